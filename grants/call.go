@@ -1,0 +1,288 @@
+package grants
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/grants/catalog"
+)
+
+// Call is a well-formed call of a known tool, in canonical form.
+type Call struct {
+	Tool   *catalog.Tool
+	Effect catalog.Effect
+	// Arguments is what must be executed: defaults filled in, values normalised.
+	Arguments jsontext.Value
+	// Hash identifies the tool and its arguments.
+	Hash string
+
+	held map[*catalog.Argument]held
+}
+
+// held is what a call gives for one argument.
+type held struct {
+	values []value
+	// gap is set when the argument is absent, null or empty in any place.
+	gap bool
+}
+
+type value struct {
+	canon.Scalar
+	// scoped is the value with the arguments that it lies within.
+	scoped string
+	// sound is false for a value that only an exact grant may admit.
+	sound bool
+}
+
+// NewCall checks arguments, as [canon.Parse] gives them, against the catalog.
+// It leaves them unchanged. An error says why the call is malformed.
+func NewCall(cat *catalog.Catalog, tool string, arguments map[string]any) (*Call, error) {
+	c := &Call{Tool: cat.Tool(tool)}
+	if c.Tool == nil {
+		return nil, fmt.Errorf("%.128q is not a tool in the catalog", tool)
+	}
+	if arguments == nil {
+		arguments = map[string]any{}
+	}
+	c.held = make(map[*catalog.Argument]held, len(c.Tool.Args))
+	walked, err := c.walkFields(c.Tool.Shape, arguments, false)
+	if err == nil {
+		err = c.Tool.Validate(walked)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the arguments do not fit %s: %w", tool, err)
+	}
+	c.scope()
+	c.Arguments = canon.Encode(walked)
+	c.Hash = Hash(tool, c.Arguments)
+	c.Effect = c.Tool.EffectWith(func(path string) []string { return texts(c.Values(path)) })
+	return c, nil
+}
+
+// Hash identifies a tool and its canonical arguments.
+func Hash(tool string, arguments jsontext.Value) string {
+	h := sha256.New()
+	h.Write(canon.Encode(tool))
+	h.Write(arguments)
+	return hex.EncodeToString(h.Sum(nil))
+}
+
+// Values gives the canonical values of the argument at a path.
+func (c *Call) Values(path string) []canon.Scalar {
+	var out []canon.Scalar
+	for _, v := range c.held[c.Tool.Arguments[path]].values {
+		out = append(out, v.Scalar)
+	}
+	return out
+}
+
+// Targets gives the values of the call's targets, amounts and options by path.
+// It holds no content, so it is fit for the audit log.
+func (c *Call) Targets() map[string][]canon.Scalar {
+	out := map[string][]canon.Scalar{}
+	for a, h := range c.held {
+		if a.Role.Constrainable() && len(h.values) > 0 {
+			out[a.Path] = c.Values(a.Path)
+		}
+	}
+	return out
+}
+
+// TargetKey is equal for calls of one tool and effect on the same targets.
+func (c *Call) TargetKey() string {
+	targets := map[string]any{"": string(c.Effect)}
+	for a := range c.held {
+		if values := texts(c.Values(a.Path)); a.Role == catalog.Target && len(values) > 0 {
+			slices.Sort(values)
+			targets[a.Path] = fmt.Sprintf("%q", slices.Compact(values))
+		}
+	}
+	return Hash(c.Tool.Name, canon.Encode(targets))
+}
+
+func texts(values []canon.Scalar) []string {
+	out := make([]string, len(values))
+	for i, v := range values {
+		out[i] = v.Text
+	}
+	return out
+}
+
+// walk gives the canonical form of the value at a place, and notes what each
+// argument holds. Inside content, parts with no role are free.
+func (c *Call) walk(place *catalog.Shape, v any, free bool) (any, error) {
+	if a := place.Argument; a != nil {
+		var err error
+		if v, err = c.hold(a, v); err != nil {
+			return nil, err
+		}
+		free = true
+	}
+	if place.Fields == nil && place.Items == nil {
+		return v, nil
+	}
+	object, isObject := v.(map[string]any)
+	list, isList := v.([]any)
+	switch {
+	case isObject && place.Fields != nil:
+		return c.walkFields(place, object, free)
+	case isList && place.Items != nil && len(list) > 0:
+		out := make([]any, len(list))
+		for i, item := range list {
+			var err error
+			if out[i], err = c.walk(place.Items, item, free); err != nil {
+				return nil, canon.Within(err, i)
+			}
+		}
+		return out, nil
+	case canon.Empty(v):
+		c.markGaps(place)
+		return v, nil
+	default:
+		return nil, errors.New("it does not have the shape that the catalog gives it")
+	}
+}
+
+func (c *Call) walkFields(place *catalog.Shape, object map[string]any, free bool) (map[string]any, error) {
+	for name := range object {
+		if place.Fields[name] == nil && (!free || foldsToField(place, name)) {
+			return nil, canon.At([]any{name}, "the catalog does not declare this argument")
+		}
+	}
+	out := maps.Clone(object)
+	for name, field := range place.Fields {
+		v, given := object[name]
+		if a := field.Argument; !given && a != nil && a.Role != catalog.Forbidden && a.Default != nil {
+			v, given = a.Default, true
+		}
+		v, err := c.walk(field, v, free)
+		if err != nil {
+			return nil, canon.Within(err, name)
+		}
+		if given {
+			out[name] = v
+		}
+	}
+	return out, nil
+}
+
+// foldsToField catches a free key that a case-blind decoder would take for a
+// checked one.
+func foldsToField(place *catalog.Shape, name string) bool {
+	for field := range place.Fields {
+		if strings.EqualFold(field, name) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *Call) markGaps(place *catalog.Shape) {
+	if a := place.Argument; a != nil {
+		c.held[a] = held{c.held[a].values, true}
+	}
+	for _, field := range place.Fields {
+		c.markGaps(field)
+	}
+	if place.Items != nil {
+		c.markGaps(place.Items)
+	}
+}
+
+// hold notes an argument's values and gives their canonical form.
+func (c *Call) hold(a *catalog.Argument, v any) (any, error) {
+	h := c.held[a]
+	list, isList := v.([]any)
+	text, isText := v.(string)
+	switch {
+	case canon.Empty(v):
+		h.gap = true
+	case a.Role == catalog.Forbidden:
+		if canon.Text(v) != canon.Text(a.Default) || a.Default == nil {
+			return nil, errors.New("the catalog forbids this argument")
+		}
+	case a.Role == catalog.Content:
+		h.values = append(h.values, value{Scalar: canon.ScalarOf(v)})
+	case isList:
+		out := make([]any, len(list))
+		for i, item := range list {
+			var err error
+			if out[i], err = c.hold(a, item); err != nil {
+				return nil, err
+			}
+		}
+		return out, nil
+	case isText:
+		values, sound := normalize(a, text)
+		for _, text := range values {
+			h.values = append(h.values, value{canon.Scalar{Text: text}, text, sound})
+		}
+		if a.Role != catalog.Amount {
+			v = strings.Join(values, ", ")
+		}
+	default:
+		s := canon.ScalarOf(v)
+		h.values = append(h.values, value{s, s.Text, a.Format() == canon.Exact})
+	}
+	if len(h.values) > MaxValues && a.Role != catalog.Content {
+		return nil, fmt.Errorf("it has more than %d values", MaxValues)
+	}
+	c.held[a] = h
+	return v, nil
+}
+
+// normalize also reads an amount that a service takes as text.
+func normalize(a *catalog.Argument, text string) ([]string, bool) {
+	if a.Role != catalog.Amount {
+		return a.Format().Normalize(text)
+	}
+	if n, err := canon.ParseNumber(text); err == nil {
+		return []string{string(n)}, true
+	}
+	return []string{text}, false
+}
+
+// scope joins each target to the arguments that it lies within.
+func (c *Call) scope() {
+	for a, h := range c.held {
+		if len(a.Within) == 0 {
+			continue
+		}
+		scope := c.Scope(a.Within)
+		for i, v := range h.values {
+			scoped, complete := scopedValue(a.Within, scope, v.Text)
+			h.values[i].scoped, h.values[i].sound = scoped, v.sound && complete
+		}
+	}
+}
+
+// Scope gives the value of each named argument that holds just one.
+func (c *Call) Scope(names []string) map[string]string {
+	scope := map[string]string{}
+	for _, name := range names {
+		if values := slices.Compact(texts(c.Values(name))); len(values) == 1 {
+			scope[name] = values[0]
+		}
+	}
+	return scope
+}
+
+var escapeScope = strings.NewReplacer("%", "%25", "/", "%2F")
+
+// scopedValue writes issue 7 of acme's repository web as acme/web/7.
+func scopedValue(names []string, scope map[string]string, text string) (scoped string, complete bool) {
+	complete = true
+	for _, name := range names {
+		scoped += escapeScope.Replace(scope[name]) + "/"
+		complete = complete && scope[name] != ""
+	}
+	return scoped + text, complete
+}

@@ -1,0 +1,65 @@
+package canon
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+)
+
+// Visible makes untrusted text safe to show on one line. Control, direction,
+// zero-width and other invisible characters become escapes such as \u202e.
+func Visible(text string) string {
+	if !strings.ContainsFunc(text, hidden) {
+		return text
+	}
+	var out strings.Builder
+	for _, r := range text {
+		switch {
+		case !hidden(r):
+			out.WriteRune(r)
+		case r == '\n':
+			out.WriteString(`\n`)
+		case r > 0xffff:
+			fmt.Fprintf(&out, `\U%08x`, r)
+		default:
+			fmt.Fprintf(&out, `\u%04x`, r)
+		}
+	}
+	return out.String()
+}
+
+func hidden(r rune) bool {
+	return !unicode.IsPrint(r) || r == unicode.ReplacementChar ||
+		r > unicode.MaxLatin1 && unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
+}
+
+// Clip shortens text to at most limit characters, for use in a message.
+func Clip(text string, limit int) string {
+	for offset := range text {
+		if limit--; limit < 0 {
+			return text[:offset] + "…"
+		}
+	}
+	return text
+}
+
+// Words splits text into its runs of letters and digits, in lower case.
+func Words(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
+		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
+	})
+}
+
+// Escape percent-encodes every byte but ASCII letters, digits and those in
+// keep, which must not hold '%'. Two texts never share an encoding.
+func Escape(text, keep string) string {
+	var out strings.Builder
+	for _, b := range []byte(text) {
+		if 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' || '0' <= b && b <= '9' || strings.IndexByte(keep, b) >= 0 {
+			out.WriteByte(b)
+		} else {
+			fmt.Fprintf(&out, "%%%02X", b)
+		}
+	}
+	return out.String()
+}

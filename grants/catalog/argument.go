@@ -1,0 +1,148 @@
+package catalog
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"github.com/remit/remit/grants/canon"
+)
+
+// Role is why an argument matters.
+type Role string
+
+// The roles.
+const (
+	Target    Role = "target"    // Who, where or what is acted on.
+	Amount    Role = "amount"    // A quantity with an upper bound.
+	Option    Role = "option"    // An enum or a boolean that the planner picks.
+	Content   Role = "content"   // Free, unless a permission closes it.
+	Forbidden Role = "forbidden" // Never sent.
+)
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (r *Role) UnmarshalText(text []byte) error {
+	return choose(r, text, "a role", Target, Amount, Option, Content, Forbidden)
+}
+
+// Constrainable reports whether a permission must mention an argument for a
+// call to use it.
+func (r Role) Constrainable() bool { return r == Target || r == Amount || r == Option }
+
+// Argument is one argument of a tool, or one place inside it.
+type Argument struct {
+	Role     Role   `json:"role"`
+	KindName string `json:"kind,omitempty"`
+	// Optional lets a call leave the argument out although it is constrained.
+	Optional bool `json:"optional,omitzero"`
+	// Within names the arguments that this target is one value with.
+	Within []string `json:"within,omitempty"`
+
+	// Path is the argument's key in the catalog.
+	Path string `json:"-"`
+	// Kind is nil when the catalog gives none.
+	Kind *Kind `json:"-"`
+	// Description, Enum, Default, Required and Types come from the tool's
+	// schema. Types are those of one value, so of the elements of a list.
+	Description string         `json:"-"`
+	Enum        []canon.Scalar `json:"-"`
+	Default     any            `json:"-"`
+	Required    bool           `json:"-"`
+	Types       []string       `json:"-"`
+	// List is set when the argument can hold several values.
+	List bool `json:"-"`
+}
+
+// Format says how the argument's values compare.
+func (a *Argument) Format() canon.Format {
+	if a.Kind == nil {
+		return canon.Exact
+	}
+	return a.Kind.Format
+}
+
+// Shape is a place in a call's arguments.
+type Shape struct {
+	// Argument is the role given to this place, or nil. A place with both a role
+	// and parts is content whose unlisted parts are free.
+	Argument *Argument
+	Fields   map[string]*Shape
+	Items    *Shape
+
+	schema *jsonschema.Schema
+}
+
+var pathStep = regexp.MustCompile(`^([^\[\]]+)((?:\[\*\])*)$`)
+
+func (t *Tool) addArgument(path string) error {
+	a := t.Arguments[path]
+	if a == nil || a.Role == "" {
+		return errors.New("the argument has no role")
+	}
+	steps := strings.Split(path, ".")
+	if property(t.schema, path) != nil {
+		steps = []string{path}
+	}
+	a.Path, a.Required = path, true
+	place := t.Shape
+	for _, step := range steps {
+		name, lists := step, 0
+		if m := pathStep.FindStringSubmatch(step); m != nil {
+			name, lists = m[1], len(m[2])/len("[*]")
+		}
+		if place.Argument != nil && place.Argument.Role != Content {
+			return fmt.Errorf("it lies inside %s, which must then be content or have no role", place.Argument.Path)
+		}
+		if listsProperties(place.schema) && property(place.schema, name) == nil {
+			return fmt.Errorf("input_schema has no property %q here", name)
+		}
+		a.Required = a.Required && requires(place.schema, name)
+		place = place.field(name)
+		for range lists {
+			if place.Items == nil {
+				place.Items = &Shape{schema: items(place.schema)}
+			}
+			place, a.List = place.Items, true
+		}
+	}
+	place.Argument = a
+	if a.KindName != "" {
+		a.Kind = t.File.kind(a.KindName)
+	}
+	a.describe(place.schema)
+	t.Args = append(t.Args, a)
+	return nil
+}
+
+func (s *Shape) field(name string) *Shape {
+	if s.Fields == nil {
+		s.Fields = map[string]*Shape{}
+	}
+	if s.Fields[name] == nil {
+		s.Fields[name] = &Shape{schema: property(s.schema, name)}
+	}
+	return s.Fields[name]
+}
+
+// link checks Within, and tells the kind how its values are scoped.
+func (a *Argument) link(t *Tool) error {
+	if len(a.Within) == 0 {
+		return nil
+	}
+	if a.Role != Target || a.Kind == nil {
+		return errors.New("only a target with a kind can lie within other arguments")
+	}
+	for _, name := range a.Within {
+		if outer := t.Arguments[name]; outer == nil || outer == a || outer.Role != Target {
+			return fmt.Errorf("%q must be another target of this tool", name)
+		}
+	}
+	if !slices.ContainsFunc(a.Kind.Scopes, func(scope []string) bool { return slices.Equal(scope, a.Within) }) {
+		a.Kind.Scopes = append(a.Kind.Scopes, a.Within)
+	}
+	return nil
+}

@@ -1,0 +1,145 @@
+// Package catalog says what the tools are and which of their arguments matter.
+// The operator owns a catalog; nothing that an agent or a model writes changes it.
+package catalog
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+
+	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/grants/document"
+)
+
+// File is one catalog as it is written.
+type File struct {
+	Upstream *Upstream `json:"upstream,omitzero"`
+	// Prefix goes before the name of every tool.
+	Prefix string           `json:"prefix,omitempty"`
+	Tools  []*Tool          `json:"tools"`
+	Kinds  map[string]*Kind `json:"kinds,omitempty"`
+
+	// Name is the file's path, for messages.
+	Name string `json:"-"`
+
+	doc *document.Document
+}
+
+// Upstream is the MCP server that serves a catalog's tools.
+type Upstream struct {
+	Command []string `json:"command,omitempty"`
+	// Env names the variables that the command is given.
+	Env      []string `json:"env,omitempty"`
+	URL      string   `json:"url,omitempty"`
+	TokenEnv string   `json:"token_env,omitempty"`
+}
+
+// Catalog is every tool that Remit knows. It does not change once made.
+type Catalog struct {
+	Files []*File
+	Tools []*Tool
+
+	byName map[string]*Tool
+}
+
+// Load reads catalog files. An error names the file and the line.
+func Load(paths ...string) (*Catalog, error) {
+	files := make([]*File, len(paths))
+	for i, path := range paths {
+		doc, err := document.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		if files[i], err = Parse(doc); err != nil {
+			return nil, err
+		}
+	}
+	return New(files...)
+}
+
+// Parse decodes and checks one catalog.
+func Parse(doc *document.Document) (*File, error) {
+	f := &File{Name: doc.Name, doc: doc}
+	if err := doc.Decode(f); err != nil {
+		return nil, err
+	}
+	if err := f.prepare(); err != nil {
+		return nil, doc.Locate(err)
+	}
+	return f, nil
+}
+
+// New joins parsed catalogs. No two tools may share a name.
+func New(files ...*File) (*Catalog, error) {
+	c := &Catalog{Files: files, byName: map[string]*Tool{}}
+	for _, f := range files {
+		for i, t := range f.Tools {
+			if first := c.byName[t.Name]; first != nil {
+				return nil, f.doc.Locate(canon.At([]any{"tools", i, "name"},
+					"the tool %s is already in %s; remove one, or give a catalog a prefix", t.Name, first.File.Name))
+			}
+			c.byName[t.Name] = t
+		}
+		c.Tools = append(c.Tools, f.Tools...)
+	}
+	return c, nil
+}
+
+// Tool gives the tool of that name, or nil.
+func (c *Catalog) Tool(name string) *Tool { return c.byName[name] }
+
+// HasKind reports whether any catalog has a kind of that name.
+func (c *Catalog) HasKind(name string) bool {
+	return slices.ContainsFunc(c.Files, func(f *File) bool { return f.Kinds[name] != nil })
+}
+
+var toolName = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,128}$`)
+
+func (f *File) prepare() error {
+	if u := f.Upstream; u != nil && (len(u.Command) == 0) == (u.URL == "") {
+		return canon.At([]any{"upstream"}, "give either a command or a url")
+	}
+	if len(f.Tools) == 0 {
+		return canon.At([]any{"tools"}, "the catalog lists no tools")
+	}
+	if f.Kinds == nil {
+		f.Kinds = map[string]*Kind{}
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.Kinds)) {
+		if err := f.kind(name).prepare(name, f); err != nil {
+			return canon.Within(err, "kinds", name)
+		}
+	}
+	for i, t := range f.Tools {
+		if t == nil {
+			return canon.At([]any{"tools", i}, "the entry is empty")
+		}
+		if err := t.prepare(f); err != nil {
+			return canon.Within(err, "tools", i)
+		}
+	}
+	return nil
+}
+
+// kind gives the named kind, declaring it on first use. One that is named after
+// a format has that format.
+func (f *File) kind(name string) *Kind {
+	if f.Kinds[name] == nil {
+		f.Kinds[name] = &Kind{Name: name, File: f}
+		if format := canon.Format(name); format == canon.Email || format == canon.URL || format == canon.Path {
+			f.Kinds[name].Format = format
+		}
+	}
+	return f.Kinds[name]
+}
+
+// choose parses one of a fixed set of words, in any letter case.
+func choose[T ~string](into *T, text []byte, what string, choices ...T) error {
+	words := canon.Words(string(text))
+	if len(words) != 1 || !slices.Contains(choices, T(words[0])) {
+		return fmt.Errorf("%.40q is not %s; use one of %v", text, what, choices)
+	}
+	*into = T(words[0])
+	return nil
+}

@@ -1,0 +1,142 @@
+package catalog
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"github.com/remit/remit/grants/canon"
+)
+
+// Effect is what a call can do to the world.
+type Effect string
+
+// The effects, from the mildest. Fetch reaches a URL of the caller's choice.
+const (
+	Read        Effect = "read"
+	Fetch       Effect = "fetch"
+	Write       Effect = "write"
+	Destructive Effect = "destructive"
+)
+
+var effects = []Effect{Read, Fetch, Write, Destructive}
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (e *Effect) UnmarshalText(text []byte) error { return choose(e, text, "an effect", effects...) }
+
+// Riskier gives the riskier of two effects. Any effect beats the zero value.
+func Riskier(a, b Effect) Effect {
+	if slices.Index(effects, b) > slices.Index(effects, a) {
+		return b
+	}
+	return a
+}
+
+// Tool is one operation that an agent can call.
+type Tool struct {
+	// Name includes the catalog's prefix once the catalog is parsed.
+	Name        string `json:"name"`
+	Description string `json:"description,omitempty"`
+	Effect      Effect `json:"effect"`
+	// EffectBy maps an option's values to the effect that replaces Effect.
+	EffectBy    map[string]map[string]Effect `json:"effect_by,omitempty"`
+	InputSchema jsontext.Value               `json:"input_schema,omitzero"`
+	// Arguments gives roles by name or by path, such as files[*].path. An
+	// argument with no role is refused in a call.
+	Arguments map[string]*Argument `json:"arguments,omitempty"`
+	// Yields lists, by kind, the result fields that the service vouches for.
+	Yields map[string]canon.List[*Yield] `json:"yields,omitempty"`
+
+	// UpstreamName is Name without the prefix.
+	UpstreamName string `json:"-"`
+	File         *File  `json:"-"`
+	// Args holds Arguments in the order of their paths.
+	Args []*Argument `json:"-"`
+	// Shape arranges Arguments as the tree that a call's arguments follow.
+	Shape *Shape `json:"-"`
+
+	schema *jsonschema.Schema
+}
+
+func (t *Tool) prepare(f *File) (err error) {
+	t.File, t.UpstreamName, t.Name = f, t.Name, f.Prefix+t.Name
+	if t.UpstreamName == "" || !toolName.MatchString(t.Name) {
+		return canon.At([]any{"name"}, "%.40q is not a tool name: use 1 to 128 letters, digits, _, - and dots", t.Name)
+	}
+	if t.Effect == "" {
+		return canon.At(nil, "%s has no effect; give it one of %v", t.Name, effects)
+	}
+	if t.schema, err = compileSchema(t.InputSchema); err != nil {
+		return canon.Within(err, "input_schema")
+	}
+	t.Shape = &Shape{schema: t.schema}
+	for _, path := range slices.Sorted(maps.Keys(t.Arguments)) {
+		if err := t.addArgument(path); err != nil {
+			return canon.Within(err, "arguments", path)
+		}
+	}
+	for _, name := range t.schema.Required {
+		if t.Shape.Fields[name] == nil {
+			return canon.At([]any{"arguments"}, "%s requires %q, so it needs a role", t.Name, name)
+		}
+	}
+	for _, a := range t.Args {
+		if err := a.link(t); err != nil {
+			return canon.Within(err, "arguments", a.Path, "within")
+		}
+	}
+	for path := range t.EffectBy {
+		if a := t.Arguments[path]; a == nil || a.Role != Option {
+			return canon.At([]any{"effect_by", path}, "%q must be an argument with the role option", path)
+		}
+	}
+	for _, kind := range slices.Sorted(maps.Keys(t.Yields)) {
+		for i, y := range t.Yields[kind] {
+			if err := y.prepare(f.kind(kind)); err != nil {
+				return canon.Within(err, "yields", kind, i)
+			}
+		}
+	}
+	return nil
+}
+
+// EffectWith gives the riskiest effect of a call whose options hold the values
+// that options returns for a path; nil stands for an option left out.
+func (t *Tool) EffectWith(options func(path string) []string) Effect {
+	var chosen Effect
+	for path, byValue := range t.EffectBy {
+		values := options(path)
+		if len(values) == 0 {
+			chosen = Riskier(chosen, t.Effect)
+		}
+		for _, value := range values {
+			effect := byValue[value]
+			if effect == "" {
+				effect = t.nearestEffect(byValue, value)
+			}
+			chosen = Riskier(chosen, effect)
+		}
+	}
+	if chosen == "" {
+		return t.Effect
+	}
+	return chosen
+}
+
+// nearestEffect assumes that the service may read "Delete" as "delete".
+func (t *Tool) nearestEffect(byValue map[string]Effect, value string) Effect {
+	effect := t.Effect
+	for listed, e := range byValue {
+		if slices.Equal(canon.Words(listed), canon.Words(value)) {
+			effect = Riskier(effect, e)
+		}
+	}
+	return effect
+}
+
+// Supplies reports whether the tool's results yield values of a kind.
+func (t *Tool) Supplies(k *Kind) bool {
+	return k != nil && len(t.Yields[k.Name]) > 0 && t.File.Kinds[k.Name].Is(k)
+}

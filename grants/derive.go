@@ -1,0 +1,128 @@
+package grants
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/grants/catalog"
+)
+
+// finish works out all that follows from a permission's constraints.
+func (p *Permission) finish(tool *catalog.Tool) {
+	p.Effect, p.Free = p.effect(tool), nil
+	for _, a := range tool.Args {
+		if c, mentioned := p.Arguments[a.Path]; a.Role == catalog.Content && (!mentioned || c.Any) {
+			p.Free = append(p.Free, a.Path)
+		}
+	}
+	p.Form, p.Summary = p.form(tool), p.describe(tool)
+}
+
+// effect is that of the riskiest call that the permission allows.
+func (p *Permission) effect(tool *catalog.Tool) catalog.Effect {
+	mayOmit := false
+	effect := tool.EffectWith(func(path string) []string {
+		a := tool.Arguments[path]
+		c, mentioned := p.Arguments[path]
+		mayOmit = mayOmit || a.Default == nil && (!mentioned || a.Optional || c.Absent) || c.open()
+		switch {
+		case c.open():
+			return slices.Collect(maps.Keys(tool.EffectBy[path]))
+		case !mentioned && a.Default != nil:
+			return []string{canon.Text(a.Default)}
+		default:
+			return texts(c.OneOf)
+		}
+	})
+	if mayOmit {
+		return catalog.Riskier(effect, tool.Effect)
+	}
+	return effect
+}
+
+// Sources lists the tools whose results the permission draws on.
+func (p *Permission) Sources() []string {
+	var sources []string
+	for _, c := range p.Arguments {
+		sources = append(sources, c.From...)
+	}
+	slices.Sort(sources)
+	return slices.Compact(sources)
+}
+
+// Once is the permission for this very call, one time.
+func (c *Call) Once() Permission {
+	p := c.pinned()
+	p.MaxCalls, p.Exact = 1, c.Hash
+	p.finish(c.Tool)
+	p.Effect = c.Effect
+	return p
+}
+
+// Widened is the permission for this tool and these targets, with no larger
+// amount and free content, for the rest of a task. It is false when constraints
+// cannot say that.
+func (c *Call) Widened() (Permission, bool) {
+	p := c.pinned()
+	for path, pin := range p.Arguments {
+		if c.Tool.Arguments[path].Role != catalog.Amount {
+			continue
+		}
+		if slices.ContainsFunc(pin.OneOf, func(s canon.Scalar) bool { return !isAmount(s.Text) }) {
+			return p, false
+		}
+		most := slices.MaxFunc(texts(pin.OneOf), func(a, b string) int { return canon.Compare(canon.Number(a), canon.Number(b)) })
+		p.Arguments[path] = Constraint{Max: &canon.Scalar{Text: most, Bare: true}}
+	}
+	p.finish(c.Tool)
+	return p, p.Allows(c, nil)
+}
+
+func (c *Call) pinned() Permission {
+	p := Permission{Tool: c.Tool.Name, Arguments: map[string]Constraint{}}
+	for path, values := range c.Targets() {
+		var pin Constraint
+		pin.list(values...)
+		if kind := c.Tool.Arguments[path].Kind; kind != nil {
+			for _, name := range slices.Sorted(maps.Keys(kind.Directory)) {
+				if id := kind.Directory[name]; slices.Contains(texts(values), id.Text) {
+					pin.Resolved = append(pin.Resolved, catalog.Entry{Name: name, ID: id})
+				}
+			}
+		}
+		p.Arguments[path] = pin
+	}
+	return p
+}
+
+// Choose settles ambiguous names with the ids that an approver chose, by
+// argument. Unchosen candidates are dropped, and ok is false when that leaves
+// an argument with no value.
+func (p Permission) Choose(cat *catalog.Catalog, chosen map[string]canon.List[canon.Scalar]) (settled Permission, ok bool, err error) {
+	p.Arguments = maps.Clone(p.Arguments)
+	for path, ids := range chosen {
+		c := p.Arguments[path]
+		c.OneOf, c.Resolved = slices.Clone(c.OneOf), slices.Clone(c.Resolved)
+		for _, id := range ids {
+			i := slices.IndexFunc(c.Candidates, func(e catalog.Entry) bool { return e.ID.Text == id.Text })
+			if i < 0 {
+				return p, false, canon.At([]any{path}, "%s was not offered", quote(id.Text))
+			}
+			c.adopt(c.Candidates[i])
+			p.Arguments[path] = c
+		}
+	}
+	changed := false
+	for path, c := range p.Arguments {
+		if len(c.Candidates) > 0 && c.closed() && !c.Absent {
+			return p, false, nil
+		}
+		changed, c.Candidates = changed || len(c.Candidates) > 0, nil
+		p.Arguments[path] = c
+	}
+	if tool := cat.Tool(p.Tool); changed && tool != nil {
+		p.finish(tool)
+	}
+	return p, true, nil
+}

@@ -1,0 +1,109 @@
+package grants
+
+import (
+	"slices"
+
+	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/grants/catalog"
+)
+
+// Allows reports whether a call lies within an admitted permission, given what
+// the task's allowed calls have yielded. Budgets are the caller's to count.
+func (p *Permission) Allows(c *Call, yields []Yielded) bool {
+	if p.Tool != c.Tool.Name {
+		return false
+	}
+	if p.Exact != "" {
+		return p.Exact == c.Hash
+	}
+	mentions := 0
+	for _, a := range c.Tool.Args {
+		constraint, mentioned := p.Arguments[a.Path]
+		if mentioned {
+			mentions++
+		}
+		if mentioned && !constraint.allows(a, c.held[a], yields) || !mentioned && !allowsUnmentioned(a, c.held[a]) {
+			return false
+		}
+	}
+	// A constraint on an argument that has left the catalog can no longer be kept.
+	return mentions == len(p.Arguments)
+}
+
+func allowsUnmentioned(a *catalog.Argument, h held) bool {
+	if !a.Role.Constrainable() || len(h.values) == 0 {
+		return true
+	}
+	defaults, isList := a.Default.([]any)
+	if !isList {
+		defaults = []any{a.Default}
+	}
+	return a.Role == catalog.Option && !slices.ContainsFunc(h.values, func(v value) bool {
+		return !slices.ContainsFunc(defaults, func(d any) bool { return d != nil && canon.Text(d) == v.Text })
+	})
+}
+
+func (c Constraint) allows(a *catalog.Argument, h held, yields []Yielded) bool {
+	if c.Any {
+		return true
+	}
+	// Leaving out a filter widens a call.
+	if h.gap && !a.Optional && !c.Absent {
+		return false
+	}
+	where := c.words()
+	for _, v := range h.values {
+		if c.listed(a, v) < 0 && !c.bounds(a, v) && !c.yielded(a, v, where, yields) {
+			return false
+		}
+	}
+	return true
+}
+
+// listed gives the index in OneOf of the entry that names a value, or -1.
+func (c Constraint) listed(a *catalog.Argument, v value) int {
+	format := a.Format()
+	if !v.sound {
+		format = canon.Exact
+	}
+	return slices.IndexFunc(c.OneOf, func(granted canon.Scalar) bool { return format.Same(granted.Text, v.Text) })
+}
+
+func (c Constraint) bounds(a *catalog.Argument, v value) bool {
+	return v.sound && (c.Max != nil && atMost(v.Text, c.Max.Text) ||
+		slices.ContainsFunc(c.Under, func(root string) bool { return a.Format().Under(root, v.Text) }))
+}
+
+func (c Constraint) yielded(a *catalog.Argument, v value, where []string, yields []Yielded) bool {
+	if len(c.From) == 0 || a.Kind == nil || !v.sound {
+		return false
+	}
+	for i := range yields {
+		y := &yields[i]
+		if y.Kind != a.Kind.Name || c.Field != "" && c.Field != y.Field || !slices.Contains(c.From, y.Tool) {
+			continue
+		}
+		if a.Role == catalog.Amount && !atMost(v.Text, y.Value) || a.Role != catalog.Amount && !a.Format().Same(y.Value, v.scoped) {
+			continue
+		}
+		if !slices.ContainsFunc(where, func(word string) bool { return !slices.Contains(y.Words, word) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c Constraint) words() []string {
+	var words []string
+	for _, phrase := range c.Where {
+		words = append(words, canon.Words(phrase)...)
+	}
+	return words
+}
+
+// atMost reports whether an amount lies between zero and a limit.
+func atMost(amount, limit string) bool {
+	n, amountErr := canon.ParseNumber(amount)
+	most, limitErr := canon.ParseNumber(limit)
+	return amountErr == nil && limitErr == nil && n[0] != '-' && canon.Compare(n, most) <= 0
+}

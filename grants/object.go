@@ -1,0 +1,100 @@
+package grants
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+
+	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/grants/catalog"
+)
+
+// Form is the OpenFGA type of a permission's objects.
+type Form string
+
+// The forms.
+const (
+	// WholeTool is tool:NAME, for a permission with no constraint.
+	WholeTool Form = "tool"
+	// PerValue is tool_resource:NAME/VALUE for each listed value of a tool's only
+	// constrainable argument.
+	PerValue Form = "tool_resource"
+	// Opaque is grant:TASK/ID, for every other permission.
+	Opaque Form = "grant"
+)
+
+// maxObject is the longest object that OpenFGA takes.
+const maxObject = 256
+
+func (p *Permission) form(tool *catalog.Tool) Form {
+	var constrainable []Constraint
+	unconstrained := true
+	for _, a := range tool.Args {
+		c, mentioned := p.Arguments[a.Path]
+		if a.Role.Constrainable() {
+			constrainable, unconstrained = append(constrainable, c), unconstrained && c.Any
+		} else if mentioned && !c.Any {
+			return Opaque
+		}
+	}
+	switch {
+	case p.Exact != "":
+		return Opaque
+	case unconstrained:
+		return WholeTool
+	case len(constrainable) == 1 && !constrainable[0].open() && len(constrainable[0].OneOf) > 0:
+		return PerValue
+	default:
+		return Opaque
+	}
+}
+
+// ToolObject is the object for every call of a tool.
+func ToolObject(tool string) string { return string(WholeTool) + ":" + tool }
+
+// valueObject escapes a value, and hashes one that is too long behind a mark
+// that no escaped value holds.
+func valueObject(tool, text string) string {
+	prefix := string(PerValue) + ":" + tool + "/"
+	if object := prefix + canon.Escape(text, "@.+_-/=~"); len(object) <= maxObject {
+		return object
+	}
+	sum := sha256.Sum256([]byte(text))
+	return prefix + "%%" + hex.EncodeToString(sum[:])
+}
+
+// Objects lists the objects on which a task gets can_call for this permission.
+func (p *Permission) Objects(taskID string) []string {
+	switch p.Form {
+	case WholeTool:
+		return []string{ToolObject(p.Tool)}
+	case PerValue:
+		var objects []string
+		for _, c := range p.Arguments {
+			for _, s := range c.OneOf {
+				objects = append(objects, valueObject(p.Tool, s.Text))
+			}
+		}
+		return objects
+	default:
+		return []string{string(Opaque) + ":" + taskID + "/" + p.ID}
+	}
+}
+
+// ObjectsFor lists the objects that OpenFGA must all confirm for a call that
+// the permission allows. There is always at least one.
+func (p *Permission) ObjectsFor(taskID string, call *Call) []string {
+	var objects []string
+	for path, c := range p.Arguments {
+		if a := call.Tool.Arguments[path]; p.Form == PerValue && !c.Any {
+			for _, v := range call.held[a].values {
+				objects = append(objects, valueObject(p.Tool, c.OneOf[c.listed(a, v)].Text))
+			}
+		}
+	}
+	if len(objects) == 0 {
+		return p.Objects(taskID)[:1]
+	}
+	slices.Sort(objects)
+	return slices.Compact(objects)
+}

@@ -1,0 +1,191 @@
+package grants
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/grants/catalog"
+)
+
+// Policy is the ceiling as the operator writes it.
+type Policy struct {
+	Limits
+	// Agents narrows the limits for each agent. Once it is set, every task names one.
+	Agents map[string]Limits `json:"agents,omitempty"`
+}
+
+// Limits bound what any task may be granted. Tool names may be patterns.
+type Limits struct {
+	MaxTTL          canon.Duration   `json:"max_ttl,omitzero"`
+	ApprovalTimeout canon.Duration   `json:"approval_timeout,omitzero"`
+	StandingTools   []string         `json:"standing_tools,omitzero"`
+	AutoApprove     []catalog.Effect `json:"auto_approve,omitzero"`
+	// AllowTools, when set, forbids every other tool.
+	AllowTools []string `json:"allow_tools,omitzero"`
+	DenyTools  []string `json:"deny_tools,omitzero"`
+	AlwaysAsk  []string `json:"always_ask,omitzero"`
+	// AllowAny lists, as tool.argument, where `any` needs no person.
+	AllowAny []string `json:"allow_any,omitzero"`
+	// AllowValues and DenyValues hold patterns by kind or by format.
+	AllowValues map[string]canon.List[string] `json:"allow_values,omitempty"`
+	DenyValues  map[string]canon.List[string] `json:"deny_values,omitempty"`
+	// MaxAmounts bounds the amount of one call, by kind.
+	MaxAmounts map[string]canon.Scalar `json:"max_amounts,omitempty"`
+	// OffPlan is what an autonomous task's off-plan write does: cancel or deny.
+	OffPlan string `json:"off_plan,omitempty"`
+}
+
+// Ceilings holds the ceiling of each agent.
+type Ceilings struct {
+	base   *Ceiling
+	agents map[string]*Ceiling
+}
+
+// Compile checks a policy against the catalog. Its error is a [*canon.Error].
+func (p Policy) Compile(cat *catalog.Catalog) (*Ceilings, error) {
+	base, err := p.compile(cat, nil)
+	if err != nil {
+		return nil, err
+	}
+	all := &Ceilings{base: base, agents: map[string]*Ceiling{}}
+	for _, name := range slices.Sorted(maps.Keys(p.Agents)) {
+		if all.agents[name], err = p.Agents[name].compile(cat, base); err != nil {
+			return nil, canon.Within(err, "agents", name)
+		}
+	}
+	return all, nil
+}
+
+// For gives an agent's ceiling. One that the policy does not list gets a
+// ceiling that forbids everything, and false.
+func (all *Ceilings) For(agent string) (*Ceiling, bool) {
+	if len(all.agents) == 0 {
+		return all.base, true
+	}
+	if c := all.agents[agent]; c != nil {
+		return c, true
+	}
+	return &Ceiling{}, false
+}
+
+// StandingTools lists the tools that stand for any agent.
+func (all *Ceilings) StandingTools() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(all.base.standing)), func(tool string) bool { return !all.base.Stands(tool) })
+}
+
+type set = map[string]bool
+
+// compile makes the ceiling of these limits, never wider than outer.
+func (l Limits) compile(cat *catalog.Catalog, outer *Ceiling) (*Ceiling, error) {
+	if err := l.validate(cat); err != nil {
+		return nil, err
+	}
+	var tools, arguments []string
+	for _, t := range cat.Tools {
+		tools = append(tools, t.Name)
+		for _, a := range t.Args {
+			arguments = append(arguments, t.Name+"."+a.Path)
+		}
+	}
+	var fault error
+	expand := func(key string, patterns, names []string) set {
+		found, err := matching(patterns, names)
+		fault = cmp.Or(fault, canon.Within(err, key))
+		return found
+	}
+	c := &Ceiling{
+		MaxTTL:          l.MaxTTL.Or(time.Hour),
+		ApprovalTimeout: l.ApprovalTimeout.Or(15 * time.Minute),
+		CancelOffPlan:   l.OffPlan != "deny",
+		autoApprove:     l.AutoApprove,
+		offered:         expand("allow_tools", l.AllowTools, tools),
+		standing:        expand("standing_tools", l.StandingTools, tools),
+		ask:             expand("always_ask", l.AlwaysAsk, tools),
+		allowAny:        expand("allow_any", l.AllowAny, arguments),
+		layers:          []Limits{l},
+	}
+	if l.AllowTools == nil {
+		for _, tool := range tools {
+			c.offered[tool] = true
+		}
+	}
+	for tool := range expand("deny_tools", l.DenyTools, tools) {
+		delete(c.offered, tool)
+	}
+	if outer != nil {
+		c.narrowTo(outer, l)
+	}
+	return c, fault
+}
+
+func (c *Ceiling) narrowTo(outer *Ceiling, l Limits) {
+	c.MaxTTL = min(l.MaxTTL.Or(outer.MaxTTL), outer.MaxTTL)
+	c.ApprovalTimeout = min(l.ApprovalTimeout.Or(outer.ApprovalTimeout), outer.ApprovalTimeout)
+	c.CancelOffPlan = outer.CancelOffPlan || l.OffPlan == "cancel"
+	c.layers = append(c.layers, outer.layers...)
+	c.offered = intersect(outer.offered, c.offered, true)
+	c.standing = intersect(outer.standing, c.standing, l.StandingTools != nil)
+	c.allowAny = intersect(outer.allowAny, c.allowAny, l.AllowAny != nil)
+	maps.Copy(c.ask, outer.ask)
+	c.autoApprove = slices.DeleteFunc(slices.Clone(outer.autoApprove), func(e catalog.Effect) bool {
+		return l.AutoApprove != nil && !slices.Contains(l.AutoApprove, e)
+	})
+}
+
+func intersect(outer, inner set, innerGiven bool) set {
+	both := maps.Clone(outer)
+	maps.DeleteFunc(both, func(name string, _ bool) bool { return innerGiven && !inner[name] })
+	return both
+}
+
+// matching refuses a pattern that matches nothing: a misspelt name would
+// otherwise leave a tool open.
+func matching(patterns, names []string) (set, error) {
+	found := set{}
+	for i, pattern := range patterns {
+		matched := false
+		for _, name := range names {
+			if name == pattern || doublestar.MatchUnvalidated(pattern, name) {
+				found[name], matched = true, true
+			}
+		}
+		if !matched {
+			return found, canon.At([]any{i}, "%.80q matches nothing in the catalog", pattern)
+		}
+	}
+	return found, nil
+}
+
+func (l Limits) validate(cat *catalog.Catalog) error {
+	if !slices.Contains([]string{"", "cancel", "deny"}, l.OffPlan) {
+		return canon.At([]any{"off_plan"}, "must be cancel or deny")
+	}
+	for kind, most := range l.MaxAmounts {
+		if !cat.HasKind(kind) || !isAmount(most.Text) {
+			return canon.At([]any{"max_amounts", kind}, "needs a kind of the catalog and a number from 0 up")
+		}
+	}
+	return cmp.Or(canon.Within(validatePatterns(l.AllowValues, cat), "allow_values"),
+		canon.Within(validatePatterns(l.DenyValues, cat), "deny_values"))
+}
+
+func validatePatterns(byKey map[string]canon.List[string], cat *catalog.Catalog) error {
+	for key, patterns := range byKey {
+		if !cat.HasKind(key) && !slices.Contains([]canon.Format{canon.Email, canon.URL, canon.Path}, canon.Format(key)) {
+			return canon.At([]any{key}, "this is neither a kind of the catalog nor a format (email, url, path)")
+		}
+		for i, pattern := range patterns {
+			if !doublestar.ValidatePattern(pattern) || strings.TrimSpace(pattern) != pattern {
+				return canon.Within(fmt.Errorf("%.80q is not a valid pattern", pattern), key, i)
+			}
+		}
+	}
+	return nil
+}
