@@ -36,7 +36,7 @@ var errTooDeep = fmt.Errorf("JSON is nested deeper than %d levels", MaxDepth)
 // Parse reads one JSON value. It refuses duplicate keys, invalid UTF-8,
 // nesting past [MaxDepth] and numbers too large to compare.
 func Parse(data []byte) (any, error) {
-	dec := jsontext.NewDecoder(bytes.NewBuffer(data))
+	dec := &parser{Decoder: jsontext.NewDecoder(bytes.NewBuffer(data)), room: len(data) + 1<<16}
 	v, err := parseValue(dec)
 	if err != nil {
 		return nil, explain(err)
@@ -47,7 +47,13 @@ func Parse(data []byte) (any, error) {
 	return v, nil
 }
 
-func parseValue(dec *jsontext.Decoder) (any, error) {
+type parser struct {
+	*jsontext.Decoder
+	// room is how many digits writing out exponents may still add.
+	room int
+}
+
+func parseValue(dec *parser) (any, error) {
 	tok, err := dec.ReadToken()
 	if err != nil {
 		return nil, err
@@ -81,7 +87,12 @@ func parseValue(dec *jsontext.Decoder) (any, error) {
 		_, err = dec.ReadToken()
 		return list, err
 	case '0':
-		return ParseNumber(tok.String())
+		literal := tok.String()
+		n, err := ParseNumber(literal)
+		if dec.room -= len(n) - len(literal); dec.room < 0 {
+			return nil, errors.New("the numbers' exponents add too many digits")
+		}
+		return n, err
 	case '"':
 		return tok.String(), nil
 	case 'n':
@@ -173,6 +184,10 @@ func Decode(data []byte, into any) error {
 	}
 	return explain(json.Unmarshal(data, into, json.RejectUnknownMembers(true)))
 }
+
+// DecodeForeign is [Decode] for a format that others own and extend: it skips
+// unknown fields.
+func DecodeForeign(data []byte, into any) error { return explain(json.Unmarshal(data, into)) }
 
 // checkDepth leaves every other fault for the decoder to report.
 func checkDepth(data []byte) error {

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
-
 	"github.com/remit/remit/grants/canon"
 )
 
@@ -73,7 +71,7 @@ type Shape struct {
 	Fields   map[string]*Shape
 	Items    *Shape
 
-	schema *jsonschema.Schema
+	schema Schema
 }
 
 var pathStep = regexp.MustCompile(`^([^\[\]]+)((?:\[\*\])*)$`)
@@ -84,7 +82,7 @@ func (t *Tool) addArgument(path string) error {
 		return errors.New("the argument has no role")
 	}
 	steps := strings.Split(path, ".")
-	if property(t.schema, path) != nil {
+	if t.schema.Property(path).Known() {
 		steps = []string{path}
 	}
 	a.Path, a.Required = path, true
@@ -97,14 +95,14 @@ func (t *Tool) addArgument(path string) error {
 		if place.Argument != nil && place.Argument.Role != Content {
 			return fmt.Errorf("it lies inside %s, which must then be content or have no role", place.Argument.Path)
 		}
-		if listsProperties(place.schema) && property(place.schema, name) == nil {
+		if names := place.schema.Properties(); len(names) > 0 && !slices.Contains(names, name) {
 			return fmt.Errorf("input_schema has no property %q here", name)
 		}
-		a.Required = a.Required && requires(place.schema, name)
+		a.Required = a.Required && place.schema.Requires(name)
 		place = place.field(name)
 		for range lists {
 			if place.Items == nil {
-				place.Items = &Shape{schema: items(place.schema)}
+				place.Items = &Shape{schema: place.schema.Items()}
 			}
 			place, a.List = place.Items, true
 		}
@@ -113,7 +111,7 @@ func (t *Tool) addArgument(path string) error {
 	if a.KindName != "" {
 		a.Kind = t.File.kind(a.KindName)
 	}
-	a.describe(place.schema)
+	place.schema.Describe(a)
 	t.Args = append(t.Args, a)
 	return nil
 }
@@ -123,7 +121,7 @@ func (s *Shape) field(name string) *Shape {
 		s.Fields = map[string]*Shape{}
 	}
 	if s.Fields[name] == nil {
-		s.Fields[name] = &Shape{schema: property(s.schema, name)}
+		s.Fields[name] = &Shape{schema: s.schema.Property(name)}
 	}
 	return s.Fields[name]
 }

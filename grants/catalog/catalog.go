@@ -19,20 +19,14 @@ type File struct {
 	Prefix string           `json:"prefix,omitempty"`
 	Tools  []*Tool          `json:"tools"`
 	Kinds  map[string]*Kind `json:"kinds,omitempty"`
+	// Ignore names the upstream's tools that are left out on purpose, so that
+	// they are not reported as new.
+	Ignore []string `json:"ignore,omitempty"`
 
 	// Name is the file's path, for messages.
 	Name string `json:"-"`
 
 	doc *document.Document
-}
-
-// Upstream is the MCP server that serves a catalog's tools.
-type Upstream struct {
-	Command []string `json:"command,omitempty"`
-	// Env names the variables that the command is given.
-	Env      []string `json:"env,omitempty"`
-	URL      string   `json:"url,omitempty"`
-	TokenEnv string   `json:"token_env,omitempty"`
 }
 
 // Catalog is every tool that Remit knows. It does not change once made.
@@ -97,8 +91,10 @@ func (c *Catalog) HasKind(name string) bool {
 var toolName = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,128}$`)
 
 func (f *File) prepare() error {
-	if u := f.Upstream; u != nil && (len(u.Command) == 0) == (u.URL == "") {
-		return canon.At([]any{"upstream"}, "give either a command or a url")
+	if f.Upstream != nil {
+		if err := f.Upstream.Validate(); err != nil {
+			return canon.Within(err, "upstream")
+		}
 	}
 	if len(f.Tools) == 0 {
 		return canon.At([]any{"tools"}, "the catalog lists no tools")
@@ -106,10 +102,9 @@ func (f *File) prepare() error {
 	if f.Kinds == nil {
 		f.Kinds = map[string]*Kind{}
 	}
-	for _, name := range slices.Sorted(maps.Keys(f.Kinds)) {
-		if err := f.kind(name).prepare(name, f); err != nil {
-			return canon.Within(err, "kinds", name)
-		}
+	for name := range f.Kinds {
+		k := f.kind(name)
+		k.Name, k.File = name, f
 	}
 	for i, t := range f.Tools {
 		if t == nil {
@@ -117,6 +112,13 @@ func (f *File) prepare() error {
 		}
 		if err := t.prepare(f); err != nil {
 			return canon.Within(err, "tools", i)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.Kinds)) {
+		if l := f.Kinds[name].Lookup; l != nil {
+			if err := l.prepare(f); err != nil {
+				return canon.Within(err, "kinds", name, "lookup")
+			}
 		}
 	}
 	return nil

@@ -1,12 +1,10 @@
 package catalog
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/theory/jsonpath"
 
 	"github.com/remit/remit/grants/canon"
@@ -28,14 +26,6 @@ type Kind struct {
 // except those with a format.
 func (k *Kind) Is(other *Kind) bool {
 	return k == other || k.Name == other.Name && k.Format == other.Format && k.Format != canon.Exact
-}
-
-func (k *Kind) prepare(name string, f *File) error {
-	k.Name, k.File = name, f
-	if k.Lookup == nil {
-		return nil
-	}
-	return canon.Within(k.Lookup.prepare(), "lookup")
 }
 
 // Directory maps the names that people use to ids.
@@ -64,23 +54,6 @@ func (d Directory) Find(name string) []Entry {
 	}
 	slices.SortFunc(found, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
 	return found
-}
-
-// Lookup lists a kind's names and ids through a tool of the catalog's upstream.
-type Lookup struct {
-	Tool      string         `json:"tool"`
-	Arguments jsontext.Value `json:"arguments,omitzero"`
-	// Items selects the records of a page; Name and ID select within a record.
-	Items Path             `json:"items"`
-	Name  canon.List[Path] `json:"name"`
-	ID    Path             `json:"id"`
-}
-
-func (l *Lookup) prepare() error {
-	if l.Tool == "" || l.Items.Path == nil || len(l.Name) == 0 || l.ID.Path == nil {
-		return errors.New("a lookup needs tool, items, name and id")
-	}
-	return nil
 }
 
 // Path is an RFC 9535 JSONPath query.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,33 +18,88 @@ import (
 
 const schemaURL = "remit:///input_schema"
 
-// compileSchema loads nothing from outside: schemas come from upstream servers.
-func compileSchema(raw jsontext.Value) (*jsonschema.Schema, error) {
-	if len(raw) == 0 {
-		raw = jsontext.Value(`{"type":"object"}`)
+// MaxSchemaSize is the most bytes of one tool's schema.
+const MaxSchemaSize = 1 << 20
+
+// Schema is a JSON Schema, or a place in one. The zero value says nothing.
+type Schema struct{ compiled *jsonschema.Schema }
+
+// parseSchema reads a schema that is left out as one that takes any object.
+func parseSchema(raw jsontext.Value) (map[string]any, error) {
+	if len(raw) == 0 || raw.Kind() == 'n' {
+		return map[string]any{"type": "object"}, nil
+	}
+	if len(raw) > MaxSchemaSize {
+		return nil, fmt.Errorf("the schema is larger than %d MiB", MaxSchemaSize>>20)
 	}
 	parsed, err := canon.Parse(raw)
-	if _, isObject := parsed.(map[string]any); !isObject {
+	object, isObject := parsed.(map[string]any)
+	if !isObject {
 		return nil, cmp.Or(err, errors.New("must be a JSON Schema object"))
 	}
+	return object, nil
+}
+
+// CompileSchema loads nothing from outside: schemas come from upstream servers.
+func CompileSchema(raw jsontext.Value) (Schema, error) {
+	parsed, err := parseSchema(raw)
+	if err != nil {
+		return Schema{}, err
+	}
+	eachSchema(parsed, divertPatterns)
 	c := jsonschema.NewCompiler()
+	c.RegisterExtension(ecmaKeyword, nil, ecmaCompiler{})
 	c.ExtractAnnotations = true
 	c.LoadURL = func(url string) (io.ReadCloser, error) {
 		return nil, fmt.Errorf("%s is outside the schema, and is not loaded", url)
 	}
 	if err := c.AddResource(schemaURL, bytes.NewReader(canon.Encode(parsed))); err != nil {
-		return nil, err
+		return Schema{}, err
 	}
 	schema, err := c.Compile(schemaURL)
 	if fault, ok := errors.AsType[*jsonschema.SchemaError](err); ok && fault.Err != nil {
-		return nil, firstFault(fault.Err)
+		return Schema{}, firstFault(fault.Err)
 	}
-	return schema, err
+	return Schema{schema}, err
+}
+
+// eachSchema visits a parsed schema and every schema inside it.
+func eachSchema(v any, visit func(map[string]any)) {
+	if list, isList := v.([]any); isList {
+		for _, item := range list {
+			eachSchema(item, visit)
+		}
+	}
+	schema, isObject := v.(map[string]any)
+	if !isObject {
+		return
+	}
+	visit(schema)
+	for keyword, inner := range schema {
+		switch keyword {
+		case "const", "default", "enum", "examples":
+		case "properties", "patternProperties", "dependentSchemas", "definitions", "$defs":
+			byName, _ := inner.(map[string]any)
+			eachSchema(slices.Collect(maps.Values(byName)), visit)
+		default:
+			eachSchema(inner, visit)
+		}
+	}
+}
+
+// OfferedSchema is the tool's input schema as MCP clients need it: typed as an
+// object, and asking for no argument to be mirrored in a header, since only the
+// body is checked.
+func (t *Tool) OfferedSchema() jsontext.Value {
+	parsed, _ := parseSchema(t.InputSchema) // It has been compiled.
+	parsed["type"] = "object"
+	eachSchema(parsed, func(schema map[string]any) { delete(schema, "x-mcp-header") })
+	return canon.Encode(parsed)
 }
 
 // Validate checks decoded arguments against the tool's schema.
 func (t *Tool) Validate(arguments map[string]any) error {
-	return firstFault(t.schema.Validate(arguments))
+	return firstFault(t.schema.compiled.Validate(arguments))
 }
 
 // firstFault reduces a tree of schema faults to one, with its place.
@@ -58,72 +114,4 @@ func firstFault(err error) error {
 		})
 	}
 	return &canon.Error{Pointer: jsontext.Pointer(fault.InstanceLocation), Cause: canon.Clip(fault.Message, 300)}
-}
-
-// branches gives a schema and all those that it refers to or combines.
-func branches(s *jsonschema.Schema) []*jsonschema.Schema {
-	if s == nil {
-		return nil
-	}
-	all := []*jsonschema.Schema{s}
-	for i := 0; i < len(all); i++ {
-		for _, next := range slices.Concat([]*jsonschema.Schema{all[i].Ref}, all[i].AllOf, all[i].AnyOf, all[i].OneOf) {
-			if next != nil && !slices.Contains(all, next) {
-				all = append(all, next)
-			}
-		}
-	}
-	return all
-}
-
-func property(s *jsonschema.Schema, name string) *jsonschema.Schema {
-	for _, b := range branches(s) {
-		if p := b.Properties[name]; p != nil {
-			return p
-		}
-	}
-	return nil
-}
-
-func listsProperties(s *jsonschema.Schema) bool {
-	return slices.ContainsFunc(branches(s), func(b *jsonschema.Schema) bool { return len(b.Properties) > 0 })
-}
-
-func requires(s *jsonschema.Schema, name string) bool {
-	return slices.ContainsFunc(branches(s), func(b *jsonschema.Schema) bool { return slices.Contains(b.Required, name) })
-}
-
-func items(s *jsonschema.Schema) *jsonschema.Schema {
-	for _, b := range branches(s) {
-		older, _ := b.Items.(*jsonschema.Schema)
-		if item := cmp.Or(b.Items2020, older); item != nil {
-			return item
-		}
-	}
-	return nil
-}
-
-// describe copies what the schema says of an argument. A default that the
-// schema itself refuses is ignored.
-func (a *Argument) describe(s *jsonschema.Schema) {
-	for _, b := range branches(s) {
-		if a.Default == nil && b.Default != nil && s.Validate(b.Default) == nil {
-			a.Default = b.Default
-		}
-	}
-	for _, b := range slices.Concat(branches(s), branches(items(s))) {
-		a.Description = cmp.Or(a.Description, b.Description)
-		for _, value := range slices.Concat(b.Enum, b.Constant) {
-			if value != nil {
-				a.Enum = append(a.Enum, canon.ScalarOf(value))
-			}
-		}
-		for _, name := range b.Types {
-			if name == "array" {
-				a.List = true
-			} else if name != "null" && !slices.Contains(a.Types, name) {
-				a.Types = append(a.Types, name)
-			}
-		}
-	}
 }

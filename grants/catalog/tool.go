@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"github.com/remit/remit/grants/canon"
 )
@@ -48,6 +47,8 @@ type Tool struct {
 	Arguments map[string]*Argument `json:"arguments,omitempty"`
 	// Yields lists, by kind, the result fields that the service vouches for.
 	Yields map[string]canon.List[*Yield] `json:"yields,omitempty"`
+	// Pin is the [Listed.Pin] of the upstream's tool as the operator accepted it.
+	Pin string `json:"pin,omitempty"`
 
 	// UpstreamName is Name without the prefix.
 	UpstreamName string `json:"-"`
@@ -57,7 +58,7 @@ type Tool struct {
 	// Shape arranges Arguments as the tree that a call's arguments follow.
 	Shape *Shape `json:"-"`
 
-	schema *jsonschema.Schema
+	schema Schema
 }
 
 func (t *Tool) prepare(f *File) (err error) {
@@ -68,7 +69,7 @@ func (t *Tool) prepare(f *File) (err error) {
 	if t.Effect == "" {
 		return canon.At(nil, "%s has no effect; give it one of %v", t.Name, effects)
 	}
-	if t.schema, err = compileSchema(t.InputSchema); err != nil {
+	if t.schema, err = CompileSchema(t.InputSchema); err != nil {
 		return canon.Within(err, "input_schema")
 	}
 	t.Shape = &Shape{schema: t.schema}
@@ -77,7 +78,7 @@ func (t *Tool) prepare(f *File) (err error) {
 			return canon.Within(err, "arguments", path)
 		}
 	}
-	for _, name := range t.schema.Required {
+	for _, name := range t.schema.compiled.Required {
 		if t.Shape.Fields[name] == nil {
 			return canon.At([]any{"arguments"}, "%s requires %q, so it needs a role", t.Name, name)
 		}

@@ -1,0 +1,177 @@
+package upstream
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"mime"
+	"net/http"
+	"net/url"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+var errSessionLost = &Failure{Reason: "its server no longer knows the session; the call has not run"}
+
+// connections keeps more idle ones for a host than the default two, since all
+// of an upstream's calls go to one.
+var connections = func() *http.Transport {
+	t := http.DefaultTransport.(*http.Transport).Clone()
+	t.MaxIdleConnsPerHost = t.MaxIdleConns
+	return t
+}()
+
+// overHTTP gives the transport to a server with a URL.
+func overHTTP(server Server) (_ mcp.Transport, err error) {
+	var c courier
+	if server.TokenEnv != "" {
+		if c.token, err = credential(server.TokenEnv); err != nil {
+			return nil, err
+		}
+	}
+	client := &http.Client{Transport: c, CheckRedirect: sameOrigin}
+	return &mcp.StreamableClientTransport{Endpoint: server.URL, HTTPClient: client, MaxEventSize: MaxReply}, nil
+}
+
+// sameOrigin keeps the token and the arguments from any host but the catalog's.
+func sameOrigin(req *http.Request, via []*http.Request) error {
+	if first := via[0].URL; len(via) > 3 || req.URL.Scheme != first.Scheme || req.URL.Host != first.Host {
+		return errors.New("it redirects to another origin, or too often")
+	}
+	return nil
+}
+
+// withoutURL leaves out the address, which may hold a key.
+func withoutURL(err error) error {
+	if inner, ok := errors.AsType[*url.Error](err); ok {
+		return inner.Err
+	}
+	return err
+}
+
+// courier adds the credential to each request, and screens each exchange's reply.
+type courier struct{ token string }
+
+// RoundTrip implements http.RoundTripper.
+func (c courier) RoundTrip(req *http.Request) (*http.Response, error) {
+	if c.token != "" {
+		req = req.Clone(req.Context())
+		req.Header.Set("Authorization", "Bearer "+c.token)
+	}
+	resp, err := connections.RoundTrip(req)
+	x := exchangeOf(req.Context())
+	if err != nil {
+		if x != nil {
+			x.fail(&Failure{"the connection to its server failed; the call may or may not have run", err})
+		}
+		return nil, err
+	}
+	mediaType, _, _ := mime.ParseMediaType(resp.Header.Get("Content-Type"))
+	streams := mediaType == "text/event-stream" && resp.StatusCode == http.StatusOK
+	switch {
+	case streams && x != nil:
+		resp.Body = &events{Closer: resp.Body, lines: bufio.NewReader(resp.Body), exchange: x}
+	case streams:
+	case x == nil || resp.StatusCode == http.StatusAccepted || resp.Header.Get("Location") != "":
+		resp.Body = http.MaxBytesReader(nil, resp.Body, MaxReply)
+	default:
+		defer resp.Body.Close()
+		standIn, err := x.takeBody(req, resp)
+		if err != nil {
+			x.fail(err)
+			return nil, err
+		}
+		return &http.Response{StatusCode: http.StatusOK, Header: http.Header{"Content-Type": {"application/json"}},
+			Body: io.NopCloser(bytes.NewReader(standIn))}, nil
+	}
+	return resp, nil
+}
+
+func (x *exchange) takeBody(req *http.Request, resp *http.Response) ([]byte, error) {
+	body, err := io.ReadAll(io.LimitReader(resp.Body, MaxReply+1))
+	if len(body) > MaxReply {
+		return nil, errTooLarge
+	}
+	if err != nil {
+		return nil, &Failure{"its server's reply broke off; the call may have run", err}
+	}
+	reply, err := parseMessage(body)
+	// The specification says 404, and many servers say 400.
+	lost := resp.StatusCode == http.StatusNotFound || resp.StatusCode == http.StatusBadRequest
+	switch {
+	case lost && req.Method == http.MethodPost && req.Header.Get("Mcp-Session-Id") != "":
+		return nil, errSessionLost
+	case reply.Error != nil && resp.StatusCode == http.StatusOK:
+		return nil, reply.Error
+	case resp.StatusCode != http.StatusOK:
+		failure := &Failure{Reason: fmt.Sprintf("its server answered %d %s", resp.StatusCode, http.StatusText(resp.StatusCode))}
+		if reply.Error != nil {
+			failure.Cause = reply.Error
+		}
+		return nil, failure
+	case err != nil || reply.ID.Kind() != '0':
+		return nil, malformed(err)
+	default:
+		return x.take(reply), nil
+	}
+}
+
+// events is a stream of server-sent events with the exchange's reply taken out.
+type events struct {
+	io.Closer
+	lines    *bufio.Reader
+	exchange *exchange
+	ready    bytes.Buffer
+}
+
+func (e *events) Read(p []byte) (int, error) {
+	if e.ready.Len() == 0 {
+		if err := e.next(); err != nil {
+			return 0, err
+		}
+	}
+	return e.ready.Read(p)
+}
+
+// next reads one event. Its fields other than data pass unchanged.
+func (e *events) next() error {
+	var data []byte
+	for {
+		line, whole, err := readLine(e.lines, MaxReply)
+		if !whole || len(data)+e.ready.Len()+len(line) > MaxReply {
+			e.exchange.fail(errTooLarge)
+			return errTooLarge
+		}
+		part, isData := bytes.CutPrefix(line, []byte("data:"))
+		if isData && data == nil {
+			data = part
+		} else if isData {
+			data = append(append(data, ' '), part...)
+		} else if len(line) > 0 {
+			fmt.Fprintf(&e.ready, "%s\n", line)
+		}
+		if len(line) > 0 && err == nil {
+			continue
+		}
+		if len(bytes.TrimSpace(data)) == 0 {
+			e.ready.WriteByte('\n')
+			return err
+		}
+		return e.pass(data)
+	}
+}
+
+func (e *events) pass(data []byte) error {
+	m, err := parseMessage(data)
+	if err != nil {
+		e.exchange.fail(malformed(err))
+		return err
+	}
+	if m.Method == "" {
+		data = e.exchange.take(m)
+	}
+	fmt.Fprintf(&e.ready, "data: %s\n\n", data)
+	return nil
+}

@@ -1,0 +1,73 @@
+package upstream
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/grants/canon"
+)
+
+// Result is a tool's result, with its parts as the server wrote them.
+type Result struct {
+	Content    []jsontext.Value `json:"content"`
+	Structured jsontext.Value   `json:"structuredContent,omitzero"`
+	IsError    bool             `json:"isError,omitzero"`
+}
+
+// ErrorResult is a failed call's result with one block of text.
+func ErrorResult(text string) *Result {
+	return &Result{IsError: true, Content: []jsontext.Value{canon.Encode(map[string]any{"type": "text", "text": text})}}
+}
+
+func parseResult(raw jsontext.Value) (*Result, error) {
+	var wire struct {
+		Result
+		Type string `json:"resultType"`
+	}
+	switch err := json.Unmarshal(raw, &wire, lenient); {
+	case err != nil:
+		return nil, malformed(err)
+	case wire.Type != "" && wire.Type != "complete":
+		return nil, &Failure{Reason: "its server asks for more input, which Remit does not relay"}
+	case slices.ContainsFunc(wire.Content, func(block jsontext.Value) bool { return block.Kind() != '{' }):
+		return nil, malformed(errors.New("a content block is not an object"))
+	}
+	if wire.Structured.Kind() == 'n' {
+		wire.Structured = nil
+	}
+	return &wire.Result, nil
+}
+
+// Root gives what yields and lookups select from: structuredContent, else a lone
+// text block read as JSON, else that text as a string. An error has none.
+func (r *Result) Root() jsontext.Value {
+	if r.IsError {
+		return nil
+	}
+	if r.Structured != nil {
+		return r.Structured
+	}
+	var block struct {
+		Type string `json:"type"`
+		Text string `json:"text"`
+	}
+	if len(r.Content) != 1 || json.Unmarshal(r.Content[0], &block, lenient) != nil || block.Type != "text" {
+		return nil
+	}
+	if text := jsontext.Value(block.Text); text.IsValid(lenient) {
+		return text
+	}
+	return canon.Encode(block.Text)
+}
+
+// Size is about the bytes that the result holds.
+func (r *Result) Size() int {
+	size := len(r.Structured)
+	for _, block := range r.Content {
+		size += len(block)
+	}
+	return size
+}

@@ -1,0 +1,161 @@
+package catalog
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/grants/canon"
+)
+
+// MaxListed is the most tools that one server may list.
+const MaxListed = 5000
+
+// Listed is a tool as its server describes it. None of it is trusted.
+type Listed struct {
+	Name, Description         string
+	InputSchema, OutputSchema jsontext.Value
+	// ReadOnly and Destructive are the server's hints, or nil.
+	ReadOnly, Destructive *bool
+	// Place is where the entry stands in its page.
+	Place []any
+	// Fault says what is wrong with the entry, which spoils no other.
+	Fault error
+}
+
+// Listing is the tools of one server.
+type Listing struct {
+	Tools []Listed
+	// Next is the cursor of the page after the last one added, or "".
+	Next string
+}
+
+// page is MCP's tools/list result, a JSON-RPC reply around one, or an OpenAI request.
+type page struct {
+	Result    *page            `json:"result"`
+	Tools     []jsontext.Value `json:"tools"`
+	Functions []jsontext.Value `json:"functions"`
+	Next      string           `json:"nextCursor"`
+}
+
+// entry is a tool in the words of MCP, of OpenAI's two APIs or of Anthropic's.
+type entry struct {
+	Function     *entry         `json:"function"`
+	Name         string         `json:"name"`
+	Description  string         `json:"description"`
+	InputSchema  jsontext.Value `json:"inputSchema"`
+	Parameters   jsontext.Value `json:"parameters"`
+	Snake        jsontext.Value `json:"input_schema"`
+	OutputSchema jsontext.Value `json:"outputSchema"`
+	Annotations  struct {
+		ReadOnly    *bool `json:"readOnlyHint"`
+		Destructive *bool `json:"destructiveHint"`
+	} `json:"annotations"`
+}
+
+// Add reads one page: a tools/list result or a list of tool definitions. Its
+// error is a [*canon.Error].
+func (l *Listing) Add(data jsontext.Value) error {
+	entries, place, err := l.entries(data)
+	if err != nil {
+		return err
+	}
+	if len(l.Tools)+len(entries) > MaxListed {
+		return canon.At(place, "there are more than %d tools", MaxListed)
+	}
+	seen := map[string]int{}
+	for i, t := range l.Tools {
+		seen[t.Name] = i
+	}
+	for i, raw := range entries {
+		t := parseListed(raw)
+		t.Place = append(slices.Clone(place), i)
+		if first, twice := seen[t.Name]; twice && t.Fault == nil {
+			// Nobody can tell which of the two a call would reach.
+			t.Fault = canon.At([]any{"name"}, "%.80q is listed twice", t.Name)
+			l.Tools[first].Fault = cmp.Or(l.Tools[first].Fault, canon.Within(t.Fault, t.Place...))
+		}
+		t.Fault, seen[t.Name] = canon.Within(t.Fault, t.Place...), len(l.Tools)
+		l.Tools = append(l.Tools, t)
+	}
+	return nil
+}
+
+func (l *Listing) entries(data jsontext.Value) (entries []jsontext.Value, place []any, err error) {
+	if l.Next = ""; data.Kind() == '[' {
+		err = canon.DecodeForeign(data, &entries)
+		return entries, nil, err
+	}
+	var p page
+	if err := canon.DecodeForeign(data, &p); err != nil {
+		return nil, nil, err
+	}
+	if p.Result != nil {
+		p, place = *p.Result, []any{"result"}
+	}
+	switch l.Next = p.Next; {
+	case p.Tools != nil:
+		return p.Tools, append(place, "tools"), nil
+	case p.Functions != nil:
+		return p.Functions, append(place, "functions"), nil
+	default:
+		return nil, nil, canon.At(place, `expected a list of tools, or an object with "tools"`)
+	}
+}
+
+func parseListed(raw jsontext.Value) Listed {
+	var e entry
+	var place []any
+	err := canon.DecodeForeign(raw, &e)
+	if fault, ok := errors.AsType[*canon.Error](err); ok {
+		fault.Offset = 0 // It counts from the entry, not from the page.
+	}
+	if e.Function != nil {
+		e, place = *e.Function, []any{"function"}
+	}
+	t := Listed{Name: e.Name, Description: e.Description, InputSchema: e.InputSchema, OutputSchema: e.OutputSchema,
+		ReadOnly: e.Annotations.ReadOnly, Destructive: e.Annotations.Destructive, Fault: err}
+	key := "inputSchema"
+	if e.Parameters != nil {
+		key, t.InputSchema = "parameters", e.Parameters
+	} else if e.Snake != nil {
+		key, t.InputSchema = "input_schema", e.Snake
+	}
+	if t.Fault == nil && t.Name == "" {
+		t.Fault = canon.At(place, "the tool has no name")
+	}
+	schema, err := parseSchema(t.InputSchema)
+	if kind, typed := schema["type"].(string); typed && kind != "object" {
+		err = fmt.Errorf("its type must be object, not %.40q", kind)
+	}
+	t.Fault = cmp.Or(t.Fault, canon.Within(err, append(place, key)...))
+	return t
+}
+
+// Tool gives the listed tool of that name, or nil.
+func (l *Listing) Tool(name string) *Listed {
+	if i := slices.IndexFunc(l.Tools, func(t Listed) bool { return t.Name == name }); i >= 0 {
+		return &l.Tools[i]
+	}
+	return nil
+}
+
+// Pin is a digest of what the server says of the tool: its description, schemas
+// and hints. Key order and spacing do not count.
+func (t *Listed) Pin() string {
+	hint := func(b *bool) any {
+		if b == nil {
+			return nil
+		}
+		return *b
+	}
+	input, _ := parseSchema(t.InputSchema)
+	output, _ := parseSchema(t.OutputSchema)
+	sum := sha256.Sum256(canon.Encode([]any{t.Description, input, output, hint(t.ReadOnly), hint(t.Destructive)}))
+	return "sha256:" + hex.EncodeToString(sum[:16])
+}

@@ -1,0 +1,89 @@
+package catalog
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/grants/canon"
+)
+
+// Upstream is the MCP server that serves a catalog's tools. {user} and {USER}
+// in URL, TokenEnv or Env give each user a connection of their own.
+type Upstream struct {
+	// Command runs in the catalog's folder.
+	Command []string `json:"command,omitempty"`
+	// Env is the command's environment besides PATH. NAME passes a variable on,
+	// NAME=$OTHER passes one under another name, and NAME=text sets one.
+	Env []string `json:"env,omitempty"`
+	URL string   `json:"url,omitempty"`
+	// TokenEnv names the variable that holds the URL's bearer token.
+	TokenEnv string `json:"token_env,omitempty"`
+	// Timeout bounds one call.
+	Timeout canon.Duration `json:"timeout,omitzero"`
+}
+
+// Validate checks that the fields name one server.
+func (u *Upstream) Validate() error {
+	switch {
+	case (len(u.Command) == 0) == (u.URL == ""):
+		return errors.New("give either a command or a url")
+	case u.URL == "" && u.TokenEnv != "":
+		return canon.At([]any{"token_env"}, "this is for a url; a command takes env")
+	case u.URL != "" && len(u.Env) > 0:
+		return canon.At([]any{"env"}, "this is for a command; a url takes token_env")
+	case slices.ContainsFunc(u.Command, namesUser):
+		return canon.At([]any{"command"}, "{user} cannot stand in a command; pass it in env")
+	}
+	for i, entry := range u.Env {
+		if name, _, _ := strings.Cut(entry, "="); name == "" {
+			return canon.At([]any{"env", i}, "write NAME, NAME=$OTHER or NAME=text")
+		}
+	}
+	if u.URL == "" {
+		return nil
+	}
+	sample, _ := u.For("user")
+	if parsed, err := url.Parse(sample.URL); err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+		return canon.At([]any{"url"}, "must be an http or https URL")
+	}
+	return nil
+}
+
+func namesUser(text string) bool {
+	return strings.Contains(text, "{user}") || strings.Contains(text, "{USER}")
+}
+
+// PerUser reports whether each user has a connection of their own.
+func (u *Upstream) PerUser() bool {
+	return namesUser(u.URL) || namesUser(u.TokenEnv) || slices.ContainsFunc(u.Env, namesUser)
+}
+
+// For fills in a user. No two users get the same URL or variable.
+func (u *Upstream) For(user string) (Upstream, error) {
+	if u.PerUser() && (strings.Trim(user, ".") == "" || strings.ContainsAny(user, "=$\x00")) {
+		return Upstream{}, fmt.Errorf("it has credentials for each user, and %.80q cannot name one", user)
+	}
+	inName := strings.NewReplacer("{user}", user, "{USER}", shellName(user))
+	inURL := strings.NewReplacer("{user}", canon.Escape(user, "-_."), "{USER}", shellName(user))
+	filled := Upstream{Command: u.Command, URL: inURL.Replace(u.URL), TokenEnv: inName.Replace(u.TokenEnv), Timeout: u.Timeout}
+	for _, entry := range u.Env {
+		filled.Env = append(filled.Env, inName.Replace(entry))
+	}
+	return filled, nil
+}
+
+// shellName writes ann@acme as ANN_40ACME, which any shell can set.
+func shellName(user string) string {
+	var name strings.Builder
+	for _, b := range []byte(user) {
+		if 'a' <= b && b <= 'z' || '0' <= b && b <= '9' {
+			name.WriteString(strings.ToUpper(string(b)))
+		} else {
+			fmt.Fprintf(&name, "_%02X", b)
+		}
+	}
+	return name.String()
+}
