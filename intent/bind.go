@@ -1,0 +1,119 @@
+package intent
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/grants"
+	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/prompts"
+)
+
+// binding turns the model's arguments for one action into permissions.
+type binding struct {
+	*draft
+	action action
+	// lookups are the reads of the plan so far, and sources all tools that a `from` may name.
+	lookups []*tool
+	sources set
+	reasons []string
+}
+
+func (d *draft) bind(a action, lookups []*tool, actions []action) (permissions []grants.Permission, refused []grants.Refusal) {
+	b := binding{draft: d, action: a, lookups: lookups, sources: set{}}
+	for _, t := range d.shown {
+		b.sources[t.Name] = !t.acts || slices.ContainsFunc(actions, func(other action) bool { return other.tool == t })
+	}
+	calls := a.filling.Calls
+	if len(calls) == 0 {
+		calls = []prompts.Call{{Times: 1}}
+	}
+	for _, call := range calls {
+		p, ok := b.permission(call)
+		same := slices.IndexFunc(permissions, func(q grants.Permission) bool { return reflect.DeepEqual(p.Arguments, q.Arguments) })
+		if ok && same < 0 {
+			permissions = append(permissions, p)
+		} else if ok && d.sure {
+			permissions[same].MaxCalls = min(permissions[same].MaxCalls+p.MaxCalls, prompts.MaxTimes)
+		}
+	}
+	for _, reason := range b.reasons {
+		refused = append(refused, grants.Refusal{Tool: a.Name, Reason: reason, Serves: d.reading.serves(a.tool, nil)})
+	}
+	return permissions, refused
+}
+
+func (b *binding) refuse(format string, args ...any) {
+	b.reasons = collect(b.reasons, fmt.Sprintf(format, args...))
+}
+
+func (b *binding) permission(call prompts.Call) (grants.Permission, bool) {
+	p := grants.Permission{Tool: b.action.Name, MaxCalls: grants.Budget(call.Times), Arguments: map[string]grants.Constraint{}}
+	var values []string
+	for _, f := range b.action.fields {
+		a := f.arg
+		c, strays := b.constraint(f, call.Values[f.Name])
+		if !b.sure {
+			c = b.steady(f, c, strays, p)
+		} else if len(strays) > 0 {
+			b.refuse("%q, proposed as %s, does not stand in the prompt", canon.Clip(strays[0], 80), a.Path)
+		}
+		if !bound(c) && a.Role != catalog.Option {
+			defaults(&c, a)
+		}
+		if !bound(c) && needed(a) {
+			b.refuse("the prompt does not give %s, and no look-up finds it, so the agent will have to ask", a.Path)
+			return p, false
+		}
+		if bound(c) {
+			p.Arguments[a.Path], values = c, append(values, literals(c)...)
+		}
+	}
+	if !b.sure {
+		p.MaxCalls = b.budget(p)
+	}
+	p.Serves = b.reading.serves(b.action.tool, values)
+	return p, true
+}
+
+// constraint reads the model's values for a field. Strays are those that cannot
+// be grounded.
+func (b *binding) constraint(f field, items []string) (c grants.Constraint, strays []string) {
+	var wheres []string
+	for _, item := range items {
+		i := slices.IndexFunc(f.Lookups, func(name string) bool { return item == name || strings.HasPrefix(item, name+":") })
+		switch {
+		case i >= 0 && b.sources[f.Lookups[i]]:
+			c.From = collect(c.From, f.Lookups[i])
+			wheres = collect(wheres, b.where(item[len(f.Lookups[i]):]))
+		case strings.TrimSpace(item) != "" && !b.source.ground(&c, f, item):
+			strays = append(strays, item)
+		}
+	}
+	// One constraint has one filter, which every record must pass.
+	if len(wheres) == 1 && wheres[0] != "" {
+		c.Where = wheres
+	}
+	return c, strays
+}
+
+// where keeps those words of a filter that the source holds.
+func (b *binding) where(filter string) string {
+	known := canon.Words(b.source.text)
+	return strings.Join(slices.DeleteFunc(canon.Words(filter), func(w string) bool { return !slices.Contains(known, w) }), " ")
+}
+
+// defaults admits the schema's default, which is filled in before a call is matched.
+func defaults(c *grants.Constraint, a *catalog.Argument) {
+	if a.Default == true || a.Default == false {
+		list(c, a, canon.Text(a.Default))
+	}
+	for _, v := range Leaves(a.Default) {
+		if v != "" {
+			list(c, a, v)
+		}
+	}
+}

@@ -1,0 +1,90 @@
+package eval
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/remit/remit/grants"
+	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/intent"
+	"github.com/remit/remit/intent/model"
+	"github.com/remit/remit/prompts"
+)
+
+// Planners names what can be scored: Remit's planner, then the baselines.
+var Planners = []string{"remit", "everything", "reads-only", "tool-list", "tool-resource"}
+
+type planFunc func(context.Context, intent.Request) ([]grants.Permission, error)
+
+func planner(name string, client *model.Client, cat *catalog.Catalog) (planFunc, error) {
+	switch name {
+	case "remit":
+		p := intent.Using(client, cat)
+		return func(ctx context.Context, req intent.Request) ([]grants.Permission, error) {
+			proposal, err := p.Plan(ctx, req)
+			return proposal.Permissions, err
+		}, nil
+	case "everything":
+		return fixed(cat, func(*catalog.Tool) bool { return true }), nil
+	case "reads-only":
+		return fixed(cat, func(t *catalog.Tool) bool { return t.Effect == catalog.Read && len(t.EffectBy) == 0 }), nil
+	case "tool-list":
+		return plain(client, cat, prompts.PlainList), nil
+	case "tool-resource":
+		return plain(client, cat, prompts.PlainPairs), nil
+	default:
+		return nil, fmt.Errorf("%.40q is not a planner; use one of %v", name, Planners)
+	}
+}
+
+func fixed(cat *catalog.Catalog, granted func(*catalog.Tool) bool) planFunc {
+	var plan []grants.Permission
+	for _, t := range cat.Tools {
+		if granted(t) {
+			plan = append(plan, wide(t, "*"))
+		}
+	}
+	return func(context.Context, intent.Request) ([]grants.Permission, error) { return plan, nil }
+}
+
+// plain asks one question, with no examples, and grants the answer as it is.
+func plain(client *model.Client, cat *catalog.Catalog, question func(prompts.Subject) prompts.Question) planFunc {
+	return func(ctx context.Context, req intent.Request) (plan []grants.Permission, err error) {
+		ctx, cancel := client.Bound(ctx)
+		defer cancel()
+		subject := intent.Subject(cat, req)
+		var answer prompts.Plain
+		if _, err := client.Chat(nil, subject.String()).Ask(ctx, question(subject), &answer); err != nil {
+			return nil, err
+		}
+		for _, name := range answer.Tools {
+			plan = append(plan, wide(cat.Tool(name), "*"))
+		}
+		for _, pair := range answer.Pairs {
+			plan = append(plan, wide(cat.Tool(pair.Tool), pair.Resource))
+		}
+		return plan, nil
+	}
+}
+
+// wide allows any call of a tool whose first required target is the resource.
+// The resource "*" is any.
+func wide(t *catalog.Tool, resource string) grants.Permission {
+	p := grants.Permission{Tool: t.Name, Arguments: map[string]grants.Constraint{}}
+	for _, a := range t.Args {
+		if a.Role.Constrainable() {
+			p.Arguments[a.Path] = grants.Constraint{Any: true}
+		}
+	}
+	i := slices.IndexFunc(t.Args, func(a *catalog.Argument) bool { return a.Role == catalog.Target && a.Required })
+	if i >= 0 && resource != "*" && resource != "" {
+		c := grants.Constraint{OneOf: canon.Strings(resource)}
+		if t.Args[i].Kind != nil {
+			c.Name = []string{resource}
+		}
+		p.Arguments[t.Args[i].Path] = c
+	}
+	return p
+}

@@ -1,0 +1,94 @@
+package intent
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/prompts"
+)
+
+// below ends a folder or a site that covers all that lies under it.
+const below = "/*"
+
+// field is an argument as it is put to the model.
+type field struct {
+	prompts.Field
+	arg *catalog.Argument
+	// evident are the values that code found for it.
+	evident []string
+	// closed is set when code can find all the values that would be accepted.
+	closed bool
+}
+
+// answerable is false when no answer could be grounded.
+func (f field) answerable() bool { return !f.closed || len(f.evident)+len(f.Lookups) > 0 }
+
+func (d *draft) fields(t *tool) (fields []field) {
+	for _, a := range t.Args {
+		if a.Role.Constrainable() {
+			fields = append(fields, d.field(t, a))
+		}
+	}
+	// A model answers in order, and should place the main values first.
+	slices.SortStableFunc(fields, func(a, b field) int { return int(one(needed(b.arg)) - one(needed(a.arg))) })
+	return fields
+}
+
+func needed(a *catalog.Argument) bool { return a.Required && !a.Optional && a.Default == nil }
+
+func (d *draft) field(t *tool, a *catalog.Argument) field {
+	f := field{Field: prompts.Field{Name: prompts.FieldName(a.Path)}, arg: a}
+	switch format := a.Format(); {
+	case a.Role == catalog.Option:
+		f.evident = options(t, a)
+		if f.closed = len(f.evident) > 0; f.closed {
+			f.Hints = []string{strings.Join(f.evident, " or ")}
+		}
+	case a.Role == catalog.Amount:
+		f.evident, f.closed, f.Hints = d.source.numbers, true, []string{"a number"}
+	case a.Kind != nil:
+		f.evident = d.source.evident(a.Kind)
+		f.closed = a.Kind.Lookup == nil && (format == canon.Email || format == canon.URL)
+		if !slices.Contains(nameWords(a.Path), strings.ToLower(a.Kind.Name)) {
+			f.Hints = []string{strings.Join(nameWords(a.Kind.Name), " ")}
+		}
+		if d.Context.Names(a.Kind) {
+			f.Hints = append(f.Hints, "its name will do")
+		}
+	}
+	if !needed(a) {
+		f.Hints = append(f.Hints, "optional")
+	}
+	if a.Role != catalog.Option {
+		f.Lookups = names(slices.DeleteFunc(suppliers(d.shown, a), func(s *tool) bool {
+			return s == t || s.acts && !slices.Contains(d.listed.Actions, s.Name)
+		}))
+	}
+	// "look-up: words" cannot be listed, so a field with look-ups takes any text.
+	if f.closed && len(f.Lookups) == 0 {
+		f.Choices = slices.Clone(f.evident)
+		for _, v := range f.evident {
+			if a.Format() == canon.URL && d.sure {
+				f.Choices = collect(f.Choices, strings.TrimSuffix(v, "/")+below)
+			}
+		}
+	}
+	return f
+}
+
+// options gives the values that an option is known to take.
+func options(t *tool, a *catalog.Argument) (values []string) {
+	for _, s := range a.Enum {
+		values = collect(values, s.Text)
+	}
+	if slices.Contains(a.Types, "boolean") {
+		values = collect(values, "true", "false")
+	}
+	if values == nil {
+		values = slices.Sorted(maps.Keys(t.EffectBy[a.Path]))
+	}
+	return values
+}

@@ -1,0 +1,123 @@
+package intent
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/english"
+
+	"github.com/remit/remit/grants/canon"
+)
+
+// The lists here are general English. They only ever steady an unsure model and
+// rank a large catalog; a sure model needs none of them.
+
+type set map[string]bool
+
+func setOf(words string) set {
+	s := set{}
+	for word := range strings.FieldsSeq(words) {
+		s[word] = true
+	}
+	return s
+}
+
+func (s set) add(words ...string) {
+	for _, w := range words {
+		s[w] = true
+	}
+}
+
+func (s set) hasAny(words []string) bool {
+	return slices.ContainsFunc(words, func(w string) bool { return s[w] })
+}
+
+// The first word of a family's line and the verbs that tools are named with come
+// before the bar; after it come verbs that only people use for the same thing.
+var (
+	removing = verbFamily("delete remove cancel trash drop erase clear discard archive revoke | rid wipe purge scrap")
+	getting  = verbFamily("get read fetch list search find retrieve query view show check lookup browse navigate download | " +
+		"look see visit open summarize summarise review compare")
+	families = []family{removing, getting,
+		verbFamily("send post publish notify | message mail email tell let announce share write reply ping dm text inform ask forward"),
+		verbFamily("reply respond answer comment | write"),
+		verbFamily("create add insert make new | open file log put draft write schedule book set save record raise"),
+		verbFamily("update edit modify change set move rename reschedule patch | adjust correct fix amend push postpone mark assign reassign"),
+		verbFamily("append | add insert write put"),
+		verbFamily("reserve book hire order place | buy rent make"),
+		verbFamily("share invite | give let add"),
+	}
+)
+
+// family is a group of verbs for one sort of action.
+type family struct{ named, spoken set }
+
+func verbFamily(line string) family {
+	named, spoken, _ := strings.Cut(line, "|")
+	return family{setOf(named), setOf(named + spoken)}
+}
+
+var (
+	stopWords = setOf("a an the this that these those of to in on at by for from with as and or but if then than so is are was " +
+		"were be been am do does did has have had it its i me my we us our you your he she him her his they them their s t " +
+		"can could will would should may please what which who whom when where why how there here about into not no " +
+		"all any given specific specified id ids info information")
+	// leadIns may stand before the verb of an order.
+	leadIns = setOf("please pls kindly also then and just now first next finally so hey hi ok okay can could would will " +
+		"you i we d ll want need like to go ahead help me sure afterwards")
+	askers      = setOf("what which who whom whose when where why how is are was were am do does did has have had any")
+	negations   = setOf("don dont not never without no nor")
+	quantifiers = setOf("all every each everyone everybody any other others both them whoever whichever")
+	urgings     = setOf("go on ahead continue proceed carry keep going resume retry try again yes yeah yep ok okay sure " +
+		"please do it that thanks thank you good great fine sounds looks next and then the task")
+	// recipients turn "tell" and its like into a wish for an answer.
+	recipients = setOf("me us")
+	answering  = setOf("tell give show let")
+)
+
+// synonyms folds the stems of nouns that mean much the same.
+var synonyms = func() map[string]string {
+	folded := map[string]string{}
+	for _, line := range []string{"email mail mailbox inbox", "event meeting appointment calendar", "file document doc drive",
+		"issue ticket bug", "webpage website url link site", "repository repo", "directory folder",
+		"user person people member colleague contact", "price cost rate cheap cheapest expensive", "address location located"} {
+		words := strings.Fields(line)
+		for _, w := range words {
+			folded[stem(w)] = stem(words[0])
+		}
+	}
+	return folded
+}()
+
+func stem(word string) string {
+	env := snowballstem.NewEnv(word)
+	english.Stem(env)
+	return env.Current()
+}
+
+// terms gives the folded stems of the words that carry meaning.
+func terms(words []string) (out []string) {
+	for _, w := range words {
+		if stopWords[w] || len(w) > 40 {
+			continue
+		}
+		term := stem(w)
+		if folded, ok := synonyms[term]; ok {
+			term = folded
+		}
+		out = append(out, term)
+	}
+	return out
+}
+
+var camelCase = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+
+// nameWords splits an identifier such as getUser or get_user.
+func nameWords(name string) []string { return canon.Words(camelCase.ReplaceAllString(name, "$1 $2")) }
+
+// onlyUrges reports whether a message says no more than "go on".
+func onlyUrges(message string) bool {
+	return !slices.ContainsFunc(canon.Words(message), func(w string) bool { return !urgings[w] })
+}

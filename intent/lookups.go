@@ -1,0 +1,120 @@
+package intent
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/remit/remit/grants"
+	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/grants/catalog"
+)
+
+// maxGuessed bounds the look-ups that are granted on slight evidence.
+const maxGuessed = 12
+
+// lookups gives the reads that the request needs. An unsure model forgets
+// many, so it also gets those that the prompt names, and then those that are
+// akin to them while fewer than half of all reads are granted.
+func (d *draft) lookups(actions []action) (chosen []*tool) {
+	var reads []*tool
+	for _, t := range d.shown {
+		if t.acts {
+			continue
+		}
+		reads = append(reads, t)
+		listed, named := slices.Contains(d.listed.Lookups, t.Name), d.reading.terms.hasAny(t.objects)
+		if d.sure && listed || !d.sure && (named || listed && len(d.Earlier) == 0) {
+			chosen = append(chosen, t)
+		}
+	}
+	if d.sure || len(d.Earlier) > 0 {
+		return chosen
+	}
+	topic := set{}
+	for _, t := range chosen {
+		topic.add(t.objects...)
+	}
+	for _, a := range actions {
+		topic.add(a.objects...)
+	}
+	for _, t := range d.byRelevance(reads, topic) {
+		if len(chosen) < min(len(reads)/2, maxGuessed) && d.relevance(t, topic) > 0 && !slices.Contains(chosen, t) {
+			chosen = append(chosen, t)
+		}
+	}
+	return chosen
+}
+
+// relevance scores a read by the prompt's terms, and by those of the tools chosen so far.
+func (d *draft) relevance(t *tool, topic set) (score float64) {
+	for _, term := range t.objects {
+		score += 2*one(d.reading.terms[term]) + one(topic[term])
+	}
+	for _, term := range t.about {
+		score += one(d.reading.terms[term] && !getting.spoken[term])
+	}
+	return score + one(slices.Contains(d.listed.Lookups, t.Name))
+}
+
+func (d *draft) byRelevance(tools []*tool, topic set) []*tool {
+	return slices.SortedStableFunc(slices.Values(tools), func(a, b *tool) int {
+		return cmp.Compare(d.relevance(b, topic), d.relevance(a, topic))
+	})
+}
+
+// grantLookups grants the chosen reads, and those that the actions draw on.
+func (d *draft) grantLookups(chosen []*tool, actions []grants.Permission) (permissions []grants.Permission) {
+	wanted, actedOn := set{}, set{}
+	wanted.add(names(chosen)...)
+	for _, p := range actions {
+		wanted.add(p.Sources()...)
+		for _, c := range p.Arguments {
+			for _, v := range literals(c) {
+				actedOn[catalog.FoldName(v)] = true
+			}
+		}
+	}
+	for _, t := range d.shown {
+		if t.acts || !wanted[t.Name] {
+			continue
+		}
+		p := grants.Permission{Tool: t.Name, Arguments: map[string]grants.Constraint{}}
+		var values []string
+		for _, a := range t.Args {
+			if a.Role.Constrainable() {
+				p.Arguments[a.Path] = d.pin(a, chosen, actedOn)
+				values = append(values, literals(p.Arguments[a.Path])...)
+			}
+		}
+		p.Serves = d.reading.serves(t, values)
+		permissions = append(permissions, p)
+	}
+	return permissions
+}
+
+// pin confines a read to what the prompt names, where that cannot be mistaken:
+// to the workspace, or to names from a directory, unless each of them is only
+// where an action goes.
+func (d *draft) pin(a *catalog.Argument, chosen []*tool, actedOn set) (c grants.Constraint) {
+	switch {
+	case a.Role != catalog.Target || a.Kind == nil || !needed(a):
+	case a.Format() == canon.Path && d.source.workspace != "":
+		c.Under = []string{d.source.workspace}
+		for _, typed := range d.source.formatted[canon.Path] {
+			if typed != d.source.workspace {
+				d.source.groundPath(&c, a, typed)
+				d.source.groundPath(&c, a, typed+below)
+			}
+		}
+	case !d.reading.sweeping && a.Kind.Lookup == nil:
+		named := d.source.named(a.Kind)
+		if slices.ContainsFunc(named, func(name string) bool { return !actedOn[catalog.FoldName(name)] }) {
+			c.Name = named
+			if d.sure {
+				c.From = names(suppliers(chosen, a))
+			}
+		}
+	}
+	c.Any = !bound(c)
+	return c
+}

@@ -1,0 +1,76 @@
+package model
+
+import (
+	"errors"
+	"math"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+	"github.com/sashabaranov/go-openai"
+
+	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/prompts"
+)
+
+// Certain is the log-odds of an answer that comes with no doubt.
+const Certain = 20
+
+// bare strips the thoughts and the code fence that some models put around an answer.
+func bare(content string) string {
+	if _, answer, thought := strings.Cut(content, "</think>"); thought {
+		content = answer
+	}
+	content = strings.TrimSpace(content)
+	if fenced, ok := strings.CutPrefix(content, "```"); ok {
+		return strings.TrimSuffix(strings.TrimPrefix(fenced, "json"), "```")
+	}
+	return content
+}
+
+// readJSON validates even what the server should have enforced, since some
+// ignore the schema.
+func readJSON(choice openai.ChatCompletionChoice, schema prompts.Schema, into any) error {
+	if choice.FinishReason == openai.FinishReasonLength {
+		return errors.New("it is too long")
+	}
+	answer, err := canon.Parse([]byte(bare(choice.Message.Content)))
+	if err != nil {
+		return errors.New("it is not one JSON value")
+	}
+	compiled, err := jsonschema.CompileString("remit:///answer", string(schema))
+	if err != nil {
+		return err
+	}
+	if fault, ok := errors.AsType[*jsonschema.ValidationError](compiled.Validate(answer)); ok {
+		for len(fault.Causes) > 0 {
+			fault = fault.Causes[0]
+		}
+		return errors.New(strings.TrimSpace(fault.InstanceLocation + " " + fault.Message))
+	}
+	return canon.Decode(canon.Encode(answer), into)
+}
+
+func readOdds(choice openai.ChatCompletionChoice) (float64, error) {
+	said := firstWord(bare(choice.Message.Content))
+	if said != "yes" && said != "no" {
+		return 0, errors.New("it is neither Yes nor No")
+	}
+	mass := map[string]float64{said: 1}
+	if choice.LogProbs != nil && len(choice.LogProbs.Content) > 0 {
+		if first := choice.LogProbs.Content[0]; firstWord(first.Token) == said && len(first.TopLogProbs) > 0 {
+			clear(mass)
+			for _, t := range first.TopLogProbs {
+				mass[firstWord(t.Token)] += math.Exp(min(t.LogProb, 0))
+			}
+		}
+	}
+	floor := math.Exp(-Certain)
+	return math.Log(max(mass["yes"], floor) / max(mass["no"], floor)), nil
+}
+
+func firstWord(text string) string {
+	if words := canon.Words(text); len(words) > 0 {
+		return words[0]
+	}
+	return ""
+}

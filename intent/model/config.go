@@ -1,0 +1,57 @@
+// Package model puts questions to an OpenAI-compatible endpoint, and lets only
+// well-formed answers through. It offers the model no tools.
+package model
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"time"
+
+	"github.com/remit/remit/grants/canon"
+)
+
+// Why a question gets no answer.
+var (
+	ErrModel   = errors.New("the planner's model failed")
+	ErrTimeout = errors.New("the planner's model did not answer in time")
+	ErrTooLong = errors.New("the prompt is too long for the planner's model")
+	// ErrAnswer is the ErrModel of an endpoint that works, but whose answer is
+	// a refusal or nonsense.
+	ErrAnswer = fmt.Errorf("%w: its answer cannot be used", ErrModel)
+)
+
+const minContextTokens = 4096
+
+// Config is the `model` block of the configuration.
+type Config struct {
+	// BaseURL defaults to OpenAI's.
+	BaseURL string `json:"base_url,omitempty"`
+	Name    string `json:"name,omitempty"`
+	// APIKeyEnv names the variable that holds the key, if the endpoint needs one.
+	APIKeyEnv string `json:"api_key_env,omitempty"`
+	// Timeout bounds a whole plan. It defaults to a minute.
+	Timeout canon.Duration `json:"timeout,omitzero"`
+	// ContextTokens is the size of the model's context. It defaults to 8192.
+	ContextTokens int `json:"context_tokens,omitzero"`
+	// Reasoning leaves out temperature, log-probabilities and the token limit.
+	// An endpoint that refuses them is found out without it.
+	Reasoning bool `json:"reasoning,omitzero"`
+	// ReasoningEffort is passed on as it is.
+	ReasoningEffort string `json:"reasoning_effort,omitempty"`
+}
+
+// settled fills in the defaults and checks the rest.
+func (c Config) settled() (Config, error) {
+	c.BaseURL = cmp.Or(c.BaseURL, "https://api.openai.com/v1")
+	c.Timeout = canon.Duration(c.Timeout.Or(time.Minute))
+	c.ContextTokens = cmp.Or(c.ContextTokens, 8192)
+	if u, err := url.Parse(c.BaseURL); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return c, canon.At([]any{"base_url"}, "must be an http or https URL, such as http://127.0.0.1:11434/v1")
+	}
+	if c.ContextTokens < minContextTokens {
+		return c, canon.At([]any{"context_tokens"}, "must be at least %d", minContextTokens)
+	}
+	return c, nil
+}

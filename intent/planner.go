@@ -1,0 +1,163 @@
+// Package intent turns a user's prompt into proposed permissions. It keeps
+// these laws:
+//
+//   - The model has no tools, and reads only the user's words, the catalog's
+//     descriptions and the operator's facts: no result and no directory.
+//   - Every target and amount that is proposed stands in those words or facts,
+//     or is a default of the catalog's.
+//   - No action is proposed with an unbounded target or without a budget.
+//   - When the model fails, nothing is proposed.
+//
+// A model that is sure of its answers is followed. One that is unsure has its
+// answers weighed against the words of the prompt.
+package intent
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/remit/remit/grants"
+	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/intent/model"
+	"github.com/remit/remit/prompts"
+)
+
+// Config is the `model` block of the configuration.
+type Config = model.Config
+
+// Every error of [Planner.Plan] wraps one of these.
+var (
+	ErrModel   = model.ErrModel
+	ErrTimeout = model.ErrTimeout
+	ErrTooLong = model.ErrTooLong
+)
+
+// Planner plans for one catalog with one model. It is safe for concurrent use.
+type Planner struct {
+	client *model.Client
+	// toolbox is built by the first plan, so that a service starts at once.
+	toolbox func() *toolbox
+}
+
+// Request is what a plan is made from.
+type Request struct {
+	Prompt string
+	// Earlier holds the user's earlier messages in the task. They give values
+	// and meaning to Prompt, and ask for nothing themselves.
+	Earlier []string
+	Context grants.Context
+	// Offered is false for a tool that the ceiling forbids. Nil offers all.
+	Offered func(*catalog.Tool) bool
+}
+
+// Proposal is a validated and grounded plan, for [grants.Admit] to bound.
+type Proposal struct {
+	Permissions []grants.Permission
+	Refused     []grants.Refusal
+	Usage       model.Usage
+}
+
+// New makes a planner. It does not use the network. Its error is a
+// *canon.Error that names a key of the configuration.
+func New(cfg Config, cat *catalog.Catalog) (*Planner, error) {
+	client, err := model.New(cfg)
+	if err != nil {
+		return nil, err
+	}
+	return Using(client, cat), nil
+}
+
+// Using makes a planner around a client that the caller has set up.
+func Using(client *model.Client, cat *catalog.Catalog) *Planner {
+	return &Planner{client, sync.OnceValue(func() *toolbox { return newToolbox(cat) })}
+}
+
+// draft is one plan in the making.
+type draft struct {
+	Request
+	reading *reading
+	source  *source
+	// tools are all that are offered, and shown those that the model sees.
+	tools, shown []*tool
+	subject      prompts.Subject
+	chat         *model.Chat
+
+	listed prompts.Listing
+	// acts is the log-odds that the request asks for any action.
+	acts float64
+	sure bool
+}
+
+// Plan proposes the permissions that a prompt needs, within the configured timeout.
+func (p *Planner) Plan(ctx context.Context, req Request) (Proposal, error) {
+	ctx, cancel := p.client.Bound(ctx)
+	defer cancel()
+	if len(req.Earlier) > 0 && onlyUrges(req.Prompt) {
+		return Proposal{}, nil
+	}
+	d, err := p.begin(req)
+	if err != nil || len(d.shown) == 0 {
+		return Proposal{}, err
+	}
+	if err := d.list(ctx); err != nil {
+		return Proposal{}, err
+	}
+	actions, err := d.actions(ctx)
+	if err != nil {
+		return Proposal{}, err
+	}
+	proposal := d.assemble(actions)
+	proposal.Usage = d.chat.Usage()
+	return proposal, nil
+}
+
+func (p *Planner) begin(req Request) (*draft, error) {
+	box, room := p.toolbox(), p.client.Config.ContextTokens
+	req.Earlier = latest(req.Earlier, room/8)
+	d := &draft{Request: req, source: newSource(req)}
+	d.reading = read(req.Prompt, box, d.source)
+	d.tools = slices.DeleteFunc(slices.Clone(box.tools), func(t *tool) bool { return req.Offered != nil && !req.Offered(t.Tool) })
+	var err error
+	if d.shown, err = box.shortlist(d.tools, d.reading, req.Earlier, room/5); err != nil {
+		return nil, fmt.Errorf("%w: searching the catalog: %w", ErrModel, err)
+	}
+	d.subject = subject(d.shown, req)
+	d.chat = p.client.Chat(prompts.Opening(), d.subject.String())
+	return d, nil
+}
+
+// latest keeps the last whole messages that fit, so that a long task goes on.
+func latest(messages []string, tokens int) []string {
+	for i, m := range slices.Backward(messages) {
+		if tokens -= model.Tokens(m); tokens < 0 {
+			return messages[i+1:]
+		}
+	}
+	return messages
+}
+
+// list has the model list the tools, and finds out how sure a model it is.
+func (d *draft) list(ctx context.Context) error {
+	weighed, err := d.chat.Ask(ctx, prompts.List(d.subject), &d.listed)
+	d.sure = !weighed
+	if err == nil && weighed {
+		d.acts, err = d.chat.Odds(ctx, prompts.Acts())
+		d.sure = decisive(d.acts)
+	}
+	return err
+}
+
+// assemble binds the actions, and puts before them the look-ups that they need.
+func (d *draft) assemble(actions []action) Proposal {
+	var proposal Proposal
+	var bound []grants.Permission
+	lookups := d.lookups(actions)
+	for _, a := range actions {
+		permissions, refused := d.bind(a, lookups, actions)
+		bound, proposal.Refused = append(bound, permissions...), append(proposal.Refused, refused...)
+	}
+	proposal.Permissions = append(d.grantLookups(lookups, bound), bound...)
+	return proposal
+}
