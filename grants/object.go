@@ -4,6 +4,8 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
@@ -22,6 +24,20 @@ const (
 	// Opaque is grant:TASK/ID, for every other permission.
 	Opaque Form = "grant"
 )
+
+// Tuple is a tuple as OpenFGA stores it.
+type Tuple struct {
+	User      string    `json:"user"`
+	Relation  string    `json:"relation"`
+	Object    string    `json:"object"`
+	ExpiresAt time.Time `json:"expires_at,omitzero"`
+}
+
+// Subject is a task as the user of a tuple.
+func Subject(taskID string) string { return "task:" + taskID }
+
+// TaskID gives the task that the tuple is for.
+func (t Tuple) TaskID() string { return strings.TrimPrefix(t.User, Subject("")) }
 
 // maxObject is the longest object that OpenFGA takes.
 const maxObject = 256
