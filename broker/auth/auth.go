@@ -1,0 +1,109 @@
+// Package auth says who is calling. What each caller may do is the broker's to decide.
+package auth
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/broker/problem"
+)
+
+// Role is what a caller is to Remit.
+type Role string
+
+// The roles that an operator gives out.
+const (
+	Orchestrator Role = "orchestrator"
+	Approver     Role = "approver"
+	Observer     Role = "observer"
+	Admin        Role = "admin"
+)
+
+// The roles of a task's own tokens.
+const (
+	Agent    Role = "agent"
+	Enforcer Role = "enforcer"
+)
+
+// UnmarshalText implements encoding.TextUnmarshaler, for the operator's roles.
+func (r *Role) UnmarshalText(text []byte) error {
+	if *r = Role(strings.ToLower(string(text))); !slices.Contains([]Role{Orchestrator, Approver, Observer, Admin}, *r) {
+		return fmt.Errorf("%.40q is not a role; use orchestrator, approver, observer or admin", text)
+	}
+	return nil
+}
+
+// ErrUnknown refuses a caller without saying which part of its token was wrong.
+var ErrUnknown = problem.New(http.StatusUnauthorized, "the bearer token is missing or not known")
+
+// Principal is an authenticated caller.
+type Principal struct {
+	Name string
+	Role Role
+	// Agents, when set, limits the agents that an orchestrator may start.
+	Agents []string
+	// TaskID is the only task of an agent or an enforcer.
+	TaskID string
+
+	// secret is the caller's own token, from which its tasks' tokens derive.
+	secret func() string
+}
+
+// ID names a principal in records and in the audit log.
+func (p Principal) ID() string {
+	if p.TaskID != "" {
+		return string(p.Role)
+	}
+	return string(p.Role) + ":" + p.Name
+}
+
+// Registry holds the operator's principals by the hashes of their tokens.
+type Registry struct {
+	byToken map[[sha256.Size]byte]Principal
+}
+
+// Add gives a token to a principal.
+func (r *Registry) Add(p Principal, token string) error {
+	if r.byToken == nil {
+		r.byToken = map[[sha256.Size]byte]Principal{}
+	}
+	if token == "" || strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return fmt.Errorf("the token of %s must be printable ASCII with no space", p.Name)
+	}
+	hash := sha256.Sum256([]byte(token))
+	if other, taken := r.byToken[hash]; taken {
+		return fmt.Errorf("%s and %s have the same token", other.Name, p.Name)
+	}
+	r.byToken[hash] = p
+	return nil
+}
+
+// Find gives the principal that a token belongs to.
+func (r *Registry) Find(token string) (Principal, bool) {
+	p, found := r.byToken[sha256.Sum256([]byte(token))]
+	p.secret = func() string { return token }
+	return p, found
+}
+
+// Names lists the principals that have one of these roles.
+func (r *Registry) Names(roles ...Role) []string {
+	var names []string
+	for _, p := range r.byToken {
+		if slices.Contains(roles, p.Role) {
+			names = append(names, p.Name)
+		}
+	}
+	return names
+}
+
+// Bearer gives the token in an Authorization header, or "".
+func Bearer(header string) string {
+	scheme, token, _ := strings.Cut(header, " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(token)
+}

@@ -1,0 +1,146 @@
+package broker
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/remit/remit/broker/auth"
+	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/task"
+	"github.com/remit/remit/grants"
+	"github.com/remit/remit/grants/canon"
+)
+
+// defaultTTL is a task's life when its request names none.
+const defaultTTL = 15 * time.Minute
+
+// Create plans a task, and grants the plan or puts it to the user. A request
+// that repeats an idempotency key gets the first one's task and tokens.
+func (b *Broker) Create(ctx context.Context, p auth.Principal, req task.Request, key string) (task.Created, error) {
+	req.Mode = cmp.Or(req.Mode, task.Interactive)
+	if err := cmp.Or(toCreate.require(p), b.validate(p, req), validName("Idempotency-Key", key)); err != nil {
+		return task.Created{}, err
+	}
+	ceiling, _ := b.parts.Ceilings.For(req.Agent)
+	t := &task.Task{ID: newID("t_"), Owner: p.ID(), User: req.User, Agent: req.Agent, Mode: req.Mode, Status: task.PendingApproval,
+		Context: req.Context, TTL: canon.Duration(min(req.TTL.Or(defaultTTL), ceiling.MaxTTL)), IdempotencyKey: key}
+	if key != "" {
+		if _, running := b.creating.LoadOrStore([2]string{t.Owner, key}, true); running {
+			return task.Created{}, problem.Conflict("a request with this Idempotency-Key is still running")
+		}
+		defer b.creating.Delete([2]string{t.Owner, key})
+		if first, err := b.replay(ctx, p, t, req); err != nil || first.ID != "" {
+			return first, err
+		}
+	}
+	message, err := b.plan(ctx, p, t, req.Prompt, req.Permissions)
+	if err != nil {
+		return task.Created{}, err
+	}
+	var tokens task.Tokens
+	tokens, t.Keys = p.Mint(t.ID)
+	change, err := task.Step(t, message, b.now())
+	if err == nil {
+		err = b.parts.Store.Create(ctx, change)
+	}
+	if err != nil {
+		return task.Created{}, err
+	}
+	granted, err := b.writeOwed(ctx, t.ID)
+	if err != nil && key == "" {
+		// Nobody can get this task's tokens any more. Should ending it fail too, it expires.
+		_, _ = b.step(ctx, t.ID, task.End{Status: task.Failed, Reason: "its permissions could not be written"})
+	}
+	if err != nil {
+		return task.Created{}, err
+	}
+	return task.Created{View: granted.View(), Tokens: tokens}, nil
+}
+
+// replay gives the task that an earlier request with t's key made, if any, and
+// notes this request's hash on t.
+func (b *Broker) replay(ctx context.Context, p auth.Principal, t *task.Task, req task.Request) (task.Created, error) {
+	body, err := json.Marshal(req, json.Deterministic(true))
+	if err != nil {
+		return task.Created{}, err
+	}
+	t.RequestHash = grants.Hash("", body)
+	first, err := b.parts.Store.ByKey(ctx, t.Owner, t.IdempotencyKey)
+	if first == nil || err != nil {
+		return task.Created{}, err
+	}
+	if first.RequestHash != t.RequestHash {
+		return task.Created{}, problem.Invalid("this Idempotency-Key was used for a different request")
+	}
+	tokens, ok := p.Remint(first)
+	if !ok {
+		return task.Created{}, problem.Conflict("this Idempotency-Key was used with another bearer token")
+	}
+	if first, err = b.writeOwed(ctx, first.ID); err != nil {
+		return task.Created{}, err
+	}
+	return task.Created{View: first.View(), Tokens: tokens}, nil
+}
+
+func (b *Broker) validate(p auth.Principal, req task.Request) error {
+	if err := cmp.Or(validPrompt(req.Prompt), validName("user", req.User), validName("agent", req.Agent)); err != nil {
+		return err
+	}
+	_, listed := b.parts.Ceilings.For(req.Agent)
+	switch {
+	case req.User == "":
+		return problem.Invalid("user: is required")
+	case req.Mode != task.Interactive && req.Mode != task.Autonomous:
+		return problem.Invalid("mode: must be interactive or autonomous")
+	case req.Agent == "" && (!listed || len(p.Agents) > 0):
+		return problem.Invalid("agent: is required")
+	case len(p.Agents) > 0 && !slices.Contains(p.Agents, req.Agent):
+		return problem.Forbidden("agent: %s may not start %q", p.Name, req.Agent)
+	case !listed:
+		return problem.Invalid("agent: the policy lists no agent %q", req.Agent)
+	case req.Mode == task.Interactive && !slices.Contains(b.parts.Principals.Names(toDecide.roles...), req.User):
+		return problem.Invalid("user: nobody could approve this task, since no approver is named %q", req.User)
+	case len(req.Permissions) > grants.MaxPermissions:
+		return problem.Invalid("permissions: a plan holds at most %d", grants.MaxPermissions)
+	}
+	for kind := range req.Context.Directory {
+		if !b.parts.Catalog.HasKind(kind) {
+			return problem.Invalid("context.directory: %.80q is not a kind of the catalog", kind)
+		}
+	}
+	for i, permission := range req.Permissions {
+		if err := permission.Validate(b.parts.Catalog); err != nil {
+			return problem.Invalid("%v", canon.Within(err, "permissions", i))
+		}
+	}
+	return nil
+}
+
+func validPrompt(prompt string) error {
+	if len(prompt) > task.MaxPrompt {
+		return problem.Invalid("prompt: is longer than %d KiB", task.MaxPrompt>>10)
+	}
+	if strings.TrimSpace(prompt) == "" {
+		return problem.Invalid("prompt: is blank")
+	}
+	return nil
+}
+
+func validName(field, name string) error {
+	switch {
+	case len(name) > task.MaxName:
+		return problem.Invalid("%s: is longer than %d bytes", field, task.MaxName)
+	case strings.ContainsFunc(name, unicode.IsControl) || !utf8.ValidString(name):
+		return problem.Invalid("%s: holds a control character or invalid UTF-8", field)
+	case strings.TrimSpace(name) != name:
+		return problem.Invalid("%s: starts or ends with a space", field)
+	}
+	return nil
+}

@@ -1,0 +1,107 @@
+package broker
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+
+	"github.com/remit/remit/broker/auth"
+	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/store"
+	"github.com/remit/remit/broker/task"
+)
+
+// The sizes of a page.
+const (
+	defaultPage = 100
+	maxPage     = 1000
+)
+
+// Tasks lists the tasks that a caller can see, newest first.
+func (b *Broker) Tasks(ctx context.Context, p auth.Principal, q task.Query) (task.Page[task.View], error) {
+	return list(ctx, p, q, task.Statuses, b.parts.Store.Tasks, func(id string) (task.View, task.Status, error) {
+		v, err := b.Task(ctx, p, id, 0)
+		return v, v.Status, err
+	})
+}
+
+// Approvals lists the approvals that a caller can see, newest first.
+func (b *Broker) Approvals(ctx context.Context, p auth.Principal, q task.Query) (task.Page[task.ApprovalView], error) {
+	return list(ctx, p, q, task.ApprovalStatuses, b.parts.Store.Approvals, func(id string) (task.ApprovalView, task.ApprovalStatus, error) {
+		v, err := b.Approval(ctx, p, id)
+		return v, v.Status, err
+	})
+}
+
+// list leaves out an item whose status has moved on since it was indexed.
+func list[T any, S ~string](ctx context.Context, p auth.Principal, q task.Query, statuses []S,
+	find func(context.Context, store.Filter) ([]store.Listed, error), view func(id string) (T, S, error),
+) (page task.Page[T], err error) {
+	f, err := paging(q)
+	if err := cmp.Or(toList.require(p), err); err != nil {
+		return page, err
+	}
+	if q.Status != "" && !slices.Contains(statuses, S(q.Status)) {
+		return page, problem.Invalid("status: must be one of %v", statuses)
+	}
+	f.Status, f.User, f.Agent, f.TaskID = q.Status, q.User, q.Agent, q.TaskID
+	if p.Role == auth.Orchestrator {
+		f.Owner = p.ID()
+	}
+	if p.Role == auth.Approver {
+		if f.User = p.Name; q.User != "" && q.User != p.Name {
+			return page, nil
+		}
+	}
+	rows, err := find(ctx, f)
+	if err != nil {
+		return page, err
+	}
+	rows, page.Next = cut(rows, f, func(row store.Listed) int64 { return row.Seq })
+	for _, row := range rows {
+		item, status, err := view(row.ID)
+		if err != nil {
+			return page, err
+		}
+		if q.Status == "" || status == S(q.Status) {
+			page.Items = append(page.Items, item)
+		}
+	}
+	return page, nil
+}
+
+// Audit gives a task's transitions and decisions, oldest first.
+func (b *Broker) Audit(ctx context.Context, p auth.Principal, id string, q task.Query) (page task.Page[task.Entry], err error) {
+	if _, err := b.open(ctx, p, toAudit, id); err != nil {
+		return page, err
+	}
+	q.Limit = cmp.Or(q.Limit, maxPage)
+	f, err := paging(q)
+	if err != nil {
+		return page, err
+	}
+	entries, err := b.parts.Store.Audit(ctx, id, f.Cursor, f.Limit)
+	page.Items, page.Next = cut(entries, f, func(e task.Entry) int64 { return e.Seq })
+	return page, err
+}
+
+// paging asks for one row more than the page holds, to learn whether more follow.
+func paging(q task.Query) (store.Filter, error) {
+	cursor, err := strconv.ParseInt(cmp.Or(q.Cursor, "0"), 10, 64)
+	if err != nil || cursor < 0 {
+		return store.Filter{}, problem.Invalid("cursor: is not one that a list gave")
+	}
+	if q.Limit < 0 || q.Limit > maxPage {
+		return store.Filter{}, problem.Invalid("limit: must be from 1 to %d", maxPage)
+	}
+	return store.Filter{Cursor: cursor, Limit: cmp.Or(q.Limit, defaultPage) + 1}, nil
+}
+
+func cut[T any](rows []T, f store.Filter, seq func(T) int64) (page []T, next string) {
+	if len(rows) < f.Limit {
+		return rows, ""
+	}
+	page = rows[:f.Limit-1]
+	return page, strconv.FormatInt(seq(page[len(page)-1]), 10)
+}

@@ -1,0 +1,105 @@
+package broker
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"reflect"
+	"slices"
+
+	"github.com/remit/remit/broker/auth"
+	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/task"
+	"github.com/remit/remit/grants"
+	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/intent"
+)
+
+// AddMessage plans the user's next message. Only what it adds is granted or put
+// to the user; budgets, yields and denials stay.
+func (b *Broker) AddMessage(ctx context.Context, p auth.Principal, id string, req task.MessageRequest) (task.View, error) {
+	t, err := b.open(ctx, p, toCreate, id)
+	if err != nil {
+		return task.View{}, err
+	}
+	if err := cmp.Or(validPrompt(req.Prompt), t.TakesMessage()); err != nil {
+		return task.View{}, err
+	}
+	message, err := b.plan(ctx, p, t, req.Prompt, nil)
+	if err == nil {
+		_, err = b.step(ctx, id, message)
+	}
+	if errors.Is(err, task.ErrStale) {
+		err = problem.Conflict("another message reached the task first; send this one again")
+	}
+	if err == nil {
+		t, err = b.writeOwed(ctx, id)
+	}
+	if err != nil {
+		return task.View{}, err
+	}
+	return t.View(), nil
+}
+
+// plan works out what a message adds to a task, from a saved plan unless that is nil.
+func (b *Broker) plan(ctx context.Context, p auth.Principal, t *task.Task, text string, saved []grants.Permission) (task.Message, error) {
+	ceiling, _ := b.parts.Ceilings.For(t.Agent)
+	proposal := intent.Proposal{Permissions: saved}
+	if saved == nil {
+		var err error
+		proposal, err = b.parts.Planner.Plan(ctx, intent.Request{Prompt: text, Earlier: t.Messages, Context: t.Context, Offered: ceiling.Offers})
+		if err != nil {
+			return task.Message{}, plannerFault(err)
+		}
+	}
+	held := t.Held()
+	plan, refused := grants.Admit(proposal.Permissions, grants.Terms{
+		Catalog: b.parts.Catalog, Ceiling: ceiling, Attended: t.Mode == task.Interactive, Held: held,
+		Find: Finder(ctx, b.parts.Upstreams, t.User, t.Context),
+	})
+	plan = slices.DeleteFunc(plan, func(added grants.Permission) bool {
+		return slices.ContainsFunc(held, func(h grants.Permission) bool {
+			return h.Tool == added.Tool && h.Exact == "" && t.HasBudget(&h) && reflect.DeepEqual(constraints(h), constraints(added))
+		})
+	})
+	message := task.Message{Actor: p.ID(), Text: text, Permissions: plan, Refused: append(proposal.Refused, refused...), After: len(t.Messages)}
+	if t.Mode == task.Interactive && !ceiling.AutoApproves(plan) {
+		message.Ask = &task.Ask{ID: newApprovalID(), Timeout: ceiling.ApprovalTimeout}
+	}
+	return message, callerGone(ctx)
+}
+
+// constraints gives what a permission's arguments admit, however it was worded.
+func constraints(p grants.Permission) map[string]grants.Constraint {
+	out := map[string]grants.Constraint{}
+	for path, c := range p.Arguments {
+		c.Name, c.Resolved = nil, nil
+		out[path] = c
+	}
+	return out
+}
+
+// Finder resolves names for a user: in the context, then in the catalog's
+// directory, then through the upstream.
+func Finder(ctx context.Context, upstreams Upstreams, user string, facts grants.Context) func(*catalog.Kind, string) ([]catalog.Entry, error) {
+	return func(kind *catalog.Kind, name string) ([]catalog.Entry, error) {
+		if found := facts.Find(kind, name); len(found) > 0 || kind.Lookup == nil {
+			return found, nil
+		}
+		return upstreams.Find(ctx, user, kind, name)
+	}
+}
+
+func plannerFault(err error) error {
+	status := http.StatusBadGateway
+	switch {
+	case errors.Is(err, intent.ErrTooLong):
+		status = http.StatusUnprocessableEntity
+	case errors.Is(err, intent.ErrTimeout):
+		status = http.StatusGatewayTimeout
+	}
+	fault := problem.New(status, "nothing was granted: %v", err)
+	fault.Cause = err
+	return fault
+}

@@ -1,0 +1,49 @@
+package broker
+
+import (
+	"context"
+
+	"github.com/remit/remit/broker/auth"
+	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/task"
+	"github.com/remit/remit/grants"
+	"github.com/remit/remit/grants/canon"
+)
+
+// Report takes the yields out of an allowed call's result. It keeps nothing else of it.
+func (b *Broker) Report(ctx context.Context, p auth.Principal, id string, req task.ResultRequest) (task.Receipt, error) {
+	t, err := b.open(ctx, p, toReport, id)
+	if err != nil {
+		return task.Receipt{}, err
+	}
+	if req.CallID == "" || len(req.Result) == 0 {
+		return task.Receipt{}, problem.Invalid("call_id and result are required")
+	}
+	result, err := canon.Parse(req.Result)
+	if err != nil {
+		return task.Receipt{}, problem.Invalid("%v", canon.Within(err, "result"))
+	}
+	call, err := b.parts.Store.Call(ctx, id, req.CallID)
+	switch {
+	case err != nil:
+		return task.Receipt{}, err
+	case call == nil:
+		return task.Receipt{}, problem.NotFound("call", req.CallID)
+	case !call.Allowed:
+		return task.Receipt{}, task.ErrNotAllowed
+	}
+	event := task.Result{Actor: p.ID(), Hash: grants.Hash("", canon.Encode(result))}
+	if tool := b.parts.Catalog.Tool(call.Tool); tool != nil {
+		if event.Yields, err = grants.Extract(tool, call.Scope, result, t.Held()); err != nil {
+			event.Note = err.Error()
+		}
+	}
+	c, err := b.parts.Store.Update(ctx, id, req.CallID, func(t *task.Task, prior *task.CallRecord) (*task.Change, error) {
+		event.Prior = prior
+		return task.Step(t, event, b.now())
+	})
+	if err != nil {
+		return task.Receipt{}, err
+	}
+	return c.Receipt, nil
+}

@@ -1,0 +1,158 @@
+package task
+
+import (
+	"slices"
+	"time"
+
+	"github.com/remit/remit/grants"
+	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/grants/catalog"
+)
+
+// Limits on a task's escalations, which keep an agent from wearing a person down.
+const (
+	MaxPending     = 5
+	MaxEscalations = 20
+	// maxShownTargets bounds the sentence that lists a call's targets, in bytes.
+	maxShownTargets = 64 << 10
+)
+
+// Kind says what an approval is about.
+type Kind string
+
+// The kinds of approval.
+const (
+	Plan       Kind = "plan"
+	Escalation Kind = "escalation"
+)
+
+// ApprovalStatus is where an approval stands.
+type ApprovalStatus string
+
+// The statuses of an approval. All but the first are final.
+const (
+	Pending   ApprovalStatus = "pending"
+	Approved  ApprovalStatus = "approved"
+	Rejected  ApprovalStatus = "denied"
+	TimedOut  ApprovalStatus = "expired"
+	Withdrawn ApprovalStatus = "cancelled"
+)
+
+// ApprovalStatuses lists every status of an approval.
+var ApprovalStatuses = []ApprovalStatus{Pending, Approved, Rejected, TimedOut, Withdrawn}
+
+// Approval is a question to a person, about a plan or about one call.
+type Approval struct {
+	ID     string         `json:"id"`
+	Kind   Kind           `json:"kind"`
+	Status ApprovalStatus `json:"status"`
+	// Message is the index of the message that the approval belongs to.
+	Message int `json:"message"`
+	// Permissions is what approving grants.
+	Permissions []grants.Permission `json:"permissions"`
+	Refused     []grants.Refusal    `json:"refused,omitempty"`
+	Call        *AskedCall          `json:"call,omitzero"`
+	CreatedAt   time.Time           `json:"created_at"`
+	Deadline    time.Time           `json:"deadline"`
+
+	DecidedBy string    `json:"decided_by,omitempty"`
+	DecidedAt time.Time `json:"decided_at,omitzero"`
+	Reason    string    `json:"reason,omitempty"`
+	Verdict   *Verdict  `json:"verdict,omitzero"`
+}
+
+// AskedCall is the call that an escalation is about, less its arguments, which
+// are stored apart.
+type AskedCall struct {
+	Tool    string                    `json:"tool"`
+	Effect  catalog.Effect            `json:"effect"`
+	Targets map[string][]canon.Scalar `json:"targets"`
+	// Why says what kept the call from being allowed.
+	Why string `json:"why"`
+	// Wider is what the scope "task" grants, or nil when that is not on offer.
+	Wider     *grants.Permission `json:"wider,omitzero"`
+	TargetKey string             `json:"target_key"`
+}
+
+// Approval gives the approval with that id, or nil.
+func (t *Task) Approval(id string) *Approval {
+	return t.findApproval(func(a *Approval) bool { return a.ID == id })
+}
+
+// findApproval gives the latest approval that fits, or nil.
+func (t *Task) findApproval(fits func(*Approval) bool) *Approval {
+	for i := range slices.Backward(t.Approvals) {
+		if fits(&t.Approvals[i]) {
+			return &t.Approvals[i]
+		}
+	}
+	return nil
+}
+
+// count counts approvals of a kind, with a status unless that is empty.
+func (t *Task) count(kind Kind, status ApprovalStatus) (n int) {
+	for _, a := range t.Approvals {
+		if a.Kind == kind && (status == "" || a.Status == status) {
+			n++
+		}
+	}
+	return n
+}
+
+// Awaits reports whether an approval is undecided, or its tuples are not written
+// yet. With no such approval, it reports whether any tuples are owed.
+func (t *Task) Awaits(id string) bool {
+	a := t.Approval(id)
+	return a != nil && a.Status == Pending || (a == nil || a.Status == Approved) && t.OwesWrite()
+}
+
+func (c *Change) raise(a Approval, ask Ask) *Approval {
+	t := c.edit()
+	a.ID, a.Status, a.Message = ask.ID, Pending, len(t.Messages)-1
+	a.CreatedAt, a.Deadline = c.Now, c.Now.Add(ask.Timeout)
+	if !t.ExpiresAt.IsZero() && t.ExpiresAt.Before(a.Deadline) {
+		a.Deadline = t.ExpiresAt
+	}
+	t.Approvals = append(t.Approvals, a)
+	return &t.Approvals[len(t.Approvals)-1]
+}
+
+// request logs a raised approval and publishes all that a UI shows.
+func (c *Change) request(a *Approval) {
+	c.note(a, ApprovalRequested, a.Permissions)
+}
+
+// settle closes an approval that belongs to the edited task. A task whose first
+// plan is not approved ends.
+func (c *Change) settle(a *Approval, status ApprovalStatus, actor, reason string, granted ...grants.Permission) {
+	a.Status, a.DecidedBy, a.DecidedAt, a.Reason = status, actor, c.Now, reason
+	c.note(a, ApprovalDecided, granted)
+	if status == Approved {
+		c.grant(granted...)
+	} else if c.Task.Status == PendingApproval {
+		c.end(Denied, actor, refusal("the plan", a))
+	}
+}
+
+func (c *Change) note(a *Approval, what string, permissions []grants.Permission) {
+	entry := Entry{Type: what, Actor: a.DecidedBy, Status: string(a.Status), Reason: a.Reason,
+		ApprovalID: a.ID, Permissions: ids(permissions)}
+	if a.Call != nil {
+		entry.Tool, entry.Targets = a.Call.Tool, a.Call.Targets
+	}
+	c.log(entry)
+	c.Approvals = append(c.Approvals, a.ID)
+	c.Notices = append(c.Notices, Notice{what, c.Task.ApprovalView(a, c.Arguments)})
+}
+
+// refusal words an approval that was denied or went unanswered.
+func refusal(what string, a *Approval) string {
+	switch {
+	case a.Status == TimedOut:
+		return "nobody approved " + what + " before the deadline"
+	case a.Reason == "":
+		return a.DecidedBy + " denied " + what
+	default:
+		return a.DecidedBy + " denied " + what + ": " + a.Reason
+	}
+}

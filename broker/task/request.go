@@ -1,0 +1,85 @@
+package task
+
+import (
+	"bytes"
+	"net/http"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/grants"
+	"github.com/remit/remit/grants/canon"
+)
+
+// Limits on requests, in bytes.
+const (
+	MaxBody   = 1 << 20
+	MaxPrompt = 64 << 10
+	// MaxName bounds a user, an agent, a tool, a call id and an idempotency key.
+	MaxName = 256
+)
+
+// DecodeRequest reads a request's body, however it came.
+func DecodeRequest(body []byte, into any) error {
+	if len(body) > MaxBody {
+		return ErrTooLarge
+	}
+	if err := canon.Decode(bytes.TrimPrefix(body, []byte("\ufeff")), into); err != nil {
+		return problem.New(http.StatusBadRequest, "%v", err)
+	}
+	return nil
+}
+
+// ErrTooLarge refuses a body over [MaxBody].
+var ErrTooLarge = problem.New(http.StatusRequestEntityTooLarge, "the body is larger than %d MiB", MaxBody>>20)
+
+// Request asks for a new task.
+type Request struct {
+	Prompt  string         `json:"prompt"`
+	User    string         `json:"user"`
+	Agent   string         `json:"agent,omitempty"`
+	Mode    Mode           `json:"mode,omitempty"`
+	TTL     canon.Duration `json:"ttl,omitzero"`
+	Context grants.Context `json:"context,omitzero"`
+	// Permissions, unless nil, is a saved plan that stands in for the model's.
+	Permissions []grants.Permission `json:"permissions,omitzero"`
+}
+
+// Tokens are a task's two tokens.
+type Tokens struct {
+	// Token is for the agent.
+	Token string `json:"token"`
+	// EnforcerToken is for the code around the agent.
+	EnforcerToken string `json:"enforcer_token"`
+}
+
+// Created is a new task and its tokens.
+type Created struct {
+	View
+	Tokens
+}
+
+// MessageRequest is the user's next message.
+type MessageRequest struct {
+	Prompt string `json:"prompt"`
+}
+
+// CheckRequest asks whether a call may run.
+type CheckRequest struct {
+	Tool      string         `json:"tool"`
+	Arguments jsontext.Value `json:"arguments,omitzero"`
+	CallID    string         `json:"call_id,omitempty"`
+}
+
+// ResultRequest reports what a call returned.
+type ResultRequest struct {
+	CallID string         `json:"call_id"`
+	Result jsontext.Value `json:"result"`
+}
+
+// Query selects a page of a list. Empty fields select all that the caller may see.
+type Query struct {
+	Status, User, Agent, TaskID string
+	Cursor                      string
+	Limit                       int
+}

@@ -1,0 +1,171 @@
+// Package task is the life of a task as a pure state machine. [Step] gives the
+// next state, and the work still owed is derived from stored state, so recovery
+// after a crash is the normal path. It keeps these laws:
+//
+//   - An ended task never revives, and expiry needs no sweeper.
+//   - The first verdict wins, it grants no more than was shown, and silence denies.
+//   - Every transition and decision comes with its audit entry.
+package task
+
+import (
+	"slices"
+	"time"
+
+	"github.com/remit/remit/grants"
+	"github.com/remit/remit/grants/canon"
+)
+
+// Mode says whether a person is there to ask.
+type Mode string
+
+// The modes.
+const (
+	Interactive Mode = "interactive"
+	Autonomous  Mode = "autonomous"
+)
+
+// Status is where a task is in its life.
+type Status string
+
+// The statuses. All but the first two are final.
+const (
+	PendingApproval Status = "pending_approval"
+	Active          Status = "active"
+	Completed       Status = "completed"
+	Denied          Status = "denied"
+	Cancelled       Status = "cancelled"
+	Revoked         Status = "revoked"
+	Expired         Status = "expired"
+	Failed          Status = "failed"
+)
+
+// Statuses lists every status.
+var Statuses = []Status{PendingApproval, Active, Completed, Denied, Cancelled, Revoked, Expired, Failed}
+
+// Ended reports whether a status is final.
+func (s Status) Ended() bool { return s != PendingApproval && s != Active }
+
+// Task is a task's record. A stored one is never changed: [Step] makes a copy.
+type Task struct {
+	ID string `json:"id"`
+	// Owner is the principal that created the task.
+	Owner  string `json:"owner"`
+	User   string `json:"user"`
+	Agent  string `json:"agent,omitempty"`
+	Mode   Mode   `json:"mode"`
+	Status Status `json:"status"`
+	// Reason says why the task ended.
+	Reason string `json:"reason,omitempty"`
+	// Messages holds the prompt and the user's follow-ups.
+	Messages []string       `json:"messages"`
+	Context  grants.Context `json:"context,omitzero"`
+	TTL      canon.Duration `json:"ttl"`
+
+	CreatedAt time.Time `json:"created_at"`
+	// ExpiresAt is set when the plan is granted.
+	ExpiresAt time.Time `json:"expires_at,omitzero"`
+	EndedAt   time.Time `json:"ended_at,omitzero"`
+
+	Grants    []Grant          `json:"grants,omitempty"`
+	Refused   []grants.Refusal `json:"refused,omitempty"`
+	Approvals []Approval       `json:"approvals,omitempty"`
+	// Cleaned is set once an ended task's tuples are deleted.
+	Cleaned bool `json:"cleaned,omitzero"`
+
+	Keys Keys `json:"keys"`
+	// IdempotencyKey and RequestHash recognise a repeat of the creating request.
+	IdempotencyKey string `json:"idempotency_key,omitempty"`
+	RequestHash    string `json:"request_hash,omitempty"`
+
+	// Spent and Yields are stored as rows, so a call does not rewrite the record.
+	Spent  map[string]int   `json:"-"`
+	Yields []grants.Yielded `json:"-"`
+}
+
+// Keys is what is kept of a task's tokens: enough to recognise them, never
+// enough to make them.
+type Keys struct {
+	Salt         []byte `json:"salt"`
+	AgentHash    []byte `json:"agent_hash"`
+	EnforcerHash []byte `json:"enforcer_hash"`
+}
+
+// Grant is a permission that the task has been given.
+type Grant struct {
+	Permission grants.Permission `json:"permission"`
+	// Written is set once OpenFGA has confirmed its tuples. Until then it allows nothing.
+	Written bool `json:"written,omitzero"`
+}
+
+// Held lists the permissions that the task has or waits for.
+func (t *Task) Held() []grants.Permission {
+	var held []grants.Permission
+	for _, g := range t.Grants {
+		held = append(held, g.Permission)
+	}
+	for _, a := range t.Approvals {
+		if a.Kind == Plan && a.Status == Pending {
+			held = append(held, a.Permissions...)
+		}
+	}
+	return held
+}
+
+// HasBudget reports whether a permission has calls left.
+func (t *Task) HasBudget(p *grants.Permission) bool {
+	return p.MaxCalls == 0 || t.Spent[p.ID] < int(p.MaxCalls)
+}
+
+// objects lists the objects of the grants that keep returns true for, once each.
+func (t *Task) objects(keep func(Grant) bool) []string {
+	var objects []string
+	for _, g := range t.Grants {
+		if keep(g) {
+			objects = append(objects, g.Permission.Objects(t.ID)...)
+		}
+	}
+	slices.Sort(objects)
+	return slices.Compact(objects)
+}
+
+// Objects lists every object on which the task may have a tuple.
+func (t *Task) Objects() []string { return t.objects(func(Grant) bool { return true }) }
+
+// OwesWrite reports whether tuples must be written and confirmed.
+func (t *Task) OwesWrite() bool {
+	activating := t.Status == PendingApproval && !t.ExpiresAt.IsZero()
+	return activating || t.Status == Active && slices.ContainsFunc(t.Grants, func(g Grant) bool { return !g.Written })
+}
+
+// Unwritten lists the objects still to write. A confirmed tuple is not among
+// them: someone may have deleted it on purpose.
+func (t *Task) Unwritten() []string {
+	written := t.objects(func(g Grant) bool { return g.Written })
+	return slices.DeleteFunc(t.objects(func(g Grant) bool { return !g.Written }), func(object string) bool {
+		_, found := slices.BinarySearch(written, object)
+		return found
+	})
+}
+
+// OwesDelete reports whether tuples must be deleted.
+func (t *Task) OwesDelete() bool { return t.Status.Ended() && !t.Cleaned }
+
+// Deadline is when time alone next changes the task, or zero.
+func (t *Task) Deadline() time.Time {
+	if t.Status.Ended() {
+		return time.Time{}
+	}
+	next := t.ExpiresAt
+	for _, a := range t.Approvals {
+		if a.Status == Pending && (next.IsZero() || a.Deadline.Before(next)) {
+			next = a.Deadline
+		}
+	}
+	return next
+}
+
+// Overdue reports whether a deadline has passed that the record does not show yet.
+func (t *Task) Overdue(now time.Time) bool {
+	deadline := t.Deadline()
+	return !deadline.IsZero() && !now.Before(deadline)
+}

@@ -1,0 +1,143 @@
+package task
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+
+	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/grants"
+	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/grants/catalog"
+)
+
+// The words of a verdict.
+const (
+	Approve   = "approve"
+	Reject    = "deny"
+	ScopeOnce = "once"
+	ScopeTask = "task"
+)
+
+// MaxReason bounds a verdict's reason, in bytes.
+const MaxReason = 4096
+
+// Verdict is a person's answer to an approval.
+type Verdict struct {
+	Decision string `json:"decision"`
+	Reason   string `json:"reason,omitempty"`
+	// Permissions holds the ids to keep. Nil keeps them all, and empty none.
+	Permissions []string `json:"permissions,omitzero"`
+	Scope       string   `json:"scope,omitempty"`
+	// Choices settles ambiguous names: ids by argument, by permission.
+	Choices map[string]map[string]canon.List[canon.Scalar] `json:"choices,omitempty"`
+}
+
+// Choose adds the choice of an id for a permission's ambiguous name.
+func (v *Verdict) Choose(permission, argument string, id canon.Scalar) {
+	if v.Choices == nil {
+		v.Choices = map[string]map[string]canon.List[canon.Scalar]{}
+	}
+	if v.Choices[permission] == nil {
+		v.Choices[permission] = map[string]canon.List[canon.Scalar]{}
+	}
+	v.Choices[permission][argument] = append(v.Choices[permission][argument], id)
+}
+
+// Decide gives a verdict. Repeating the verdict that stands changes nothing.
+type Decide struct {
+	ApprovalID, Actor string
+	Verdict           Verdict
+	Catalog           *catalog.Catalog
+}
+
+func (e Decide) apply(c *Change) error {
+	a := c.Task.Approval(e.ApprovalID)
+	verdict, err := e.Verdict.normalize(a)
+	switch {
+	case err != nil:
+		return err
+	case a.Verdict != nil && reflect.DeepEqual(*a.Verdict, verdict):
+		return nil
+	case a.Verdict != nil:
+		return problem.Conflict("%s has already given a different verdict: %s", a.DecidedBy, a.Status)
+	case a.Status != Pending:
+		return problem.Conflict("it is too late: %s", a.Reason)
+	}
+	a = c.edit().Approval(e.ApprovalID)
+	a.Verdict = &verdict
+	if verdict.Decision == Reject {
+		c.settle(a, Rejected, e.Actor, e.Verdict.Reason)
+		return nil
+	}
+	granted, err := e.kept(c.Task, a)
+	if err != nil {
+		return err
+	}
+	c.settle(a, Approved, e.Actor, e.Verdict.Reason, granted...)
+	return nil
+}
+
+// normalize checks a verdict, and gives the form in which two are the same.
+func (v Verdict) normalize(a *Approval) (Verdict, error) {
+	shown := ids(a.Permissions)
+	switch {
+	case v.Decision != Approve && v.Decision != Reject:
+		return v, problem.Invalid("decision: must be approve or deny")
+	case !slices.Contains([]string{"", ScopeOnce, ScopeTask}, v.Scope):
+		return v, problem.Invalid("scope: must be once or task")
+	case len(v.Reason) > MaxReason:
+		return v, problem.Invalid("reason: longer than %d bytes", MaxReason)
+	case v.Decision == Reject:
+		return Verdict{Decision: Reject}, nil
+	}
+	for _, id := range v.Permissions {
+		if !slices.Contains(shown, id) {
+			return v, problem.Invalid("permissions: %.80q is not one that this approval shows", id)
+		}
+	}
+	for id := range v.Choices {
+		if !slices.Contains(shown, id) {
+			return v, problem.Invalid("choices: %.80q is not a permission that this approval shows", id)
+		}
+	}
+	out := Verdict{Decision: Approve, Permissions: slices.DeleteFunc(shown, func(id string) bool {
+		return v.Permissions != nil && !slices.Contains(v.Permissions, id)
+	})}
+	if len(v.Choices) > 0 {
+		out.Choices = v.Choices
+	}
+	if a.Call == nil {
+		return out, nil
+	}
+	if len(out.Permissions) == 0 {
+		return v, problem.Invalid("permissions: an escalation cannot be approved in part; deny it")
+	}
+	// A scope that was not on offer grants the one call that was.
+	if out.Scope = cmp.Or(v.Scope, ScopeOnce); a.Call.Wider == nil {
+		out.Scope = ScopeOnce
+	}
+	return out, nil
+}
+
+// kept gives what an approving verdict grants, and notes the rest as refused.
+func (e Decide) kept(t *Task, a *Approval) ([]grants.Permission, error) {
+	if a.Verdict.Scope == ScopeTask {
+		return []grants.Permission{*a.Call.Wider}, nil
+	}
+	var granted []grants.Permission
+	for _, shown := range a.Permissions {
+		p, settled, err := shown.Choose(e.Catalog, a.Verdict.Choices[shown.ID])
+		switch {
+		case err != nil:
+			return nil, problem.Invalid("%v", canon.Within(err, "choices", shown.ID))
+		case !slices.Contains(a.Verdict.Permissions, p.ID):
+			t.Refused = append(t.Refused, grants.Refusal{Tool: p.Tool, Serves: p.Serves, Reason: e.Actor + " did not approve it"})
+		case !settled:
+			t.Refused = append(t.Refused, grants.Refusal{Tool: p.Tool, Serves: p.Serves, Reason: e.Actor + " chose none of its name's matches"})
+		default:
+			granted = append(granted, p)
+		}
+	}
+	return granted, nil
+}

@@ -1,0 +1,110 @@
+package task
+
+import (
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/grants"
+	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/grants/catalog"
+)
+
+// View is a task as callers see it.
+type View struct {
+	ID     string `json:"id"`
+	Status Status `json:"status"`
+	Reason string `json:"reason,omitempty"`
+	User   string `json:"user"`
+	Agent  string `json:"agent,omitempty"`
+	Mode   Mode   `json:"mode"`
+	Prompt string `json:"prompt"`
+	// Permissions holds those granted, or those proposed while the first plan waits.
+	Permissions []grants.Permission `json:"permissions"`
+	// Spent counts the calls of each permission that has a budget.
+	Spent     map[string]int   `json:"spent"`
+	Refused   []grants.Refusal `json:"refused"`
+	TTL       canon.Duration   `json:"ttl"`
+	CreatedAt time.Time        `json:"created_at"`
+	ExpiresAt time.Time        `json:"expires_at,omitzero"`
+	EndedAt   time.Time        `json:"ended_at,omitzero"`
+	// ApprovalID names the latest plan that waits for a verdict.
+	ApprovalID string `json:"approval_id,omitempty"`
+}
+
+// View gives the task without its secrets and bookkeeping.
+func (t *Task) View() View {
+	v := View{ID: t.ID, Status: t.Status, Reason: t.Reason, User: t.User, Agent: t.Agent, Mode: t.Mode,
+		Prompt: t.Messages[0], Spent: t.Spent, Refused: t.Refused, TTL: t.TTL,
+		CreatedAt: t.CreatedAt, ExpiresAt: t.ExpiresAt, EndedAt: t.EndedAt}
+	for _, g := range t.Grants {
+		v.Permissions = append(v.Permissions, g.Permission)
+	}
+	if a := t.findApproval(func(a *Approval) bool { return a.Kind == Plan && a.Status == Pending }); a != nil {
+		if v.ApprovalID = a.ID; t.Status == PendingApproval {
+			v.Permissions = a.Permissions
+		}
+	}
+	return v
+}
+
+// ApprovalView is all that an approval UI shows.
+type ApprovalView struct {
+	ID     string         `json:"id"`
+	TaskID string         `json:"task_id"`
+	Kind   Kind           `json:"kind"`
+	Status ApprovalStatus `json:"status"`
+	User   string         `json:"user"`
+	Agent  string         `json:"agent,omitempty"`
+	// Prompt is the user's latest message when the approval was raised.
+	Prompt      string              `json:"prompt"`
+	Permissions []grants.Permission `json:"permissions"`
+	Refused     []grants.Refusal    `json:"refused"`
+	TTL         canon.Duration      `json:"ttl"`
+	CreatedAt   time.Time           `json:"created_at"`
+	Deadline    time.Time           `json:"deadline"`
+
+	// An escalation shows the exact call, and what the scope "task" would grant.
+	Tool      string                    `json:"tool,omitempty"`
+	Effect    catalog.Effect            `json:"effect,omitempty"`
+	Arguments jsontext.Value            `json:"arguments,omitzero"`
+	Targets   map[string][]canon.Scalar `json:"targets,omitempty"`
+	Why       string                    `json:"why,omitempty"`
+	Wider     *grants.Permission        `json:"task_scope,omitzero"`
+
+	DecidedBy string    `json:"decided_by,omitempty"`
+	DecidedAt time.Time `json:"decided_at,omitzero"`
+	Reason    string    `json:"reason,omitempty"`
+	Verdict   *Verdict  `json:"verdict,omitzero"`
+}
+
+// ApprovalView shows one of the task's approvals, with an escalation's arguments.
+func (t *Task) ApprovalView(a *Approval, arguments jsontext.Value) ApprovalView {
+	v := ApprovalView{ID: a.ID, TaskID: t.ID, Kind: a.Kind, Status: a.Status, User: t.User, Agent: t.Agent,
+		Prompt: t.Messages[a.Message], Permissions: a.Permissions, Refused: a.Refused, TTL: t.TTL,
+		CreatedAt: a.CreatedAt, Deadline: a.Deadline,
+		DecidedBy: a.DecidedBy, DecidedAt: a.DecidedAt, Reason: a.Reason, Verdict: a.Verdict}
+	if c := a.Call; c != nil {
+		v.Tool, v.Effect, v.Arguments, v.Targets, v.Why, v.Wider = c.Tool, c.Effect, arguments, c.Targets, c.Why, c.Wider
+	}
+	return v
+}
+
+// Page is one page of a list. Next is empty on the last.
+type Page[T any] struct {
+	Items []T    `json:"items"`
+	Next  string `json:"next"`
+}
+
+// CloudEvent is a published notice, in the structured form of CloudEvents 1.0.
+type CloudEvent struct {
+	SpecVersion string `json:"specversion"`
+	ID          string `json:"id"`
+	Source      string `json:"source"`
+	Type        string `json:"type"`
+	// Subject is the task's id.
+	Subject     string         `json:"subject"`
+	Time        time.Time      `json:"time"`
+	ContentType string         `json:"datacontenttype"`
+	Data        jsontext.Value `json:"data"`
+}

@@ -1,0 +1,55 @@
+package broker
+
+import (
+	"context"
+	"time"
+
+	"github.com/remit/remit/broker/auth"
+	"github.com/remit/remit/broker/task"
+	"github.com/remit/remit/grants"
+)
+
+// Task gives a task, after waiting that long for the verdict on its plan.
+func (b *Broker) Task(ctx context.Context, p auth.Principal, id string, wait time.Duration) (task.View, error) {
+	t, err := b.open(ctx, p, toRead, id)
+	if err == nil && wait > 0 {
+		t, err = b.await(ctx, id, wait, func(t *task.Task) bool { return t.View().ApprovalID != "" || t.OwesWrite() })
+	}
+	if err != nil {
+		return task.View{}, err
+	}
+	return t.View(), nil
+}
+
+// Complete ends a task whose work is done.
+func (b *Broker) Complete(ctx context.Context, p auth.Principal, id string) (task.View, error) {
+	return b.end(ctx, p, toComplete, id, task.End{Status: task.Completed, Actor: p.ID(), Reason: "its work is done"})
+}
+
+// Revoke ends a task. No check that starts after it returns is allowed; the
+// sweeper then deletes the tuples.
+func (b *Broker) Revoke(ctx context.Context, p auth.Principal, id string) (task.View, error) {
+	return b.end(ctx, p, toRevoke, id, task.End{Status: task.Revoked, Actor: p.ID(), Reason: p.Name + " revoked it"})
+}
+
+func (b *Broker) end(ctx context.Context, p auth.Principal, r right, id string, end task.End) (task.View, error) {
+	// A caller that hangs up has still asked for the end.
+	ctx = context.WithoutCancel(ctx)
+	t, err := b.open(ctx, p, r, id)
+	if err == nil {
+		t, err = b.step(ctx, id, end)
+	}
+	if err != nil {
+		return task.View{}, err
+	}
+	return t.View(), nil
+}
+
+// Tuples gives a task's tuples as OpenFGA has them now.
+func (b *Broker) Tuples(ctx context.Context, p auth.Principal, id string) (task.Page[grants.Tuple], error) {
+	if _, err := b.open(ctx, p, toAudit, id); err != nil {
+		return task.Page[grants.Tuple]{}, err
+	}
+	tuples, err := b.parts.Tuples.Read(ctx, id)
+	return task.Page[grants.Tuple]{Items: tuples}, openFGADown(err)
+}

@@ -1,0 +1,55 @@
+package broker
+
+import (
+	"context"
+
+	"github.com/remit/remit/broker/auth"
+	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/task"
+)
+
+// Approval gives an approval with all that a person needs to decide it.
+func (b *Broker) Approval(ctx context.Context, p auth.Principal, id string) (task.ApprovalView, error) {
+	t, arguments, err := b.openApproval(ctx, p, toList, id)
+	if err != nil {
+		return task.ApprovalView{}, err
+	}
+	return t.ApprovalView(t.Approval(id), arguments), nil
+}
+
+// Decide records a verdict, however it came, and returns once its tuples are written.
+func (b *Broker) Decide(ctx context.Context, p auth.Principal, id string, verdict task.Verdict) (task.ApprovalView, error) {
+	t, arguments, err := b.openApproval(ctx, p, toDecide, id)
+	if err != nil {
+		return task.ApprovalView{}, err
+	}
+	if t.Owner == p.ID() && t.User != p.Name {
+		return task.ApprovalView{}, problem.Forbidden("%s started this task for %s, and so may not approve it", p.Name, t.User)
+	}
+	t, err = b.step(ctx, t.ID, task.Decide{ApprovalID: id, Actor: p.Name, Verdict: verdict, Catalog: b.parts.Catalog})
+	if err == nil && verdict.Decision == task.Approve {
+		t, err = b.writeOwed(ctx, t.ID)
+	}
+	if err != nil {
+		return task.ApprovalView{}, err
+	}
+	return t.ApprovalView(t.Approval(id), arguments), nil
+}
+
+func (b *Broker) openApproval(ctx context.Context, p auth.Principal, r right, id string) (t *task.Task, arguments []byte, err error) {
+	if err := r.require(p); err != nil {
+		return nil, nil, err
+	}
+	taskID, arguments, err := b.parts.Store.Approval(ctx, id)
+	if err != nil {
+		return nil, nil, err
+	}
+	if t, err = b.current(ctx, taskID); err == nil && t.Approval(id) == nil {
+		// Its row can be read a moment before the task in memory is replaced.
+		t, err = b.step(ctx, taskID, task.Tick{})
+	}
+	if err == nil && !sees(p, t.ID, t.Owner, t.User) {
+		err = problem.NotFound("approval", id)
+	}
+	return t, arguments, err
+}
