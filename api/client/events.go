@@ -1,0 +1,54 @@
+package client
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"io"
+	"net/http"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/remit/remit/broker/task"
+)
+
+// EventStream is an open connection to GET /events.
+type EventStream struct {
+	// LastID resumes a later stream after the last event that Next gave.
+	LastID string
+
+	body  io.Closer
+	lines *bufio.Reader
+}
+
+// Events opens the caller's events after lastID, or from now when that is
+// empty. No event that happens after it returns is missed.
+func (c *Client) Events(ctx context.Context, lastID string) (*EventStream, error) {
+	reply, err := c.send(ctx, http.MethodGet, "/events", nil, header("Last-Event-ID", lastID)) //nolint:bodyclose // Close does.
+	if err != nil {
+		return nil, err
+	}
+	return &EventStream{lastID, reply.Body, bufio.NewReader(reply.Body)}, nil
+}
+
+// Next waits for the next event.
+func (s *EventStream) Next() (event task.CloudEvent, err error) {
+	id := s.LastID
+	for {
+		line, err := s.lines.ReadBytes('\n')
+		if err != nil {
+			return event, err
+		}
+		switch field, value, _ := bytes.Cut(bytes.TrimSpace(line), []byte(": ")); string(field) {
+		case "id":
+			id = string(value)
+		case "data":
+			s.LastID = id
+			err := json.Unmarshal(value, &event)
+			return event, err
+		}
+	}
+}
+
+// Close ends the stream.
+func (s *EventStream) Close() error { return s.body.Close() }

@@ -1,0 +1,102 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/broker/task"
+)
+
+const (
+	// poll is how long one request waits for a verdict.
+	poll = 30 * time.Second
+	// endTimeout bounds the request that ends a task after its context has.
+	endTimeout = 10 * time.Second
+)
+
+// ErrRepeat says that a call id was allowed before, so the call was not run again.
+var ErrRepeat = errors.New("this call has already run")
+
+// DeniedError says why a call or a plan was refused. Its text is fit to show an agent.
+type DeniedError struct{ Reason string }
+
+func (e *DeniedError) Error() string { return "denied: " + e.Reason }
+
+// Guard stands between an agent and its tools for one task.
+type Guard struct {
+	Task   task.Created
+	client *Client
+}
+
+// Run creates a task, waits until its plan is granted, and calls work. The
+// task ends however work does: completed on success, and revoked otherwise.
+func (c *Client) Run(ctx context.Context, req task.Request, work func(context.Context, *Guard) error) (err error) {
+	created, err := c.Create(ctx, req, "")
+	if err != nil {
+		return err
+	}
+	end := c.Revoke
+	defer func() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), endTimeout)
+		defer cancel()
+		_, endErr := end(ctx, created.ID)
+		err = errors.Join(err, endErr)
+	}()
+	for created.Status == task.PendingApproval {
+		view, err := c.Task(ctx, created.ID, poll)
+		if err != nil {
+			return err
+		}
+		created.View = view
+	}
+	if created.Status != task.Active {
+		return &DeniedError{created.Reason}
+	}
+	if err = work(ctx, &Guard{created, c.As(created.EnforcerToken)}); err == nil {
+		end = c.Complete
+	}
+	return err
+}
+
+// Call checks a call, waits for any verdict, runs it once with the canonical
+// arguments, and reports its result before giving it back. The call id may be empty.
+func (g *Guard) Call(ctx context.Context, callID, tool string, arguments any,
+	run func(ctx context.Context, arguments jsontext.Value) (any, error),
+) (any, error) {
+	encoded, err := json.Marshal(arguments)
+	if err != nil {
+		return nil, err
+	}
+	d := task.Decision{Decision: task.Wait, CallID: callID}
+	for d.Decision == task.Wait {
+		if d, err = g.client.Check(ctx, g.Task.ID, task.CheckRequest{Tool: tool, Arguments: encoded, CallID: d.CallID}, poll); err != nil {
+			return nil, err
+		}
+	}
+	if d.Decision != task.Allow {
+		return nil, &DeniedError{d.Reason}
+	}
+	if d.Repeat {
+		return nil, ErrRepeat
+	}
+	result, err := run(ctx, d.Arguments)
+	if err != nil {
+		return nil, err
+	}
+	if encoded, err = json.Marshal(result); err == nil {
+		_, err = g.client.Report(ctx, g.Task.ID, task.ResultRequest{CallID: d.CallID, Result: encoded})
+	}
+	if err != nil {
+		return result, fmt.Errorf("%w: %w", ErrUnreported, err)
+	}
+	return result, nil
+}
+
+// ErrUnreported comes with the result of a call that ran, when Remit did not
+// take that result. Later calls cannot be bound to it.
+var ErrUnreported = errors.New("the call ran, but its result was not recorded")

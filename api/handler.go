@@ -1,0 +1,132 @@
+package api
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/broker/auth"
+	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/task"
+)
+
+// writeTimeout drops a client that stops reading.
+const writeTimeout = 30 * time.Second
+
+// request is an authenticated request with its parameters read.
+type request struct {
+	ctx    context.Context
+	caller auth.Principal
+	header http.Header
+	id     string
+	wait   time.Duration
+	query  task.Query
+}
+
+func (s server) plain(do func(request) (any, error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		var out any
+		req, err := s.read(r)
+		if err == nil {
+			out, err = do(req)
+		}
+		s.reply(w, http.StatusOK, out, err)
+	}
+}
+
+func withBody[Body any](s server, status int, do func(request, Body) (any, error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		var body Body
+		var out any
+		req, err := s.read(r)
+		if err == nil {
+			err = decode(r, &body)
+		}
+		if err == nil {
+			out, err = do(req, body)
+		}
+		s.reply(w, status, out, err)
+	}
+}
+
+func (s server) read(r *http.Request) (request, error) {
+	req := request{ctx: r.Context(), header: r.Header, id: chi.URLParam(r, "id")}
+	var err error
+	if req.caller, err = s.broker.Authenticate(req.ctx, auth.Bearer(r.Header.Get("Authorization"))); err != nil || r.URL.RawQuery == "" {
+		return req, err
+	}
+	params, err := url.ParseQuery(r.URL.RawQuery)
+	if err != nil {
+		return req, problem.New(http.StatusBadRequest, "the query is malformed: %v", err)
+	}
+	req.query = task.Query{Status: params.Get("status"), User: params.Get("user"), Agent: params.Get("agent"),
+		TaskID: params.Get("task_id"), Cursor: params.Get("cursor")}
+	if text := params.Get("limit"); text != "" {
+		if req.query.Limit, err = strconv.Atoi(text); err != nil || req.query.Limit < 1 {
+			return req, problem.Invalid("limit: must be a whole number from 1 up")
+		}
+	}
+	if text := params.Get("wait"); text != "" {
+		if req.wait, err = time.ParseDuration(text); err != nil || req.wait < 0 {
+			return req, problem.Invalid("wait: must be a duration such as 30s")
+		}
+	}
+	return req, nil
+}
+
+func decode(r *http.Request, into any) error {
+	if r.ContentLength > task.MaxBody {
+		return task.ErrTooLarge
+	}
+	body, err := io.ReadAll(io.LimitReader(r.Body, task.MaxBody+1))
+	if err != nil {
+		return problem.New(http.StatusBadRequest, "the body could not be read: %v", err)
+	}
+	return task.DecodeRequest(body, into)
+}
+
+func (s server) reply(w http.ResponseWriter, status int, out any, err error) {
+	if err != nil {
+		s.fail(w, err)
+		return
+	}
+	s.write(w, status, "application/json", out)
+}
+
+func (s server) fail(w http.ResponseWriter, err error) {
+	p := problem.Logged(s.log, err)
+	switch p.Status {
+	case http.StatusUnauthorized:
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	case http.StatusServiceUnavailable:
+		w.Header().Set("Retry-After", "1")
+	}
+	s.write(w, p.Status, "application/problem+json", p)
+}
+
+func (s server) write(w http.ResponseWriter, status int, contentType string, out any) {
+	// A problem may quote a path or a header, which can hold any bytes.
+	body, err := json.Marshal(out, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		s.fail(w, err)
+		return
+	}
+	header := w.Header()
+	header["Content-Type"], header["Cache-Control"] = []string{contentType}, []string{"no-store"}
+	header["Content-Length"] = []string{strconv.Itoa(len(body) + 1)}
+	allowWrite(w)
+	w.WriteHeader(status)
+	_, _ = w.Write(append(body, '\n'))
+}
+
+func allowWrite(w http.ResponseWriter) {
+	// Only a writer with no connection behind it has no deadline to set.
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(writeTimeout))
+}

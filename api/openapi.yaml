@@ -1,0 +1,505 @@
+openapi: 3.0.3
+info:
+  title: Remit
+  version: "1"
+  description: |
+    Remit gives an AI agent the permissions that one task needs, for as long as the task runs.
+
+    A body is one JSON value of at most 1 MiB and 64 levels, with no duplicate key and no unknown field.
+    Errors follow RFC 9457. Whatever belongs to another caller is 404.
+  license: {name: Apache-2.0, url: "https://www.apache.org/licenses/LICENSE-2.0"}
+security: [{bearer: []}]
+paths:
+  /tasks:
+    post:
+      operationId: createTask
+      summary: Plan a task
+      description: |
+        For orchestrators. 422 when nobody could approve the task or the prompt does not fit the model.
+        502 or 504 when the model fails, and then nothing is granted.
+      parameters:
+        - name: Idempotency-Key
+          in: header
+          description: |
+            Quoted or bare. A repeat gives the first request's task, as it is now, and its tokens, for as long as the
+            task is stored. 409 while the first is running, and 422 for a different body.
+          schema: {type: string, maxLength: 256}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/TaskRequest"}}}
+      responses:
+        "201":
+          description: The task and its tokens.
+          content: {application/json: {schema: {$ref: "#/components/schemas/CreatedTask"}}}
+        default: {$ref: "#/components/responses/Problem"}
+    get:
+      operationId: listTasks
+      summary: List the caller's tasks, newest first
+      parameters:
+        - {name: status, in: query, schema: {$ref: "#/components/schemas/TaskStatus"}}
+        - {name: user, in: query, schema: {type: string}}
+        - {name: agent, in: query, schema: {type: string}}
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of tasks.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Page"
+                  - properties: {items: {type: array, items: {$ref: "#/components/schemas/Task"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /tasks/{id}:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      operationId: getTask
+      summary: Read a task, or wait for the verdict on its plan
+      parameters: [{$ref: "#/components/parameters/wait"}]
+      responses:
+        "200": {$ref: "#/components/responses/Task"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: revokeTask
+      summary: Revoke a task
+      description: For its orchestrator and its user. No check that starts after the reply is allowed. An ended task stays as it is.
+      responses:
+        "200": {$ref: "#/components/responses/Task"}
+        default: {$ref: "#/components/responses/Problem"}
+  /tasks/{id}/complete:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      operationId: completeTask
+      summary: End a task whose work is done
+      description: For its orchestrator and its enforcer. An ended task stays as it is.
+      responses:
+        "200": {$ref: "#/components/responses/Task"}
+        default: {$ref: "#/components/responses/Problem"}
+  /tasks/{id}/messages:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      operationId: addMessage
+      summary: Plan the user's next message
+      description: For its orchestrator. Only additions are approved; budgets, yields and denials stay. 409 unless the task is active.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [prompt]
+              properties: {prompt: {$ref: "#/components/schemas/Prompt"}}
+      responses:
+        "200": {$ref: "#/components/responses/Task"}
+        default: {$ref: "#/components/responses/Problem"}
+  /tasks/{id}/check:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      operationId: checkCall
+      summary: Ask whether a call may run
+      description: For its orchestrator, its enforcer and its agent. Run the call only on `allow`, and not again on `repeat`.
+      parameters: [{$ref: "#/components/parameters/wait"}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [tool]
+              properties:
+                tool: {type: string, minLength: 1, maxLength: 256}
+                arguments: {type: object, nullable: true}
+                call_id: {type: string, maxLength: 256, description: "Names this call across retries. Left out, it is a fresh one."}
+      responses:
+        "200":
+          description: The decision, which is in the audit log. An ended task gives `deny`.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Decision"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /tasks/{id}/results:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      operationId: reportResult
+      summary: Report what an allowed call returned
+      description: |
+        For its orchestrator and its enforcer, before the agent sees the result. Only the catalog's yields are kept.
+        409 for a call that was not allowed, an ended task, or a result that differs from the first.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [call_id, result]
+              properties:
+                call_id: {type: string}
+                result: {nullable: true, description: Any JSON value. It is the root of the yields' paths.}
+      responses:
+        "200":
+          description: What the result added.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [call_id, yielded]
+                properties:
+                  call_id: {type: string}
+                  yielded: {type: integer}
+                  note: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
+  /tasks/{id}/audit:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      operationId: getAudit
+      summary: Read a task's transitions and decisions, oldest first
+      description: For its orchestrator and its user. A page holds 1,000 entries unless `limit` says less.
+      parameters: [{$ref: "#/components/parameters/cursor"}, {$ref: "#/components/parameters/limit"}]
+      responses:
+        "200":
+          description: A page of entries.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Page"
+                  - properties: {items: {type: array, items: {$ref: "#/components/schemas/AuditEntry"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /tasks/{id}/tuples:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      operationId: getTuples
+      summary: Read a task's tuples back from OpenFGA
+      description: For its orchestrator and its user.
+      responses:
+        "200":
+          description: All of them, in one page.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Page"
+                  - properties: {items: {type: array, items: {$ref: "#/components/schemas/Tuple"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /approvals:
+    get:
+      operationId: listApprovals
+      summary: List the caller's approvals, newest first
+      parameters:
+        - {name: status, in: query, schema: {$ref: "#/components/schemas/ApprovalStatus"}}
+        - {name: user, in: query, schema: {type: string}}
+        - {name: task_id, in: query, schema: {type: string}}
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of approvals.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Page"
+                  - properties: {items: {type: array, items: {$ref: "#/components/schemas/Approval"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /approvals/{id}:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      operationId: getApproval
+      summary: Read an approval
+      responses:
+        "200": {$ref: "#/components/responses/Approval"}
+        default: {$ref: "#/components/responses/Problem"}
+  /approvals/{id}/decision:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      operationId: decide
+      summary: Give a verdict
+      description: |
+        For the task's user. The reply comes after the tuples are written. Repeating the verdict that stands is 200.
+        409 against an earlier, different verdict, after the deadline, or after the task's end.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Verdict"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Approval"}
+        default: {$ref: "#/components/responses/Problem"}
+  /events:
+    get:
+      operationId: followEvents
+      summary: Stream the caller's events
+      parameters:
+        - name: Last-Event-ID
+          in: header
+          description: Resume after this event; 0 for all that are stored. Left out, the stream starts now.
+          schema: {type: integer, minimum: 0}
+      responses:
+        "200":
+          description: Server-sent events, each holding the CloudEvent that NATS carries.
+          content: {text/event-stream: {schema: {type: string}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /healthz:
+    get:
+      operationId: getHealth
+      summary: Whether the process answers
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Probe"}
+  /readyz:
+    get:
+      operationId: getReadiness
+      summary: Whether checks can be served. It ignores the model
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Probe"}
+        default: {$ref: "#/components/responses/Problem"}
+  /openapi.yaml:
+    get:
+      operationId: getDescription
+      summary: This description
+      security: []
+      responses:
+        "200":
+          description: OpenAPI 3.0.
+          content: {application/yaml: {}}
+components:
+  securitySchemes:
+    bearer:
+      type: http
+      scheme: bearer
+      description: A principal's token, or one of a task's two. An admin may do what any other role may.
+  parameters:
+    id: {name: id, in: path, required: true, schema: {type: string}}
+    wait:
+      name: wait
+      in: query
+      description: How long to wait for a verdict, up to 5 minutes.
+      schema: {type: string, example: 30s}
+    cursor: {name: cursor, in: query, description: The last page's `next`., schema: {type: string}}
+    limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000}}
+  responses:
+    Task:
+      description: The task.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Task"}}}
+    Approval:
+      description: The approval.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Approval"}}}
+    Probe:
+      description: All is well.
+      content: {application/json: {schema: {type: object, required: [status], properties: {status: {type: string}}}}}
+    Problem:
+      description: |
+        400 malformed JSON, 401 no known token, 403 not for this role, 404 unknown or another's, 409 too early or too
+        late, 413 too large, 422 a bad value, 502 and 504 the model failed, 503 the database or OpenFGA is down.
+      content:
+        application/problem+json:
+          schema:
+            type: object
+            additionalProperties: false
+            required: [type, title, status, detail]
+            properties:
+              type: {type: string}
+              title: {type: string}
+              status: {type: integer}
+              detail: {type: string, description: Names the cause.}
+  schemas:
+    Page:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {}}
+        next: {type: string, description: The cursor of the next page. Empty on the last.}
+    Prompt: {type: string, minLength: 1, description: The user's own words. Not blank and at most 64 KiB.}
+    Duration: {type: string, pattern: '^([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+$', example: 15m}
+    Time: {type: string, format: date-time}
+    Scalar: {oneOf: [{type: string}, {type: number}, {type: boolean}]}
+    Strings: {oneOf: [{type: string}, {type: array, items: {type: string}}]}
+    Effect: {type: string, enum: [read, fetch, write, destructive]}
+    Mode: {type: string, enum: [interactive, autonomous]}
+    TaskStatus: {type: string, enum: [pending_approval, active, completed, denied, cancelled, revoked, expired, failed]}
+    ApprovalStatus: {type: string, enum: [pending, approved, denied, expired, cancelled]}
+    Targets:
+      type: object
+      description: The values of a call's targets, amounts and options, by argument.
+      additionalProperties: {type: array, items: {$ref: "#/components/schemas/Scalar"}}
+    Entries:
+      type: array
+      items:
+        type: object
+        additionalProperties: false
+        properties: {name: {type: string}, id: {$ref: "#/components/schemas/Scalar"}}
+    Constraint:
+      type: object
+      description: A value passes if any key admits it. Every element of a list must pass.
+      additionalProperties: false
+      properties:
+        one_of: {type: array, maxItems: 1000, items: {$ref: "#/components/schemas/Scalar"}}
+        name: {$ref: "#/components/schemas/Strings"}
+        from: {$ref: "#/components/schemas/Strings"}
+        field: {type: string}
+        where: {$ref: "#/components/schemas/Strings"}
+        under: {$ref: "#/components/schemas/Strings"}
+        max: {type: number, minimum: 0}
+        absent: {type: boolean}
+        any: {type: boolean}
+        resolved: {$ref: "#/components/schemas/Entries"}
+        candidates: {$ref: "#/components/schemas/Entries"}
+    Permission:
+      type: object
+      description: A reply's permissions can be sent back as a saved plan. Remit works out the fields from `effect` on.
+      additionalProperties: false
+      required: [tool]
+      properties:
+        id: {type: string}
+        tool: {type: string}
+        max_calls: {type: integer, minimum: 1, description: "Left out, there is no limit."}
+        arguments: {type: object, additionalProperties: {$ref: "#/components/schemas/Constraint"}}
+        serves: {type: string, description: The words of the prompt that need it.}
+        effect: {$ref: "#/components/schemas/Effect"}
+        summary: {type: string, description: How wide it is. Safe to show as text.}
+        free: {type: array, items: {type: string}, description: The content arguments that the agent chooses.}
+        needs_person: {type: string, description: Why only a person may grant it.}
+        form: {type: string, enum: [tool, tool_resource, grant], description: The type of its OpenFGA objects.}
+        exact: {type: string, description: The hash of the one call that an escalation allows. It cannot be saved.}
+    Permissions: {type: array, items: {$ref: "#/components/schemas/Permission"}}
+    Refusals:
+      type: array
+      description: What was dropped, and why.
+      items:
+        type: object
+        additionalProperties: false
+        required: [tool, reason]
+        properties: {tool: {type: string}, reason: {type: string}, serves: {type: string}}
+    TaskRequest:
+      type: object
+      additionalProperties: false
+      required: [prompt, user]
+      properties:
+        prompt: {$ref: "#/components/schemas/Prompt"}
+        user: {type: string, minLength: 1, maxLength: 256}
+        agent: {type: string, maxLength: 256, description: Required once the policy lists agents.}
+        mode: {$ref: "#/components/schemas/Mode"}
+        ttl: {$ref: "#/components/schemas/Duration"}
+        context:
+          type: object
+          description: Trusted facts for the planner, such as a workspace path or today's date.
+          properties:
+            directory:
+              type: object
+              description: Ids by name, by kind. The model never sees it.
+              additionalProperties: {type: object, additionalProperties: {$ref: "#/components/schemas/Scalar"}}
+        permissions: {$ref: "#/components/schemas/Permissions"}
+    Task:
+      type: object
+      required: [id, status, user, mode, prompt, permissions, spent, refused, ttl, created_at]
+      properties:
+        id: {type: string}
+        status: {$ref: "#/components/schemas/TaskStatus"}
+        reason: {type: string, description: Why it ended.}
+        user: {type: string}
+        agent: {type: string}
+        mode: {$ref: "#/components/schemas/Mode"}
+        prompt: {type: string}
+        permissions: {$ref: "#/components/schemas/Permissions"}
+        spent: {type: object, additionalProperties: {type: integer}, description: "Calls used, by permission with a budget."}
+        refused: {$ref: "#/components/schemas/Refusals"}
+        ttl: {$ref: "#/components/schemas/Duration"}
+        created_at: {$ref: "#/components/schemas/Time"}
+        expires_at: {$ref: "#/components/schemas/Time"}
+        ended_at: {$ref: "#/components/schemas/Time"}
+        approval_id: {type: string, description: The plan that waits for a verdict.}
+    CreatedTask:
+      allOf:
+        - $ref: "#/components/schemas/Task"
+        - type: object
+          required: [token, enforcer_token]
+          properties:
+            token: {type: string, description: "For the agent: read the task and check calls."}
+            enforcer_token: {type: string, description: "For the code around the agent: also results and completion."}
+    Decision:
+      type: object
+      additionalProperties: false
+      required: [decision, reason, call_id, arguments, repeat]
+      properties:
+        decision: {type: string, enum: [allow, deny, pending]}
+        reason: {type: string}
+        call_id: {type: string}
+        arguments: {type: object, description: "The canonical form. Execute this, not what was sent."}
+        approval_id: {type: string}
+        permission: {type: string, description: The id of the one that allowed it.}
+        repeat: {type: boolean, description: This call was allowed before.}
+    Verdict:
+      type: object
+      additionalProperties: false
+      required: [decision]
+      properties:
+        decision: {type: string, enum: [approve, deny]}
+        reason: {type: string, maxLength: 4096, description: The agent is told the reason for a denial.}
+        permissions: {type: array, items: {type: string}, description: "The ids to keep. Left out, all."}
+        scope: {type: string, enum: [once, task], description: For an escalation that shows a `task_scope`.}
+        choices:
+          type: object
+          description: Settles ambiguous names, with candidates' ids by argument by permission.
+          additionalProperties:
+            type: object
+            additionalProperties:
+              oneOf: [{$ref: "#/components/schemas/Scalar"}, {type: array, items: {$ref: "#/components/schemas/Scalar"}}]
+    Approval:
+      type: object
+      additionalProperties: false
+      required: [id, task_id, kind, status, user, prompt, permissions, refused, ttl, created_at, deadline]
+      properties:
+        id: {type: string}
+        task_id: {type: string}
+        kind: {type: string, enum: [plan, escalation]}
+        status: {$ref: "#/components/schemas/ApprovalStatus"}
+        user: {type: string}
+        agent: {type: string}
+        prompt: {type: string}
+        permissions: {$ref: "#/components/schemas/Permissions"}
+        refused: {$ref: "#/components/schemas/Refusals"}
+        ttl: {$ref: "#/components/schemas/Duration"}
+        created_at: {$ref: "#/components/schemas/Time"}
+        deadline: {$ref: "#/components/schemas/Time"}
+        tool: {type: string}
+        effect: {$ref: "#/components/schemas/Effect"}
+        arguments: {type: object, description: The exact call of an escalation.}
+        targets: {$ref: "#/components/schemas/Targets"}
+        why: {type: string, description: What kept the call from being allowed.}
+        task_scope: {$ref: "#/components/schemas/Permission"}
+        decided_by: {type: string}
+        decided_at: {$ref: "#/components/schemas/Time"}
+        reason: {type: string}
+        verdict: {$ref: "#/components/schemas/Verdict"}
+    AuditEntry:
+      type: object
+      additionalProperties: false
+      required: [seq, at, type]
+      properties:
+        seq: {type: integer}
+        at: {$ref: "#/components/schemas/Time"}
+        type:
+          type: string
+          enum: [task.created, task.activated, task.updated, task.message, task.ended, approval.requested, approval.decided,
+            call.checked, call.reported, tuples.deleted]
+        actor: {type: string}
+        status: {type: string}
+        tool: {type: string}
+        call_id: {type: string}
+        targets: {$ref: "#/components/schemas/Targets"}
+        decision: {type: string, enum: [allow, deny, pending]}
+        repeat: {type: boolean}
+        reason: {type: string}
+        permissions: {type: array, items: {type: string}}
+        approval_id: {type: string}
+    Tuple:
+      type: object
+      additionalProperties: false
+      required: [user, relation, object]
+      properties:
+        user: {type: string}
+        relation: {type: string}
+        object: {type: string}
+        expires_at: {$ref: "#/components/schemas/Time"}

@@ -1,0 +1,111 @@
+package approvals
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/nats-io/nats.go"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/remit/remit/broker"
+	"github.com/remit/remit/broker/auth"
+	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/task"
+)
+
+// Decision is the body of a request on [Decisions].
+type Decision struct {
+	ApprovalID string `json:"approval_id"`
+	task.Verdict
+}
+
+// deciders bounds the verdicts that are handled at once.
+const deciders = 32
+
+// Listener takes verdicts from NATS to the broker.
+type Listener struct {
+	broker    *broker.Broker
+	requests  *nats.Subscription
+	observers []string
+	log       *slog.Logger
+}
+
+// NewListener subscribes, so that no verdict sent after it returns is missed.
+// Observers names the UI back ends that may pass on their users' verdicts.
+func NewListener(b *broker.Broker, conn *nats.Conn, observers []string, log *slog.Logger) (*Listener, error) {
+	requests, err := conn.QueueSubscribeSync(Decisions, "remit")
+	if err != nil {
+		return nil, err
+	}
+	return &Listener{b, requests, observers, log}, conn.Flush()
+}
+
+// Run answers verdicts until the context ends.
+func (l *Listener) Run(ctx context.Context) error {
+	var group errgroup.Group
+	group.SetLimit(deciders)
+	for ctx.Err() == nil && l.requests.IsValid() {
+		// An error here is the end, or word that a flood overran the queue.
+		if msg, err := l.requests.NextMsgWithContext(ctx); err == nil {
+			group.Go(func() error { l.answer(ctx, msg); return nil })
+		}
+	}
+	return group.Wait()
+}
+
+func (l *Listener) answer(ctx context.Context, msg *nats.Msg) {
+	var reply any
+	p, err := l.broker.Authenticate(ctx, auth.Bearer(authorization(msg.Header)))
+	if err == nil {
+		reply, err = l.decide(ctx, p, msg.Data)
+	}
+	if err != nil {
+		reply = problem.Logged(l.log, err)
+	}
+	if !l.mayReply(p, msg.Reply) {
+		return
+	}
+	body, err := json.Marshal(reply)
+	if err == nil {
+		err = msg.Respond(body)
+	}
+	if err != nil {
+		l.log.Warn("could not answer a verdict", "error", err)
+	}
+}
+
+func (l *Listener) decide(ctx context.Context, p auth.Principal, body []byte) (any, error) {
+	var d Decision
+	if broker.Decides(p) {
+		if err := task.DecodeRequest(body, &d); err != nil {
+			return nil, err
+		}
+		if d.ApprovalID == "" {
+			return nil, problem.Invalid("approval_id: is required")
+		}
+	}
+	return l.broker.Decide(ctx, p, d.ApprovalID, d.Verdict)
+}
+
+// mayReply keeps a sender from having the broker speak on a subject of its
+// choice. A sender that can decide nothing gets a fixed refusal, in any inbox.
+func (l *Listener) mayReply(p auth.Principal, subject string) bool {
+	if !broker.Decides(p) {
+		return strings.HasPrefix(subject, inboxes)
+	}
+	under := func(name string) bool { return strings.HasPrefix(subject, Inbox(name)+".") }
+	return under(p.Name) || slices.ContainsFunc(l.observers, under)
+}
+
+// authorization reads the header in any letter case, as HTTP would.
+func authorization(header nats.Header) string {
+	for name := range header {
+		if strings.EqualFold(name, "Authorization") {
+			return header.Get(name)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,51 @@
+// Remit is a permission broker for AI agents.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/remit/remit/grants/canon"
+)
+
+// globals are the flags of every command.
+type globals struct {
+	Config string `short:"c" default:"remit.yaml" env:"REMIT_CONFIG" placeholder:"FILE" help:"The config file (default: remit.yaml)."`
+	JSON   bool   `help:"Print JSON for programs."`
+}
+
+type commands struct {
+	globals
+
+	Serve     serveCommand      `cmd:"" help:"Run the service."`
+	Plan      planCommand       `cmd:"" help:"Show what a prompt would be granted, without starting a task."`
+	Eval      evalCommand       `cmd:"" help:"Score a model and a catalog on labelled tasks."`
+	Tasks     tasksCommands     `cmd:"" aliases:"task" help:"Create, list, show and revoke tasks."`
+	Approvals approvalsCommands `cmd:"" aliases:"approval" help:"Watch and decide approvals."`
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // A second signal ends the program at once.
+	var cli commands
+	parsed := kong.Parse(&cli, kong.Name("remit"), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Description("Remit gives an AI agent the permissions that one task needs, for as long as the task runs."),
+		kong.BindTo(ctx, (*context.Context)(nil)))
+	err := parsed.Run(&cli.globals)
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		os.Exit(int(status))
+	}
+	if err != nil {
+		for line := range strings.SplitSeq(err.Error(), "\n") {
+			fmt.Fprintln(os.Stderr, "remit:", canon.Visible(line))
+		}
+		os.Exit(1)
+	}
+}

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/api/client"
+	"github.com/remit/remit/broker/auth"
+	"github.com/remit/remit/cmd/remit/service"
+)
+
+// remote holds the flags of the commands that call a running service.
+type remote struct {
+	URL   string `env:"REMIT_URL" help:"The service's URL (default: where the config listens)."`
+	Token string `env:"REMIT_TOKEN" help:"A bearer token (default: that of a principal in the config). The variable keeps it off the process list."`
+	As    string `placeholder:"NAME" help:"Use the token of this principal in the config."`
+}
+
+// connect calls the service with the token given, or else with the config's
+// first token for one of the roles.
+func (r remote) connect(g *globals, roles ...auth.Role) (*client.Client, error) {
+	if r.URL != "" && r.Token != "" && r.As == "" {
+		return client.New(r.URL, r.Token), nil
+	}
+	config, err := service.LoadConfig(g.Config)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no %s: give --config, or set REMIT_URL and REMIT_TOKEN", g.Config)
+	}
+	if err != nil {
+		return nil, err
+	}
+	address := config.Listen
+	if strings.HasPrefix(address, ":") {
+		address = "localhost" + address
+	}
+	c := client.New(cmp.Or(r.URL, "http://"+address), r.Token)
+	if c.Token == "" || r.As != "" {
+		c.Token, err = r.configured(config, roles)
+	}
+	return c, err
+}
+
+func (r remote) configured(config *service.Config, roles []auth.Role) (string, error) {
+	all, err := config.Credentials()
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", errors.New("there are no tokens yet: start `remit serve` first")
+	}
+	if err != nil {
+		return "", err
+	}
+	for _, role := range append(roles, auth.Admin) {
+		usable := slices.DeleteFunc(slices.Clone(all), func(c service.Credential) bool {
+			return c.Role != role || c.Token == "" || r.As != "" && c.Name != r.As
+		})
+		if slices.ContainsFunc(usable, func(c service.Credential) bool { return c.Name != usable[0].Name }) {
+			return "", fmt.Errorf("several principals have the role %s; choose one with --as", role)
+		}
+		if len(usable) > 0 {
+			return usable[0].Token, nil
+		}
+	}
+	return "", fmt.Errorf("no principal with a token here has one of the roles %v; set REMIT_TOKEN", roles)
+}

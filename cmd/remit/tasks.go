@@ -1,0 +1,201 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/api/words"
+	"github.com/remit/remit/broker/auth"
+	"github.com/remit/remit/broker/task"
+	"github.com/remit/remit/cmd/remit/service"
+	"github.com/remit/remit/grants"
+	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/grants/document"
+)
+
+type tasksCommands struct {
+	Create   createTask   `cmd:"" help:"Plan a task from a prompt."`
+	List     listTasks    `cmd:"" help:"List tasks, newest first."`
+	Show     showTask     `cmd:"" help:"Show a task and its permissions."`
+	Message  messageTask  `cmd:"" help:"Plan the user's next message."`
+	Check    checkCall    `cmd:"" help:"Check a call as the task's agent would. It counts against the budget."`
+	Complete completeTask `cmd:"" help:"End a task whose work is done."`
+	Revoke   revokeTask   `cmd:"" help:"End a task at once."`
+	Audit    auditTask    `cmd:"" help:"Read a task's audit log."`
+}
+
+// overseers are the roles that look after tasks, the widest first.
+var overseers = []auth.Role{auth.Admin, auth.Orchestrator, auth.Approver}
+
+// taskFlags describe a new task.
+type taskFlags struct {
+	User    string         `short:"u" help:"Whose task it is (default: your login name)."`
+	Agent   string         `help:"The agent that will do it."`
+	Mode    task.Mode      `enum:"interactive,autonomous" default:"interactive" help:"interactive asks the user; autonomous never does."`
+	TTL     canon.Duration `placeholder:"15m" help:"How long the permissions last."`
+	Context string         `placeholder:"FILE" help:"A YAML or JSON file of trusted facts."`
+	Plan    string         `placeholder:"FILE" help:"A saved plan to use in place of the model's."`
+}
+
+func (f taskFlags) request(prompt string) (task.Request, error) {
+	req := task.Request{Prompt: prompt, User: cmp.Or(f.User, service.LocalUser()), Agent: f.Agent, Mode: f.Mode, TTL: f.TTL}
+	var saved struct {
+		Permissions []grants.Permission `json:"permissions"`
+		// A plan may be saved with the rest of a task.
+		Rest map[string]jsontext.Value `json:",embed"`
+	}
+	if err := cmp.Or(decodeFile(f.Context, &req.Context), decodeFile(f.Plan, &saved)); err != nil {
+		return req, err
+	}
+	if req.Permissions = saved.Permissions; f.Plan != "" && saved.Permissions == nil {
+		return req, fmt.Errorf("%s: a saved plan needs a list under the key permissions", f.Plan)
+	}
+	return req, nil
+}
+
+// decodeFile reads a YAML or JSON file, unless its path is empty.
+func decodeFile(path string, into any) error {
+	if path == "" {
+		return nil
+	}
+	doc, err := document.Open(path)
+	if err != nil {
+		return err
+	}
+	return doc.Decode(into)
+}
+
+type createTask struct {
+	remote
+	taskFlags
+	Prompt string `arg:"" help:"What the user asked for, or - to read it from standard input."`
+}
+
+func (c createTask) Run(ctx context.Context, g *globals) error {
+	if c.Prompt == "-" {
+		text, err := document.Text(os.Stdin)
+		if err != nil {
+			return fmt.Errorf("the prompt: %w", err)
+		}
+		c.Prompt = string(text)
+	}
+	req, err := c.request(c.Prompt)
+	if err != nil {
+		return err
+	}
+	api, err := c.connect(g, auth.Orchestrator)
+	if err != nil {
+		return err
+	}
+	created, err := api.Create(ctx, req, "")
+	return show(g, created, err, words.Created)
+}
+
+type listTasks struct {
+	remote
+	Status string `help:"Only tasks with this status, such as active."`
+	User   string `short:"u" help:"Only this user's tasks."`
+	Agent  string `help:"Only this agent's tasks."`
+	Limit  int    `default:"50" help:"At most this many; 0 for all."`
+}
+
+func (c listTasks) Run(ctx context.Context, g *globals) error {
+	api, err := c.connect(g, overseers...)
+	if err != nil {
+		return err
+	}
+	return showList(g, api.Tasks(ctx, task.Query{Status: c.Status, User: c.User, Agent: c.Agent}), c.Limit, "There are no tasks.", words.TaskLine)
+}
+
+// oneTask holds the arguments of a command about an existing task.
+type oneTask struct {
+	remote
+	ID string `arg:"" help:"The task's id."`
+}
+
+type showTask struct {
+	oneTask
+	Wait time.Duration `placeholder:"30s" help:"Wait this long for the verdict on its plan."`
+}
+
+func (c showTask) Run(ctx context.Context, g *globals) error {
+	api, err := c.connect(g, overseers...)
+	if err != nil {
+		return err
+	}
+	view, err := api.Task(ctx, c.ID, c.Wait)
+	return show(g, view, err, words.Task)
+}
+
+type messageTask struct {
+	oneTask
+	Prompt string `arg:"" help:"What the user said next."`
+}
+
+func (c messageTask) Run(ctx context.Context, g *globals) error {
+	api, err := c.connect(g, auth.Orchestrator)
+	if err != nil {
+		return err
+	}
+	view, err := api.AddMessage(ctx, c.ID, c.Prompt)
+	return show(g, view, err, words.Task)
+}
+
+type checkCall struct {
+	oneTask
+	Tool      string        `arg:"" help:"The tool's name."`
+	Arguments string        `arg:"" default:"{}" help:"The call's arguments, as JSON."`
+	Wait      time.Duration `placeholder:"30s" help:"Wait this long for a verdict."`
+}
+
+func (c checkCall) Run(ctx context.Context, g *globals) error {
+	if _, err := canon.Parse([]byte(c.Arguments)); err != nil {
+		return fmt.Errorf("the arguments: %w", err)
+	}
+	api, err := c.connect(g, auth.Orchestrator)
+	if err != nil {
+		return err
+	}
+	d, err := api.Check(ctx, c.ID, task.CheckRequest{Tool: c.Tool, Arguments: jsontext.Value(c.Arguments)}, c.Wait)
+	if err := show(g, d, err, words.Decision); err != nil || d.Decision == task.Allow {
+		return err
+	}
+	return exitStatus(2)
+}
+
+type completeTask struct{ oneTask }
+
+func (c completeTask) Run(ctx context.Context, g *globals) error {
+	api, err := c.connect(g, auth.Orchestrator)
+	if err != nil {
+		return err
+	}
+	view, err := api.Complete(ctx, c.ID)
+	return show(g, view, err, words.Status)
+}
+
+type revokeTask struct{ oneTask }
+
+func (c revokeTask) Run(ctx context.Context, g *globals) error {
+	api, err := c.connect(g, overseers...)
+	if err != nil {
+		return err
+	}
+	view, err := api.Revoke(ctx, c.ID)
+	return show(g, view, err, words.Status)
+}
+
+type auditTask struct{ oneTask }
+
+func (c auditTask) Run(ctx context.Context, g *globals) error {
+	api, err := c.connect(g, overseers...)
+	if err != nil {
+		return err
+	}
+	return showList(g, api.Audit(ctx, c.ID), 0, "", words.Entry)
+}

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"golang.org/x/term"
+
+	"github.com/remit/remit/api/client"
+	"github.com/remit/remit/api/words"
+	"github.com/remit/remit/broker/auth"
+	"github.com/remit/remit/broker/task"
+	"github.com/remit/remit/grants/canon"
+)
+
+type watchApprovals struct {
+	remote
+	Ask  *bool  `negatable:"" help:"Read a verdict for each from standard input (default: when that is a terminal)."`
+	Task string `placeholder:"ID" help:"Only this task's approvals."`
+}
+
+func (c watchApprovals) Run(ctx context.Context, g *globals) error {
+	api, err := c.connect(g, auth.Approver)
+	if err != nil {
+		return err
+	}
+	handle := func(a task.ApprovalView) error {
+		return show(g, a, nil, func(a task.ApprovalView) string { return words.Approval(a) + "\n" })
+	}
+	if c.Ask == nil && !g.JSON && term.IsTerminal(int(os.Stdin.Fd())) || c.Ask != nil && *c.Ask {
+		handle = askAndDecide(ctx, api, words.NewDialogue(os.Stdin, os.Stdout))
+	}
+	fmt.Fprintln(os.Stderr, "Watching for approvals. Press Ctrl-C to stop.")
+	if err := api.WatchApprovals(ctx, c.Task, handle, warnLost); !errors.Is(err, io.EOF) {
+		return err
+	}
+	return nil
+}
+
+// askAndDecide puts each approval to a person, and sends their verdict.
+func askAndDecide(ctx context.Context, api *client.Client, person *words.Dialogue) func(task.ApprovalView) error {
+	return func(a task.ApprovalView) error {
+		verdict, err := person.Ask(ctx, a)
+		if err != nil {
+			return err
+		}
+		if a, err = api.Decide(ctx, a.ID, verdict); err != nil {
+			person.Say("Your verdict was not recorded: " + canon.Visible(err.Error()) + ".\n")
+		} else {
+			person.Say(words.Outcome(a) + "\n")
+		}
+		return nil
+	}
+}
+
+func warnLost(err error) {
+	fmt.Fprintln(os.Stderr, "remit: no connection to the service; trying again:", canon.Visible(err.Error()))
+}
