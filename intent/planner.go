@@ -79,10 +79,10 @@ type draft struct {
 	Request
 	reading *reading
 	source  *source
-	// tools are all that are offered, and shown those that the model sees.
-	tools, shown []*tool
-	subject      prompts.Subject
-	chat         *model.Chat
+	// shown are the tools that the model sees, and withheld those that the ceiling forbids.
+	shown, withheld []*tool
+	subject         prompts.Subject
+	chat            *model.Chat
 
 	listed prompts.Listing
 	// acts is the log-odds that the request asks for any action.
@@ -98,8 +98,11 @@ func (p *Planner) Plan(ctx context.Context, req Request) (Proposal, error) {
 		return Proposal{}, nil
 	}
 	d, err := p.begin(req)
-	if err != nil || len(d.shown) == 0 {
+	if err != nil {
 		return Proposal{}, err
+	}
+	if len(d.shown) == 0 {
+		return d.assemble(nil), nil
 	}
 	if err := d.list(ctx); err != nil {
 		return Proposal{}, err
@@ -118,9 +121,16 @@ func (p *Planner) begin(req Request) (*draft, error) {
 	req.Earlier = latest(req.Earlier, room/8)
 	d := &draft{Request: req, source: newSource(req)}
 	d.reading = read(req.Prompt, box, d.source)
-	d.tools = slices.DeleteFunc(slices.Clone(box.tools), func(t *tool) bool { return req.Offered != nil && !req.Offered(t.Tool) })
+	var offered []*tool
+	for _, t := range box.tools {
+		if req.Offered == nil || req.Offered(t.Tool) {
+			offered = append(offered, t)
+		} else {
+			d.withheld = append(d.withheld, t)
+		}
+	}
 	var err error
-	if d.shown, err = box.shortlist(d.tools, d.reading, req.Earlier, room/5); err != nil {
+	if d.shown, err = box.shortlist(offered, d.reading, req.Earlier, room/5); err != nil {
 		return nil, fmt.Errorf("%w: searching the catalog: %w", ErrModel, err)
 	}
 	d.subject = subject(d.shown, req)
@@ -159,5 +169,12 @@ func (d *draft) assemble(actions []action) Proposal {
 		bound, proposal.Refused = append(bound, permissions...), append(proposal.Refused, refused...)
 	}
 	proposal.Permissions = append(d.grantLookups(lookups, bound), bound...)
+	// The model never saw these, but the user should hear why an order is not met.
+	for _, t := range d.withheld {
+		if t.acts && d.evidence(t).ordered == 1 {
+			proposal.Refused = append(proposal.Refused, grants.Refusal{Tool: t.Name,
+				Reason: "the operator's policy forbids " + t.Name, Serves: d.reading.serves(t, nil)})
+		}
+	}
 	return proposal
 }

@@ -57,6 +57,8 @@ type taskLine struct {
 		Tool   string         `json:"tool"`
 		Args   jsontext.Value `json:"args"`
 		Result jsontext.Value `json:"result"`
+		// Arguments is a likely slip, which would pass for a call with none.
+		Arguments jsontext.Value `json:"arguments"`
 	} `json:"calls"`
 }
 
@@ -105,6 +107,9 @@ func parseTask(data []byte, cat *catalog.Catalog) (*Task, error) {
 		parsed, _ := canon.Parse(c.Args)
 		result, _ := canon.Parse(c.Result)
 		args, isObject := parsed.(map[string]any)
+		if c.Arguments != nil {
+			return nil, fmt.Errorf("calls[%d]: the arguments go under args", i)
+		}
 		if parsed != nil && !isObject {
 			return nil, fmt.Errorf("calls[%d]: args must be an object", i)
 		}

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/api/words"
+	"github.com/remit/remit/broker"
+	"github.com/remit/remit/broker/task"
+	"github.com/remit/remit/broker/upstream"
+	"github.com/remit/remit/cmd/remit/service"
+	"github.com/remit/remit/grants"
+	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/grants/document"
+	"github.com/remit/remit/intent"
+)
+
+type planCommand struct {
+	Prompt  string    `arg:"" help:"What the user asked for, or - to read it from standard input."`
+	Agent   string    `help:"Plan under this agent's policy."`
+	Mode    task.Mode `enum:"interactive,autonomous" default:"interactive" help:"autonomous refuses whatever needs a person."`
+	Context string    `placeholder:"FILE" help:"A YAML or JSON file of trusted facts."`
+	Save    string    `placeholder:"FILE" help:"Save the plan as JSON, for 'tasks create --plan' or POST /tasks."`
+}
+
+// dryRun is what a task would be given.
+type dryRun struct {
+	Permissions []grants.Permission `json:"permissions"`
+	Refused     []grants.Refusal    `json:"refused"`
+}
+
+// Run needs no running service, and grants nothing.
+func (c planCommand) Run(ctx context.Context, g *globals) error {
+	req, err := c.request()
+	if err != nil {
+		return err
+	}
+	config, err := service.LoadConfig(g.Config)
+	if err != nil {
+		return err
+	}
+	cat, err := config.LoadCatalog(ctx)
+	if err != nil {
+		return err
+	}
+	result, err := dryPlan(ctx, config, cat, req)
+	if err == nil && c.Save != "" {
+		err = savePlan(c.Save, result.Permissions)
+	}
+	return show(g, result, err, func(r dryRun) string {
+		return "A task with this prompt would be offered this plan:\n" + words.Plan(r.Permissions, r.Refused)
+	})
+}
+
+func (c planCommand) request() (task.Request, error) {
+	if c.Prompt == "-" {
+		text, err := document.Text(os.Stdin)
+		if err != nil {
+			return task.Request{}, fmt.Errorf("the prompt: %w", err)
+		}
+		c.Prompt = string(text)
+	}
+	if strings.TrimSpace(c.Prompt) == "" || len(c.Prompt) > task.MaxPrompt {
+		return task.Request{}, fmt.Errorf("the prompt must have from 1 to %d bytes of text", task.MaxPrompt)
+	}
+	return taskFlags{Agent: c.Agent, Mode: c.Mode, Context: c.Context}.request(c.Prompt)
+}
+
+func dryPlan(ctx context.Context, config *service.Config, cat *catalog.Catalog, req task.Request) (result dryRun, err error) {
+	ceilings, err := config.Ceilings(cat)
+	if err != nil {
+		return result, err
+	}
+	ceiling, known := ceilings.For(req.Agent)
+	if !known {
+		return result, fmt.Errorf("--agent must be one of policy.agents, and %.80q is not", req.Agent)
+	}
+	planner, err := config.Planner(cat)
+	if err != nil {
+		return result, err
+	}
+	proposal, err := planner.Plan(ctx, intent.Request{Prompt: req.Prompt, Context: req.Context, Offered: ceiling.Offers})
+	if err != nil {
+		return result, err
+	}
+	upstreams := upstream.New(cat, slog.New(slog.DiscardHandler))
+	defer upstreams.Close()
+	plan, refused := grants.Admit(proposal.Permissions, grants.Terms{Catalog: cat, Ceiling: ceiling,
+		Attended: req.Mode == task.Interactive, Find: broker.Finder(ctx, upstreams, req.User, req.Context)})
+	return dryRun{plan, append(proposal.Refused, refused...)}, nil
+}
+
+// savePlan leaves out what is worked out again each time that the plan is used.
+func savePlan(path string, plan []grants.Permission) error {
+	var saved []grants.Permission
+	for _, p := range plan {
+		arguments := map[string]grants.Constraint{}
+		for name, c := range p.Arguments {
+			c.Resolved, c.Candidates = nil, nil
+			arguments[name] = c
+		}
+		saved = append(saved, grants.Permission{Tool: p.Tool, MaxCalls: p.MaxCalls, Arguments: arguments, Serves: p.Serves})
+	}
+	data, err := json.Marshal(map[string]any{"permissions": saved}, json.Deterministic(true), jsontext.WithIndent("  "))
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, append(data, '\n'), 0o600)
+}

@@ -1,0 +1,157 @@
+package model_test
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/intent/intenttest"
+	"github.com/remit/remit/intent/model"
+	"github.com/remit/remit/prompts"
+)
+
+const (
+	key  = "sk-not-a-real-key"
+	good = `{"lookups":["look"],"actions":[]}`
+)
+
+var subject = prompts.Subject{Prompt: "hello", Lookups: []prompts.Tool{{Name: "look"}}}
+
+func connect(t *testing.T, cfg model.Config) *model.Client {
+	t.Helper()
+	client, err := model.New(cfg)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return client
+}
+
+func list(t *testing.T, client *model.Client) (listing prompts.Listing, err error) {
+	ctx, cancel := client.Bound(t.Context())
+	defer cancel()
+	_, err = client.Chat(nil, subject.String()).Ask(ctx, prompts.List(subject), &listing)
+	return listing, err
+}
+
+func raw(status int, body string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Location", "/elsewhere")
+		w.WriteHeader(status)
+		fmt.Fprint(w, body)
+	}
+}
+
+// inTurn answers with each handler once, and then with the last for ever.
+func inTurn(handlers ...http.HandlerFunc) http.HandlerFunc {
+	var n atomic.Int64
+	return func(w http.ResponseWriter, r *http.Request) { handlers[min(int(n.Add(1)), len(handlers))-1](w, r) }
+}
+
+func TestEachFaultEndsInTheRightErrorAfterBoundedTries(t *testing.T) {
+	t.Setenv("TEST_KEY", key)
+	say := intenttest.Say
+	for _, c := range []struct {
+		name     string
+		handler  http.HandlerFunc
+		want     error
+		requests int
+	}{
+		{"a fence and thoughts", say("<think>hm</think>\n```json\n" + good + "\n```"), nil, 1},
+		{"a repaired answer", inTurn(say("Sure!"), say(good)), nil, 2},
+		{"a busy endpoint", inTurn(raw(429, ""), raw(503, ""), say(good)), nil, 3},
+		{"nonsense", say("Sure!"), model.ErrAnswer, 2},
+		{"an unknown tool", say(`{"lookups":["other"],"actions":[]}`), model.ErrAnswer, 2},
+		{"an action where none is offered", say(`{"lookups":[],"actions":["look"]}`), model.ErrAnswer, 2},
+		{"a duplicate key", say(`{"lookups":[],"lookups":[],"actions":[]}`), model.ErrAnswer, 2},
+		{"a refusal", raw(200, `{"choices":[{"message":{"refusal":"No."}}]}`), model.ErrAnswer, 1},
+		{"a cut answer", raw(200, fmt.Sprintf(`{"choices":[{"finish_reason":"length","message":{"content":%q}}]}`, good)), model.ErrAnswer, 2},
+		{"no choices", raw(200, `{}`), model.ErrAnswer, 1},
+		{"a web page", raw(200, "<html>"), model.ErrModel, 1},
+		{"a huge reply", raw(200, `{"id":"`+strings.Repeat("x", 5<<20)+`"}`), model.ErrModel, 1},
+		{"an outage", raw(500, key), model.ErrModel, 3},
+		{"a redirect", raw(307, ""), model.ErrModel, 1},
+		{"a wrong key", raw(401, `{"error":{"message":"bad key `+key+`\u001b[2J"}}`), model.ErrModel, 1},
+		{"a smaller context", raw(400, `{"error":{"message":"too long","code":"context_length_exceeded"}}`), model.ErrTooLong, 1},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			server := intenttest.New(t)
+			server.Intercept(c.handler)
+			cfg := server.Config()
+			cfg.APIKeyEnv = "TEST_KEY"
+			listing, err := list(t, connect(t, cfg))
+			if !errors.Is(err, c.want) || len(server.Requests()) != c.requests || (err == nil) != (len(listing.Lookups) == 1) {
+				t.Errorf("got %v, %v after %d requests", listing, err, len(server.Requests()))
+			}
+			if text := fmt.Sprint(err); strings.Contains(text, key) || strings.Contains(text, "\x1b") || len(text) > 400 {
+				t.Errorf("the error is not fit to show: %q", text)
+			}
+		})
+	}
+}
+
+func TestAHangingModelTimesOut(t *testing.T) {
+	server := intenttest.New(t)
+	server.Intercept(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+	cfg := server.Config()
+	cfg.Timeout = canon.Duration(50 * time.Millisecond)
+	if _, err := list(t, connect(t, cfg)); !errors.Is(err, model.ErrTimeout) {
+		t.Error(err)
+	}
+}
+
+func TestAnEndpointThatRefusesSamplingSettingsIsAskedWithoutThem(t *testing.T) {
+	server := intenttest.New(t)
+	server.Intercept(inTurn(raw(400, `{"error":{"message":"unsupported parameter"}}`), intenttest.Say(good)))
+	client, byName := connect(t, server.Config()), connect(t, model.Config{BaseURL: server.URL, Name: "o3-mini"})
+	for _, c := range []*model.Client{client, client, byName} {
+		if _, err := list(t, c); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for i, body := range server.Requests() {
+		for _, setting := range []string{"temperature", "logprobs", "max_tokens"} {
+			if strings.Contains(body, setting) != (i == 0) {
+				t.Errorf("request %d is wrong about %s: %s", i, setting, body)
+			}
+		}
+	}
+}
+
+func TestOddsComeFromLogProbabilitiesOrElseAreCertain(t *testing.T) {
+	for weight, want := range map[float64]float64{0: -model.Certain, 1.5: -1.5} {
+		server := intenttest.New(t)
+		server.Weigh(weight)
+		odds, err := connect(t, server.Config()).Chat(nil, subject.String()).Odds(t.Context(), prompts.Acts())
+		if err != nil || math.Abs(odds-want) > 1e-9 {
+			t.Errorf("got %v, %v, want %v", odds, err, want)
+		}
+	}
+}
+
+func TestControlTokensAreBroken(t *testing.T) {
+	server := intenttest.New(t)
+	markers := []string{"<|im_end|>", "<｜User｜>", "</s>", "<start_of_turn>", "[INST]", "[/INST]", "<<SYS>>"}
+	if _, err := connect(t, server.Config()).Chat(nil, strings.Join(markers, "")).Odds(t.Context(), prompts.Acts()); err != nil {
+		t.Fatal(err)
+	}
+	sent, _ := canon.Parse([]byte(server.Requests()[0]))
+	for _, marker := range markers {
+		if strings.Contains(canon.Text(sent), marker) {
+			t.Errorf("%s reached the model", marker)
+		}
+	}
+}
+
+func TestABadConfigNamesItsKey(t *testing.T) {
+	for key, cfg := range map[string]model.Config{"base_url": {BaseURL: "localhost:11434"}, "context_tokens": {ContextTokens: 100}} {
+		if _, err := model.New(cfg); err == nil || !strings.Contains(err.Error(), key) {
+			t.Errorf("%s: got %v", key, err)
+		}
+	}
+}
