@@ -24,7 +24,7 @@ var connections = func() *http.Transport {
 }()
 
 // overHTTP gives the transport to a server with a URL.
-func overHTTP(server Server) (_ mcp.Transport, err error) {
+func overHTTP(server endpoint) (_ mcp.Transport, err error) {
 	var c courier
 	if server.TokenEnv != "" {
 		if c.token, err = credential(server.TokenEnv); err != nil {

@@ -23,7 +23,7 @@ var errStopping = &Failure{Reason: "the service is stopping"}
 // link is the standing connection to one server with one set of credentials.
 type link struct {
 	file   *catalog.File
-	server Server
+	server endpoint
 	log    *slog.Logger
 	life   context.Context
 	end    context.CancelFunc
@@ -43,7 +43,7 @@ type link struct {
 	failure error
 }
 
-func newLink(ctx context.Context, f *catalog.File, server Server, log *slog.Logger) *link {
+func newLink(ctx context.Context, f *catalog.File, server endpoint, log *slog.Logger) *link {
 	l := &link{file: f, server: server, log: log,
 		pause: backoff.ExponentialBackOff{InitialInterval: 100 * time.Millisecond, Multiplier: 2, MaxInterval: 5 * time.Second}}
 	l.life, l.end = context.WithCancel(ctx)

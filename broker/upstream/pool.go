@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -150,7 +151,7 @@ func (p *Pool) link(f *catalog.File, user string) (*link, error) {
 	if f.Upstream == nil {
 		return nil, errNoUpstream
 	}
-	server, err := serverOf(f, user)
+	server, err := newEndpoint(f.Upstream, filepath.Dir(f.Name), user)
 	if err != nil {
 		return nil, err
 	}

@@ -40,7 +40,7 @@ type process struct {
 	stopping sync.Once
 }
 
-func start(server Server, log *slog.Logger) (*process, error) {
+func start(server endpoint, log *slog.Logger) (*process, error) {
 	env, secrets, err := server.environment()
 	if err != nil {
 		return nil, err
@@ -48,7 +48,7 @@ func start(server Server, log *slog.Logger) (*process, error) {
 	p := &process{cmd: exec.Command(server.Command[0], server.Command[1:]...), log: log,
 		outbox: make(chan []byte), exited: make(chan struct{})}
 	said, stderr := io.Pipe()
-	p.cmd.Env, p.cmd.Dir, p.cmd.Stderr, p.cmd.WaitDelay = env, server.Dir, stderr, exitLimit
+	p.cmd.Env, p.cmd.Dir, p.cmd.Stderr, p.cmd.WaitDelay = env, server.dir, stderr, exitLimit
 	if err := p.launch(); err != nil {
 		return nil, &Failure{"its server cannot be started", err}
 	}

@@ -29,7 +29,7 @@ const (
 
 // session is one MCP session with a server.
 type session struct {
-	server Server
+	server endpoint
 	sdk    *mcp.ClientSession
 	// process is nil for an HTTP server.
 	process *process
@@ -52,7 +52,7 @@ type Progress struct {
 
 // open connects and lists the tools. Changed is called when the server says
 // that they have changed.
-func open(ctx context.Context, server Server, log *slog.Logger, changed func()) (*session, *catalog.Listing, error) {
+func open(ctx context.Context, server endpoint, log *slog.Logger, changed func()) (*session, *catalog.Listing, error) {
 	ctx, cancel := context.WithTimeout(ctx, startLimit)
 	defer cancel()
 	s, err := dial(ctx, server, log, changed, "")
@@ -71,7 +71,7 @@ func open(ctx context.Context, server Server, log *slog.Logger, changed func()) 
 	return s, listing, nil
 }
 
-func dial(ctx context.Context, server Server, log *slog.Logger, changed func(), version string) (_ *session, err error) {
+func dial(ctx context.Context, server endpoint, log *slog.Logger, changed func(), version string) (_ *session, err error) {
 	s := &session{server: server}
 	var transport mcp.Transport
 	if server.URL != "" {

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -39,6 +40,9 @@ type Argument struct {
 	Optional bool `json:"optional,omitzero"`
 	// Within names the arguments that this target is one value with.
 	Within []string `json:"within,omitempty"`
+	// OneLine refuses a line break in content that a server writes into a
+	// header, where it could add a recipient.
+	OneLine bool `json:"one_line,omitzero"`
 
 	// Path is the argument's key in the catalog.
 	Path string `json:"-"`
@@ -124,6 +128,29 @@ func (s *Shape) field(name string) *Shape {
 		s.Fields[name] = &Shape{schema: s.schema.Property(name)}
 	}
 	return s.Fields[name]
+}
+
+// checkLines finds a line break where the catalog allows none.
+func (s *Shape) checkLines(v any) error {
+	switch v := v.(type) {
+	case string:
+		if s.Argument != nil && s.Argument.OneLine && strings.ContainsAny(v, "\r\n") {
+			return errors.New("it must be one line")
+		}
+	case []any:
+		for i, item := range v {
+			if err := cmp.Or(s.Items, s).checkLines(item); err != nil {
+				return canon.Within(err, i)
+			}
+		}
+	case map[string]any:
+		for name, field := range s.Fields {
+			if err := field.checkLines(v[name]); err != nil {
+				return canon.Within(err, name)
+			}
+		}
+	}
+	return nil
 }
 
 // link checks Within, and tells the kind how its values are scoped.

@@ -22,10 +22,10 @@ const (
 // Change is how one tool has drifted.
 type Change struct {
 	// Tool is the upstream's name for it.
-	Tool  string
-	Drift Drift
+	Tool  string `json:"tool"`
+	Drift Drift  `json:"drift"`
 	// Detail quotes the server, so it is for the operator and never for an agent.
-	Detail string
+	Detail string `json:"detail"`
 }
 
 // Blocks gives the reason that the tool cannot be called, or "".

@@ -99,7 +99,7 @@ func (t *Tool) OfferedSchema() jsontext.Value {
 
 // Validate checks decoded arguments against the tool's schema.
 func (t *Tool) Validate(arguments map[string]any) error {
-	return firstFault(t.schema.compiled.Validate(arguments))
+	return cmp.Or(firstFault(t.schema.compiled.Validate(arguments)), t.Shape.checkLines(arguments))
 }
 
 // firstFault reduces a tree of schema faults to one, with its place.

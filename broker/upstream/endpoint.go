@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -16,34 +15,34 @@ import (
 // the agent hears why.
 const defaultTimeout = 50 * time.Second
 
-// Server is an upstream with its user filled in.
-type Server struct {
+// endpoint is an upstream with its user filled in.
+type endpoint struct {
 	catalog.Upstream
-	// Dir is where a command runs.
-	Dir     string
+	// dir is where a command runs.
+	dir     string
 	perUser bool
 }
 
-// NewServer gives the server that an upstream is for a user.
-func NewServer(u *catalog.Upstream, dir, user string) (Server, error) {
+func newEndpoint(u *catalog.Upstream, dir, user string) (endpoint, error) {
 	filled, err := u.For(user)
-	return Server{filled, dir, u.PerUser()}, err
+	return endpoint{filled, dir, u.PerUser()}, err
 }
 
-func serverOf(f *catalog.File, user string) (Server, error) {
-	return NewServer(f.Upstream, filepath.Dir(f.Name), user)
-}
-
-// List connects, lists the server's tools and disconnects.
-func (s Server) List(ctx context.Context, log *slog.Logger) (*catalog.Listing, error) {
-	session, listing, err := open(ctx, s, log, func() {})
+// List connects to a server as a user, lists its tools and disconnects. A
+// command runs in dir.
+func List(ctx context.Context, u *catalog.Upstream, dir, user string, log *slog.Logger) (*catalog.Listing, error) {
+	server, err := newEndpoint(u, dir, user)
+	if err != nil {
+		return nil, err
+	}
+	s, listing, err := open(ctx, server, log, func() {})
 	if err == nil {
-		session.close()
+		s.close()
 	}
 	return listing, err
 }
 
-func (s Server) timeout() time.Duration { return s.Timeout.Or(defaultTimeout) }
+func (s endpoint) timeout() time.Duration { return s.Timeout.Or(defaultTimeout) }
 
 func credential(name string) (string, error) {
 	if value := strings.TrimSpace(os.Getenv(name)); value != "" {
@@ -53,7 +52,7 @@ func credential(name string) (string, error) {
 }
 
 // environment gives a command's variables, and those values that came from ours.
-func (s Server) environment() (env, secrets []string, err error) {
+func (s endpoint) environment() (env, secrets []string, err error) {
 	env = []string{"PATH=" + os.Getenv("PATH")}
 	for _, entry := range s.Env {
 		name, value, assigned := strings.Cut(entry, "=")

@@ -1,0 +1,136 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/google/renameio/v2"
+
+	"github.com/remit/remit/cmd/remit/service"
+	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/grants/catalog/draft"
+	"github.com/remit/remit/grants/document"
+)
+
+type catalogCheck struct {
+	Files []string `arg:"" optional:"" name:"catalog" help:"The catalogs (default: those of the config)."`
+	listingSource
+	Accept bool     `help:"Write the changes into the catalog, marked for review."`
+	Only   []string `placeholder:"TOOL" help:"Look at these tools alone, by the server's names for them."`
+}
+
+// catalogReport is how one catalog stands.
+type catalogReport struct {
+	Catalog string `json:"catalog"`
+	Tools   int    `json:"tools"`
+	// Compared is false for a catalog with no upstream, or when Error is set.
+	Compared bool             `json:"compared"`
+	Changes  []catalog.Change `json:"changes"`
+	Accepted bool             `json:"accepted"`
+	Error    string           `json:"error,omitempty"`
+}
+
+func (c catalogCheck) Run(ctx context.Context, g *globals) error {
+	cat, err := c.load(ctx, g)
+	if err != nil {
+		return err
+	}
+	if c.From != "" && len(cat.Files) > 1 {
+		return errors.New("--from is compared with one catalog; name it")
+	}
+	var status error
+	for _, f := range cat.Files {
+		report := catalogReport{Catalog: f.Name, Tools: len(f.Tools)}
+		if err := c.check(ctx, f, &report); err != nil {
+			report.Error = err.Error()
+		}
+		if report.Error != "" || len(report.Changes) > 0 && !report.Accepted {
+			status = exitStatus(1)
+		}
+		if err := show(g, report, nil, catalogReport.String); err != nil {
+			return err
+		}
+	}
+	return status
+}
+
+func (c catalogCheck) load(ctx context.Context, g *globals) (*catalog.Catalog, error) {
+	if len(c.Files) > 0 {
+		return catalog.Load(c.Files...)
+	}
+	config, err := service.LoadConfig(g.Config)
+	if err != nil {
+		return nil, err
+	}
+	return config.LoadCatalog(ctx)
+}
+
+func (c catalogCheck) check(ctx context.Context, f *catalog.File, report *catalogReport) (err error) {
+	var listing *catalog.Listing
+	if c.From != "" {
+		listing, _, err = c.read(ctx)
+	} else if f.Upstream != nil {
+		listing, err = c.list(ctx, f.Upstream, filepath.Dir(f.Name))
+	}
+	if listing == nil {
+		return err
+	}
+	report.Compared = true
+	report.Changes = slices.DeleteFunc(f.Compare(listing), func(change catalog.Change) bool {
+		return c.Only != nil && !slices.Contains(c.Only, change.Tool)
+	})
+	if c.Accept && len(report.Changes) > 0 {
+		err = accept(f, listing, report.Changes)
+		report.Accepted = err == nil
+	}
+	return err
+}
+
+func accept(f *catalog.File, listing *catalog.Listing, changes []catalog.Change) error {
+	path, err := filepath.EvalSymlinks(f.Name)
+	if err != nil {
+		return err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	text, err := document.Text(file)
+	if err == nil {
+		text, err = draft.Accept(f, text, listing, changes)
+	}
+	if err != nil {
+		return err
+	}
+	return renameio.WriteFile(path, text, 0o600) // It keeps the mode that the file has.
+}
+
+func (r catalogReport) String() string {
+	lines := []string{fmt.Sprintf("%s: %d tools", r.Catalog, r.Tools)}
+	for _, change := range r.Changes {
+		lines = append(lines, fmt.Sprintf("  %-8s %s: %s", change.Drift, canon.Clip(change.Tool, 128), change.Detail))
+	}
+	switch {
+	case r.Error != "":
+		lines = append(lines, "  error: "+r.Error)
+	case r.Accepted:
+		lines = append(lines, fmt.Sprintf("Accepted. Read the lines marked %q, then restart the service.", "# "+draft.Mark))
+	case len(r.Changes) > 0:
+		lines = append(lines, "New and changed tools are not callable. Take the changes with --accept, or list a new tool under `ignore`.")
+	case r.Compared:
+		lines[0] += ", as the server lists them"
+	default:
+		lines[0] += ", and no upstream to compare them with"
+	}
+	for i, line := range lines {
+		lines[i] = canon.Visible(line)
+	}
+	return strings.Join(lines, "\n")
+}

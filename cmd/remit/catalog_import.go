@@ -1,0 +1,125 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/remit/remit/cmd/remit/service"
+	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/grants/catalog/draft"
+	"github.com/remit/remit/intent/model"
+	"github.com/remit/remit/prompts"
+)
+
+type catalogCommands struct {
+	Import catalogImport `cmd:"" help:"Print a catalog, ready to review, for a server or a list of tools."`
+	Check  catalogCheck  `cmd:"" help:"Report how servers differ from their catalogs, and accept the changes."`
+}
+
+type catalogImport struct {
+	listingSource
+	Pack   string `placeholder:"NAME" help:"Take effects, roles and descriptions from a pack: filesystem, github, gmail, linear or slack. Without --from its usual server is asked; the filesystem's is named filesystem:FOLDER."`
+	Prefix string `help:"Put this before every tool's name."`
+	Model  bool   `help:"Put each doubt to the config's model. Its answers stay marked."`
+}
+
+// note tells the person at the terminal something beside the output.
+func note(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, canon.Visible(fmt.Sprintf(format, args...)))
+}
+
+func (c catalogImport) Run(ctx context.Context, g *globals) error {
+	listing, server, pack, err := c.gather(ctx)
+	if err != nil {
+		return err
+	}
+	d, err := draft.New(listing, pack)
+	if err != nil {
+		return fmt.Errorf("%s: %w", canon.Clip(c.From+c.Pack, 200), err)
+	}
+	d.Upstream, d.Prefix = server, c.Prefix
+	if c.Model {
+		if err := advise(ctx, g, d); err != nil {
+			return err
+		}
+	}
+	text, err := d.YAML()
+	if err != nil {
+		return err
+	}
+	if _, err := os.Stdout.Write(text); err != nil {
+		return err
+	}
+	summarize(d)
+	if pack == nil {
+		suggestPack(listing)
+	}
+	return nil
+}
+
+func (c catalogImport) gather(ctx context.Context) (listing *catalog.Listing, server *catalog.Upstream, pack *draft.Pack, err error) {
+	name, folder, _ := strings.Cut(c.Pack, ":")
+	if c.Pack != "" {
+		if pack, err = draft.OpenPack(name); err != nil {
+			return nil, nil, nil, err
+		}
+	}
+	switch {
+	case c.From != "":
+		listing, server, err = c.read(ctx)
+	case pack == nil:
+		err = errors.New("give --from SOURCE, --pack NAME or both")
+	default:
+		if server, err = pack.Server(folder); err != nil {
+			return nil, nil, nil, err
+		}
+		if server.Env = append(server.Env, c.Env...); c.TokenEnv != "" {
+			server.TokenEnv = c.TokenEnv
+		}
+		listing, err = c.list(ctx, server, ".")
+	}
+	return listing, server, pack, err
+}
+
+func summarize(d *draft.Draft) {
+	for _, o := range d.LeftOut {
+		if o.Faulty {
+			note("Left out %.80q: %s", o.Tool, o.Why)
+		}
+	}
+	tools, marked := d.Count()
+	note("Tools: %d drafted, %d left out. Lines marked %q: %d.", tools, len(d.LeftOut), "# "+draft.Mark, marked)
+}
+
+func suggestPack(listing *catalog.Listing) {
+	for _, name := range draft.Packs() {
+		if pack, err := draft.OpenPack(name); err == nil && 2*pack.Covers(listing) > len(listing.Tools) {
+			note("The pack %s knows %d of these tools: try --pack %s.", name, pack.Covers(listing), name)
+		}
+	}
+}
+
+func advise(ctx context.Context, g *globals, d *draft.Draft) error {
+	config, err := service.LoadConfig(g.Config)
+	if err != nil {
+		return fmt.Errorf("--model uses the config's model: %w", err)
+	}
+	client, err := model.New(config.Model)
+	if err != nil {
+		return canon.Within(err, "model")
+	}
+	return d.Advise(ctx, func(ctx context.Context, q draft.Question) (string, error) {
+		ctx, cancel := client.Bound(ctx)
+		defer cancel()
+		var answer prompts.Choice
+		_, err := client.Chat(prompts.DraftOpening(), "").Ask(ctx, prompts.Draft(prompts.Doubt(q)), &answer)
+		if errors.Is(err, model.ErrAnswer) {
+			return "", nil // The safer choice stands.
+		}
+		return answer.Answer, err
+	})
+}

@@ -1,0 +1,122 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mattn/go-shellwords"
+
+	"github.com/remit/remit/broker/upstream"
+	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/grants/document"
+)
+
+// listingSource holds the flags that say where a list of tools comes from.
+type listingSource struct {
+	From     string   `placeholder:"SOURCE" help:"An MCP server's command or URL, or a file (- for standard input) with a saved tools/list or OpenAI tool definitions."`
+	Env      []string `placeholder:"NAME" sep:"none" help:"Give the command this variable. It gets no other but PATH. Repeatable."`
+	TokenEnv string   `placeholder:"NAME" help:"The variable that holds the URL's bearer token."`
+	User     string   `help:"Whose credentials to use where the upstream has {user}."`
+}
+
+// isFile tells a saved listing from a program by its name, and else by its mode.
+func (s listingSource) isFile() bool {
+	info, err := os.Stat(s.From)
+	named := slices.Contains([]string{".json", ".yaml", ".yml"}, strings.ToLower(filepath.Ext(s.From)))
+	if err != nil {
+		return s.From == "-" || named && !strings.Contains(s.From, " ") && !strings.Contains(s.From, "://")
+	}
+	return named || !info.Mode().IsRegular() || info.Mode()&0o111 == 0
+}
+
+// server gives the upstream that the flags name.
+func (s listingSource) server() (*catalog.Upstream, error) {
+	u := &catalog.Upstream{Env: s.Env, TokenEnv: s.TokenEnv}
+	if scheme, _, _ := strings.Cut(strings.ToLower(s.From), "://"); scheme == "http" || scheme == "https" {
+		u.URL = s.From
+		return u, u.Validate()
+	}
+	parser := shellwords.NewParser()
+	words, err := parser.Parse(s.From)
+	if err != nil || parser.Position >= 0 {
+		return nil, errors.New("--from: no shell runs the command, so close its quotes and leave out pipes and redirections")
+	}
+	for _, word := range words {
+		// The command will run in the catalog's folder, which may not be this one.
+		if _, err := os.Stat(word); err == nil && strings.ContainsAny(word, "./") {
+			word, _ = filepath.Abs(word)
+		}
+		u.Command = append(u.Command, word)
+	}
+	return u, u.Validate()
+}
+
+// read gives the listing, and the upstream when the source is a live server.
+func (s listingSource) read(ctx context.Context) (*catalog.Listing, *catalog.Upstream, error) {
+	if s.isFile() {
+		listing, err := readListing(s.From)
+		return listing, nil, err
+	}
+	u, err := s.server()
+	if err != nil {
+		return nil, nil, err
+	}
+	listing, err := s.list(ctx, u, ".")
+	return listing, u, err
+}
+
+func (s listingSource) list(ctx context.Context, u *catalog.Upstream, dir string) (*catalog.Listing, error) {
+	if u.PerUser() && s.User == "" {
+		return nil, errors.New("the upstream has credentials for each user; choose one with --user")
+	}
+	listing, err := upstream.List(ctx, u, dir, s.User, slog.New(slog.DiscardHandler))
+	if err != nil {
+		return nil, fmt.Errorf("the upstream: %s", upstream.Explain(err))
+	}
+	return listing, nil
+}
+
+// readListing refuses a file with any faulty entry, since a file can be mended.
+func readListing(path string) (*catalog.Listing, error) {
+	doc, err := openListing(path)
+	if err != nil {
+		return nil, err
+	}
+	listing := &catalog.Listing{}
+	if err := listing.Add(doc.JSON); err != nil {
+		return nil, doc.Locate(err)
+	}
+	for _, t := range listing.Tools {
+		if t.Fault != nil {
+			return nil, doc.Locate(t.Fault)
+		}
+	}
+	if listing.Next != "" {
+		note("%s is one page of a longer list; the tools of the other pages are missing", doc.Name)
+	}
+	return listing, nil
+}
+
+func openListing(path string) (*document.Document, error) {
+	if extension := strings.ToLower(filepath.Ext(path)); extension == ".yaml" || extension == ".yml" {
+		return document.Open(path)
+	}
+	file, name := os.Stdin, "standard input"
+	if path != "-" {
+		var err error
+		if file, err = os.Open(path); err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		name = path
+	}
+	data, err := document.Text(file)
+	doc := &document.Document{Name: name, JSON: data}
+	return doc, doc.Locate(err)
+}

@@ -1,0 +1,209 @@
+// Package draft writes a catalog from a server's listing, for an operator to
+// review. In doubt it picks the safer effect or role, and marks the line.
+//
+// It reads names, schemas and hints, all of which the server wrote: it protects
+// against a careless server, and only the review protects against a lying one.
+package draft
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/grants/document"
+)
+
+// maxDescription bounds what is shown to an agent about one tool.
+const maxDescription = 4000
+
+// Draft is a catalog before its review.
+type Draft struct {
+	Upstream *catalog.Upstream
+	Prefix   string
+	// LeftOut lists the tools that the catalog ignores.
+	LeftOut []Omission
+
+	tools      []*tool
+	kinds      map[string]*catalog.Kind
+	kindDoubts map[string]string
+}
+
+// Omission is a listed tool that is not in the catalog, and why.
+type Omission struct {
+	Tool, Why string
+	// Faulty is set when the tool cannot be used, as against a pack passing it over.
+	Faulty bool
+}
+
+// tool is a listed tool and what is drafted for it.
+type tool struct {
+	catalog.Tool
+	args                            []*argument
+	doubt, yieldDoubt, wordingDoubt string
+
+	listed     *catalog.Listed
+	schema     catalog.Schema
+	words      []string
+	verb, noun string
+	places     int
+}
+
+// New drafts every tool of a listing, or with a pack those that the pack knows.
+// A tool that cannot be used, as when its schema does not compile, is left out.
+// An error about the listing is a [*canon.Error].
+func New(listing *catalog.Listing, pack *Pack) (*Draft, error) {
+	d := &Draft{kinds: map[string]*catalog.Kind{}, kindDoubts: map[string]string{}}
+	brand := sharedWord(listing.Tools)
+	for i := range listing.Tools {
+		listed := &listing.Tools[i]
+		if pack != nil && pack.tools[listed.Name] == nil {
+			d.LeftOut = append(d.LeftOut, Omission{Tool: listed.Name, Why: "the pack does not cover it"})
+		} else if t, err := newTool(listed, brand); err != nil {
+			d.LeftOut = append(d.LeftOut, Omission{listed.Name, err.Error(), true})
+		} else {
+			d.tools = append(d.tools, t)
+		}
+	}
+	for _, t := range d.tools {
+		if pack != nil {
+			pack.apply(t)
+		} else {
+			t.draft()
+		}
+	}
+	if pack != nil {
+		d.kinds = pack.kindsFor(d.tools)
+	} else {
+		d.relate()
+	}
+	d.tools = slices.DeleteFunc(d.tools, d.leaveOutUnloadable)
+	if len(d.tools) > 0 {
+		return d, nil
+	}
+	if i := slices.IndexFunc(d.LeftOut, func(o Omission) bool { return o.Faulty }); i >= 0 {
+		return nil, fmt.Errorf("no tool can be used: %s", d.LeftOut[i].Why)
+	}
+	if len(listing.Tools) > 0 {
+		return nil, errors.New("the pack knows none of these tools")
+	}
+	return nil, canon.At([]any{"tools"}, "no tools are listed")
+}
+
+// sharedWord gives the word, such as a product's name, that every tool's name starts with.
+func sharedWord(tools []catalog.Listed) (word string) {
+	for _, t := range tools {
+		words := split(t.Name)
+		if len(words) < 2 || word != "" && words[0] != word || verbEffect(words[0]) != "" || nounVerbs[words[0]] || len(tools) < 2 {
+			return ""
+		}
+		word = words[0]
+	}
+	return word
+}
+
+func newTool(listed *catalog.Listed, brand string) (*tool, error) {
+	if listed.Fault != nil {
+		return nil, listed.Fault
+	}
+	schema, err := catalog.CompileSchema(listed.InputSchema)
+	if err != nil {
+		return nil, canon.Within(err, append(slices.Clone(listed.Place), "inputSchema")...)
+	}
+	t := &tool{Tool: catalog.Tool{Name: listed.Name, InputSchema: listed.InputSchema, Pin: listed.Pin()},
+		listed: listed, schema: schema, words: split(listed.Name)}
+	if t.InputSchema.Kind() != '{' {
+		t.InputSchema = nil
+	}
+	// In calendar.create_event the part before the dot is a namespace.
+	if dot := strings.LastIndex(listed.Name, "."); dot >= 0 && slices.ContainsFunc(split(listed.Name[dot:]), func(w string) bool { return verbEffect(w) != "" }) {
+		t.words = split(listed.Name[dot:])
+	} else if brand != "" {
+		t.words = t.words[1:]
+	}
+	t.verb, t.noun = subject(t.words)
+	t.noun = strings.TrimPrefix(t.noun, brand+"_")
+	t.describe()
+	return t, nil
+}
+
+// describe keeps the server's words, with whatever is invisible in them spelled out.
+func (t *tool) describe() {
+	var lines []string
+	for line := range strings.Lines(canon.Clip(t.listed.Description, maxDescription)) {
+		line = strings.Join(strings.Fields(line), " ")
+		if canon.Visible(line) != line {
+			t.wordingDoubt = "it holds invisible characters"
+		}
+		lines = append(lines, canon.Visible(line))
+	}
+	t.Description = strings.TrimSpace(strings.Join(lines, "\n"))
+}
+
+func (t *tool) draft() {
+	t.Effect, t.doubt = t.effect()
+	t.draftArguments()
+}
+
+// draftArguments follows from the effect, which it may then raise.
+func (t *tool) draftArguments() {
+	t.places, t.EffectBy = 0, nil
+	t.args = t.draftFields(nil, "", t.schema, 0)
+	t.refineEffect()
+	t.markOptional()
+	t.scope()
+	t.guardHeaders()
+}
+
+// relate drafts what joins tools: yields and lookups, for the kinds that targets have.
+func (d *Draft) relate() {
+	used := map[string]bool{}
+	for _, t := range d.tools {
+		for _, a := range t.args {
+			used[a.KindName] = a.KindName != ""
+		}
+	}
+	for _, t := range d.tools {
+		t.draftYields(used)
+		if kind, lookup := t.lookup(); used[kind] && d.kinds[kind] == nil {
+			d.kinds[kind] = &catalog.Kind{Lookup: lookup}
+			d.kindDoubts[kind] = "names resolve through " + t.Name + ", which must list them all"
+		}
+	}
+}
+
+// leaveOutUnloadable tries the tool in a catalog of its own, so that one odd
+// name or schema cannot stop the service from starting on the rest.
+func (d *Draft) leaveOutUnloadable(t *tool) bool {
+	_, err := parse("the draft", encode(mapping(text("tools"), sequence(t.node()))))
+	if fault, ok := errors.AsType[*canon.Error](err); ok {
+		err = errors.New(fault.Cause)
+	}
+	if err != nil {
+		d.LeftOut = append(d.LeftOut, Omission{t.Name, canon.Within(err, t.listed.Place...).Error(), true})
+	}
+	return err != nil
+}
+
+func parse(name string, data []byte) (*catalog.File, error) {
+	doc, err := document.Read(name, bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	return catalog.Parse(doc)
+}
+
+// Count gives the number of tools, and of the lines that are marked for review.
+func (d *Draft) Count() (tools, marked int) {
+	doubts := []string{}
+	for _, t := range d.tools {
+		doubts = append(doubts, t.doubt, t.yieldDoubt, t.wordingDoubt)
+		for _, a := range t.args {
+			doubts = append(doubts, a.doubt)
+		}
+	}
+	return len(d.tools), len(d.kindDoubts) + len(slices.DeleteFunc(doubts, func(doubt string) bool { return doubt == "" }))
+}

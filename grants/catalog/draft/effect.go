@@ -1,0 +1,168 @@
+package draft
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/grants/catalog"
+)
+
+func verbEffect(word string) catalog.Effect {
+	switch {
+	case destructiveVerbs[word]:
+		return catalog.Destructive
+	case writeVerbs[word]:
+		return catalog.Write
+	case readVerbs[word]:
+		return catalog.Read
+	default:
+		return ""
+	}
+}
+
+// readVerbsOf gives the effect of a name's leading verbs, and the riskiest that
+// any of its words could mean. They differ for get_project_update, and so for
+// list_delete.
+func readVerbsOf(words []string) (leading, riskiest catalog.Effect) {
+	for i, word := range words {
+		effect := verbEffect(word)
+		if effect == "" && nounVerbs[word] && (i == 0 && leading == "" || i > 0 && conjunctions[words[i-1]]) {
+			effect = catalog.Write
+		}
+		if leading == "" || i > 0 && conjunctions[words[i-1]] || i > 0 && nounVerbs[words[0]] && effect == catalog.Destructive {
+			leading = catalog.Riskier(leading, effect)
+		}
+		riskiest = catalog.Riskier(riskiest, effect)
+	}
+	if leading == "" && nounVerbs.anyOf(words) {
+		return catalog.Write, catalog.Write
+	}
+	return leading, riskiest
+}
+
+// describedEffect reads the verb that a description opens with.
+func describedEffect(description string) catalog.Effect {
+	words := canon.Words(canon.Clip(description, 100))
+	if len(words) == 0 {
+		return ""
+	}
+	for _, form := range []string{words[0], strings.TrimSuffix(words[0], "s"), singular(words[0])} {
+		if effect := verbEffect(form); effect != "" {
+			return effect
+		}
+		if form == "return" {
+			return catalog.Read
+		}
+	}
+	return ""
+}
+
+// effect weighs the name, the description and the server's hints. Where they
+// disagree or say nothing, it gives the safer effect and a doubt.
+func (t *tool) effect() (catalog.Effect, string) {
+	leading, riskiest := readVerbsOf(t.words)
+	described := describedEffect(t.listed.Description)
+	readOnly, destructive := t.listed.ReadOnly, t.listed.Destructive
+	switch {
+	case readOnly != nil && *readOnly:
+		if said := catalog.Riskier(leading, described); said != catalog.Read && said != "" && leading != catalog.Read {
+			return said, "the server calls it read-only, but its name or description says otherwise"
+		}
+		return catalog.Read, ""
+	case t.runsCode():
+		return catalog.Destructive, "it runs code or a statement of the caller's choice"
+	case destructive != nil && *destructive && leading == catalog.Read:
+		return catalog.Destructive, "its name says read, but the server calls it destructive"
+	case destructive != nil && *destructive && leading != catalog.Destructive:
+		return catalog.Destructive, "the server calls it destructive; make it write if nothing is lost"
+	case leading == catalog.Destructive && destructive != nil && !*destructive:
+		return catalog.Destructive, "its name says destructive, but the server says not"
+	case leading == "" && destructive != nil:
+		return catalog.Riskier(catalog.Write, described), ""
+	case leading == "" && described != "" && (readOnly == nil || described != catalog.Read):
+		return described, "only its description says so"
+	case leading == "":
+		return catalog.Destructive, "neither its name nor the server says what it does"
+	case leading == catalog.Read && readOnly != nil:
+		return catalog.Write, "its name says read, but the server says that it is not read-only"
+	}
+	if worst := catalog.Riskier(riskiest, described); worst != leading && destructive == nil {
+		return worst, fmt.Sprintf("its name starts like a %s, but its other words or its description say more", leading)
+	}
+	return leading, ""
+}
+
+func (t *tool) runsCode() bool {
+	return slices.ContainsFunc(t.schema.Properties(), func(name string) bool {
+		return newArgument(name, name, t.schema.Property(name), true).isCode(t)
+	})
+}
+
+// refineEffect looks at the arguments, once they have roles.
+func (t *tool) refineEffect() {
+	for _, a := range t.args {
+		switch {
+		case t.Effect == catalog.Read && a.Role == catalog.Target && a.KindName == string(canon.URL):
+			t.Effect = catalog.Fetch
+		case t.Effect == catalog.Read && a.Role == catalog.Target && a.savesFile():
+			t.Effect, t.doubt = catalog.Write, "it saves a file at "+a.Path
+		}
+	}
+	if t.Effect != catalog.Write && t.Effect != catalog.Destructive {
+		return
+	}
+	for _, a := range t.args {
+		if a.Role == catalog.Option && a.isSwitch() {
+			t.switchOn(a)
+		}
+	}
+	for _, a := range t.args {
+		if a.Role == catalog.Option && a.is("boolean") && ruinFlags.anyOf(a.words) && t.Effect == catalog.Write {
+			t.setEffectBy(a.Path, "true", catalog.Destructive)
+		}
+	}
+}
+
+// switchOn gives each operation of a tool its own effect.
+func (t *tool) switchOn(a *argument) {
+	worst, byValue := catalog.Effect(""), map[string]catalog.Effect{}
+	for _, value := range a.Enum {
+		leading, riskiest := readVerbsOf(split(value.Text))
+		if leading == catalog.Read && a.name != "method" && a.name != "action" && a.name != "operation" {
+			riskiest = catalog.Riskier(riskiest, catalog.Write)
+		}
+		byValue[value.Text] = cmp.Or(riskiest, t.Effect)
+		worst = catalog.Riskier(worst, riskiest)
+	}
+	// When no operation explains why the tool destroys, any of them might.
+	if leading, _ := readVerbsOf(t.words); t.Effect == catalog.Destructive &&
+		(worst != catalog.Destructive || leading == catalog.Destructive || t.runsCode()) {
+		return
+	}
+	if a.Required || a.Default != nil {
+		t.Effect = catalog.Write
+	} else {
+		t.Effect = catalog.Riskier(t.Effect, worst) // Left out, it could be any.
+	}
+	for value, effect := range byValue {
+		if effect != t.Effect {
+			t.setEffectBy(a.Path, value, effect)
+		}
+	}
+	if t.doubt != "" && t.EffectBy != nil {
+		t.doubt = "each " + a.Path + " is judged by its name alone"
+	}
+}
+
+func (t *tool) setEffectBy(path, value string, effect catalog.Effect) {
+	if t.EffectBy == nil {
+		t.EffectBy = map[string]map[string]catalog.Effect{}
+	}
+	if t.EffectBy[path] == nil {
+		t.EffectBy[path] = map[string]catalog.Effect{}
+	}
+	t.EffectBy[path][value] = effect
+}

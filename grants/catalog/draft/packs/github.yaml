@@ -1,0 +1,152 @@
+# GitHub's own server.
+upstream: {url: "https://api.githubcopilot.com/mcp/", token_env: GITHUB_TOKEN}
+content: [confidence, is_suggestion, side, startSide, subjectType, reaction, state_reason, expectedHeadSha, commitID,
+  after_id, before_id, secret_type, affects, cwes, modified, published, updated, tool_name, field_names, field_name,
+  iteration_duration, iterations, layout, visible_fields, visible_field_names, updated_field, issue_type, issue_fields, autoInit]
+arguments:
+  org: &owner {role: target, kind: owner}
+  organization: *owner
+  item_owner: *owner
+  item_repo: {role: target, kind: repo, within: [item_owner]}
+  issue_number: &issue {role: target, kind: issue, within: [owner, repo]}
+  duplicate_of: {<<: *issue, optional: true}
+  sub_issue_id: {role: target, kind: issue_id} # The global id, not the number.
+  pullNumber: {role: target, kind: pull_request, within: [owner, repo]}
+  base_ref: &branch {role: target, kind: branch, within: [owner, repo]}
+  labels: {role: target, kind: label, optional: true}
+  inputs: {role: target} # What a workflow is run with.
+shared:
+  - &numbers {issue: "$.issues[*].number"}
+  - &inFile {path: {role: target, kind: path}, sha: {role: content}}
+  - &onLine {path: {role: content}}
+  - &emoji {content: {role: content}}
+tools:
+  read:
+    get_me: {description: Show the signed-in GitHub user., yields: {user: $.login, owner: $.login}}
+    get_teams: List the teams that a user is in.
+    get_team_members: {description: List the members of a team., yields: {user: "$[*]"}}
+    search_users: Search for GitHub users.
+    search_orgs: Search for organizations.
+    search_repositories: Search for repositories.
+    search_code: Search the code of all visible repositories.
+    search_commits: Search the commits of all visible repositories.
+    search_issues: Search for issues.
+    search_pull_requests: Search for pull requests.
+    list_starred_repositories: List the repositories that a user has starred.
+    list_repository_collaborators: List who has access to a repository.
+    get_file_contents: Read a file or list a folder in a repository.
+    get_file_blame: Show who last changed each line of a file.
+    get_repository_tree: List the files of a repository.
+    list_branches: {description: List the branches of a repository., yields: {branch: "$[*].name"}}
+    list_commits: {description: List the commits of a branch., yields: {sha: "$[*].sha"}}
+    get_commit: Read one commit and its changes.
+    list_tags: List the tags of a repository.
+    get_tag: Read one tag.
+    list_releases: List the releases of a repository.
+    get_latest_release: Read the newest release of a repository.
+    get_release_by_tag: Read the release that has a tag.
+    list_issues: {description: List the issues of a repository., arguments: {labels: {role: content}}, yields: *numbers}
+    issue_read: Read an issue, or its comments, labels, parent or sub-issues.
+    issue_dependency_read: List what an issue blocks or is blocked by.
+    find_duplicate: Find issues that look like a given one.
+    list_issue_types: List the types that an issue can have.
+    list_issue_fields: List the custom fields of issues.
+    list_label: List the labels of a repository.
+    get_label: {description: Read one label., arguments: {name: &label {role: target, kind: label}}}
+    list_pull_requests:
+      description: List the pull requests of a repository.
+      arguments: {base: {role: content}, head: {role: content}}
+      yields: {pull_request: "$[*].number"}
+    pull_request_read: Read a pull request, or its diff, files, commits, checks, reviews or comments.
+    list_discussions: {description: List discussions., yields: {discussion: "$.discussions[*].number"}}
+    list_discussion_categories: List the categories of discussions.
+    get_discussion: Read a discussion.
+    get_discussion_comments: Read the comments on a discussion.
+    list_gists: {description: List a user's gists., yields: {gist: "$[*].id"}}
+    get_gist: Read a gist.
+    list_notifications: {description: List the user's notifications., yields: {notification: "$[*].id"}}
+    get_notification_details: Read one notification.
+    actions_list: {description: "List workflows, or their runs, jobs or artifacts.", yields: {run: "$.workflow_runs[*].id", job: "$.jobs[*].id"}}
+    actions_get: Read a workflow, or one of its runs, jobs or artifacts.
+    get_job_logs: Read the logs of a workflow's job.
+    projects_list: List projects, or a project's items, fields, views or status updates.
+    projects_get: Read a project, or one of its items, fields, views or status updates.
+    list_code_scanning_alerts: List the code scanning alerts of a repository.
+    get_code_scanning_alert: Read one code scanning alert.
+    get_code_quality_finding: Read one code quality finding.
+    list_dependabot_alerts: List the alerts about a repository's dependencies.
+    get_dependabot_alert: Read one alert about a dependency.
+    list_secret_scanning_alerts: List the secrets that were found in a repository.
+    get_secret_scanning_alert: Read one alert about a leaked secret.
+    list_global_security_advisories: List public security advisories.
+    get_global_security_advisory: Read one public security advisory.
+    list_org_repository_security_advisories: List the security advisories of an organization's repositories.
+    list_repository_security_advisories: List the security advisories of a repository.
+    ui_get: List the labels, assignees, milestones, branches or reviewers that a form can offer.
+  write:
+    create_issue: Open an issue.
+    issue_write: {description: Open an issue or change one., arguments: {type: {role: content}}}
+    add_issue_comment: Comment on an issue or a pull request.
+    add_issue_reaction: {description: React with an emoji to an issue., arguments: *emoji}
+    add_issue_comment_reaction: {description: React with an emoji to a comment on an issue., arguments: *emoji}
+    update_issue_title: Change an issue's title.
+    update_issue_body: Change an issue's text.
+    update_issue_state: Close or reopen an issue.
+    update_issue_assignees: Set who an issue is assigned to.
+    update_issue_labels: Set an issue's labels.
+    update_issue_milestone: Set an issue's milestone.
+    update_issue_type: Set an issue's type.
+    set_issue_fields: {description: Set an issue's custom fields., arguments: {fields: {role: content}}}
+    add_sub_issue: Put one issue under another.
+    reprioritize_sub_issue: Reorder an issue's sub-issues.
+    sub_issue_write: {description: "Add, remove or reorder a sub-issue.", arguments: {method: {role: option}}, effect_by: {method: {remove: destructive}}}
+    issue_dependency_write: Say that one issue blocks another, or no longer does.
+    assign_copilot_to_issue: Have Copilot work on an issue.
+    assign_copilot_to_issue_with_intent: Have Copilot work on an issue, or suggest that, with a reason.
+    label_write: {description: "Create, change or delete a label.", arguments: {name: *label}}
+    create_pull_request: Open a pull request.
+    update_pull_request: Change a pull request's title, text, state, base or reviewers.
+    update_pull_request_title: Change a pull request's title.
+    update_pull_request_body: Change a pull request's text.
+    update_pull_request_state: Close or reopen a pull request.
+    update_pull_request_draft_state: Mark a pull request as a draft or as ready.
+    update_pull_request_branch: Bring a pull request's branch up to date with its base.
+    request_pull_request_reviewers: Ask people to review a pull request.
+    request_copilot_review: Ask Copilot to review a pull request.
+    create_pull_request_review: Review a pull request, with approval, a request for changes or a comment.
+    submit_pending_pull_request_review: Submit the review that is being written.
+    pull_request_review_write: Start, submit or delete a review, or resolve one of its threads.
+    add_comment_to_pending_review: {description: Add a comment on a line to the review that is being written., arguments: *onLine}
+    add_pull_request_review_comment: {description: Comment on a line of a pull request., arguments: *onLine}
+    add_reply_to_pull_request_comment: Reply to a review comment.
+    add_pull_request_review_comment_reaction: {description: React with an emoji to a review comment., arguments: *emoji}
+    resolve_review_thread: Mark a review thread as resolved.
+    unresolve_review_thread: Reopen a review thread.
+    create_branch: Create a branch.
+    create_or_update_file: {description: Commit one file to a branch., arguments: *inFile}
+    push_files: Commit several files to a branch.
+    create_repository: {description: Create a repository., arguments: {name: {role: target, kind: repo}}}
+    fork_repository: Fork a repository.
+    star_repository: Star a repository.
+    unstar_repository: Take the star off a repository.
+    create_gist: {description: Create a gist., arguments: {filename: {role: content}}}
+    update_gist: {description: Change a file in a gist., arguments: {filename: {role: content}}}
+    discussion_comment_write: Add, change or delete a comment in a discussion, or mark it as the answer.
+    dismiss_notification: {description: Mark a notification as read or done., arguments: {threadID: {role: target, kind: notification}}}
+    mark_all_notifications_read: Mark all notifications as read.
+    manage_notification_subscription: Watch or ignore a notification's thread, or drop the subscription.
+    manage_repository_notification_subscription: Watch or ignore a repository, or drop the subscription.
+    actions_run_trigger: Run, rerun or cancel a workflow, or delete its logs.
+    projects_write:
+      description: Create a project, or change its items, fields, views or status.
+      arguments:
+        name: {role: content}
+        filter: {role: content}
+        issue_number: {role: target, kind: issue, within: [item_owner, item_repo]}
+        pull_request_number: {role: target, kind: pull_request, within: [item_owner, item_repo]}
+  destructive:
+    merge_pull_request: Merge a pull request.
+    delete_pending_pull_request_review: Discard the review that is being written.
+    remove_sub_issue: Take a sub-issue out of its parent.
+    delete_file: Delete a file from a branch.
+    delete_repository: Delete a repository for good.

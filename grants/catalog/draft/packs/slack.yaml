@@ -1,0 +1,26 @@
+# The Model Context Protocol project's Slack server.
+upstream:
+  command: [npx, -y, "@modelcontextprotocol/server-slack@2025.4.25"]
+  env: [SLACK_BOT_TOKEN, SLACK_TEAM_ID, SLACK_CHANNEL_IDS]
+# A thread is as private as its channel, so the channel is what a grant bounds.
+content: [thread_ts, timestamp]
+kinds:
+  channel:
+    lookup: {tool: slack_list_channels, arguments: {limit: 200}, items: "$.channels[*]", name: $.name, id: $.id,
+      next: $.response_metadata.next_cursor, cursor: cursor}
+  user:
+    lookup: {tool: slack_get_users, arguments: {limit: 200}, items: "$.members[?@.deleted != true]", id: $.id,
+      name: [$.name, $.real_name, $.profile.display_name], next: $.response_metadata.next_cursor, cursor: cursor}
+tools:
+  read:
+    slack_list_channels: {description: List the Slack channels., yields: {channel: "$.channels[*].id"}}
+    slack_get_channel_history: {description: Read a Slack channel's recent messages., yields: {user: "$.messages[*].user"}}
+    slack_get_thread_replies: {description: Read the replies in a Slack thread., yields: {user: "$.messages[*].user"}}
+    slack_get_users:
+      description: List the people in the Slack workspace.
+      yields: {user: "$.members[*].id", email: "$.members[*].profile.email"}
+    slack_get_user_profile: {description: Read one person's Slack profile., yields: {email: $.profile.email}}
+  write:
+    slack_post_message: Post a message to a Slack channel.
+    slack_reply_to_thread: Reply in a thread of a Slack channel.
+    slack_add_reaction: React with an emoji to a message in a Slack channel.
