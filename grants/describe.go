@@ -50,7 +50,7 @@ func times(n Budget) string {
 
 func (c Constraint) describe(a *catalog.Argument) string {
 	if c.Any {
-		return "is ANYTHING"
+		return "is anything"
 	}
 	var ways []string
 	for _, s := range c.OneOf {
