@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"io"
+	"log/slog"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -99,6 +100,9 @@ func (s server) reply(w http.ResponseWriter, status int, out any, err error) {
 	}
 	s.write(w, status, "application/json", out)
 }
+
+// Fail answers with an error's problem, for handlers that are mounted beside the routes.
+func Fail(w http.ResponseWriter, log *slog.Logger, err error) { server{log: log}.fail(w, err) }
 
 func (s server) fail(w http.ResponseWriter, err error) {
 	p := problem.Logged(s.log, err)

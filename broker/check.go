@@ -17,6 +17,12 @@ import (
 // call that is pending waits that long for its verdict. Nothing is spent for a
 // caller that has gone.
 func (b *Broker) Check(ctx context.Context, p auth.Principal, id string, req task.CheckRequest, wait time.Duration) (task.Decision, error) {
+	return b.check(ctx, p, id, req, wait, func() error { return nil })
+}
+
+// check fails with runnable's error, and spends nothing, where it would allow a new call.
+func (b *Broker) check(ctx context.Context, p auth.Principal, id string, req task.CheckRequest, wait time.Duration,
+	runnable func() error) (task.Decision, error) {
 	t, err := b.open(ctx, p, toCheck, id)
 	if err != nil {
 		return task.Decision{}, err
@@ -29,7 +35,7 @@ func (b *Broker) Check(ctx context.Context, p auth.Principal, id string, req tas
 	recall := req.CallID // A fresh id has no record to look up.
 	until := time.Now().Add(min(wait, MaxWait))
 	for {
-		d, err := b.decide(ctx, t, check, recall)
+		d, err := b.decide(ctx, t, check, recall, runnable)
 		switch {
 		case errors.Is(err, task.ErrStale):
 			t, err = b.current(ctx, id)
@@ -96,7 +102,7 @@ func parseArguments(req task.CheckRequest) (map[string]any, error) {
 
 // decide matches the call and asks OpenFGA, then in one transaction confirms
 // that the task is live, spends the budget and writes the audit entry.
-func (b *Broker) decide(ctx context.Context, t *task.Task, check task.Check, recall string) (task.Decision, error) {
+func (b *Broker) decide(ctx context.Context, t *task.Task, check task.Check, recall string, runnable func() error) (task.Decision, error) {
 	check.Revision = t.Revision()
 	if check.Call != nil && check.Forbidden == "" && !t.Status.Ended() {
 		if err := b.confirm(ctx, t, &check); err != nil {
@@ -108,7 +114,11 @@ func (b *Broker) decide(ctx context.Context, t *task.Task, check task.Check, rec
 			return nil, err
 		}
 		check.Prior = prior
-		return task.Step(t, check, b.now())
+		c, err := task.Step(t, check, b.now())
+		if err == nil && c.Decision.Decision == task.Allow && !c.Decision.Repeat {
+			err = runnable()
+		}
+		return c, err
 	})
 	if err != nil {
 		return task.Decision{}, err

@@ -32,17 +32,20 @@ var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDu
 // not know, and end the whole session at one bad message.
 type exchange struct {
 	listing bool
-	result  atomic.Pointer[jsontext.Value]
+	// progress, unless nil, gets the reports that carry the token.
+	progress func(Progress)
+	token    string
+
+	result atomic.Pointer[jsontext.Value]
 	// fail ends this exchange alone.
 	fail context.CancelCauseFunc
 }
 
 type exchangeKey struct{}
 
-func newExchange(ctx context.Context, listing bool) (context.Context, *exchange) {
-	x := &exchange{listing: listing}
+func (x *exchange) begin(ctx context.Context) context.Context {
 	ctx, x.fail = context.WithCancelCause(ctx)
-	return context.WithValue(ctx, exchangeKey{}, x), x
+	return context.WithValue(ctx, exchangeKey{}, x)
 }
 
 func exchangeOf(ctx context.Context) *exchange {
@@ -65,6 +68,21 @@ type message struct {
 	Method string         `json:"method"`
 	Result jsontext.Value `json:"result"`
 	Error  *refusal       `json:"error"`
+	Params jsontext.Value `json:"params"`
+}
+
+// Progress is a server's report on a running call.
+type Progress struct {
+	Done    float64 `json:"progress"`
+	Total   float64 `json:"total"`
+	Message string  `json:"message"`
+	Token   string  `json:"progressToken"`
+}
+
+// progress is read here too, since the SDK could deliver it after the reply.
+func (m message) progress() (p Progress, ok bool) {
+	ok = m.Method == "notifications/progress" && json.Unmarshal(m.Params, &p, lenient) == nil && p.Token != ""
+	return p, ok
 }
 
 func parseMessage(frame []byte) (m message, err error) {

@@ -3,12 +3,14 @@ package upstream
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"mime"
 	"net/http"
 	"net/url"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -56,12 +58,11 @@ type courier struct{ token string }
 
 // RoundTrip implements http.RoundTripper.
 func (c courier) RoundTrip(req *http.Request) (*http.Response, error) {
-	if c.token != "" {
-		req = req.Clone(req.Context())
+	x := exchangeOf(req.Context())
+	if req = req.Clone(x.lingering(req.Context())); c.token != "" {
 		req.Header.Set("Authorization", "Bearer "+c.token)
 	}
 	resp, err := connections.RoundTrip(req)
-	x := exchangeOf(req.Context())
 	if err != nil {
 		if x != nil {
 			x.fail(&Failure{"the connection to its server failed; the call may or may not have run", err})
@@ -87,6 +88,23 @@ func (c courier) RoundTrip(req *http.Request) (*http.Response, error) {
 			Body: io.NopCloser(bytes.NewReader(standIn))}, nil
 	}
 	return resp, nil
+}
+
+// lingering outlasts an answered exchange by a moment, so that the end of its
+// stream is read and the connection can be used again.
+func (x *exchange) lingering(ctx context.Context) context.Context {
+	if x == nil || ctx.Err() != nil {
+		return ctx
+	}
+	longer, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	context.AfterFunc(ctx, func() {
+		if x.result.Load() != nil {
+			time.AfterFunc(time.Second, cancel)
+		} else {
+			cancel()
+		}
+	})
+	return longer
 }
 
 func (x *exchange) takeBody(req *http.Request, resp *http.Response) ([]byte, error) {
@@ -171,6 +189,8 @@ func (e *events) pass(data []byte) error {
 	}
 	if m.Method == "" {
 		data = e.exchange.take(m)
+	} else if report, ok := m.progress(); ok && report.Token == e.exchange.token {
+		e.exchange.progress(report)
 	}
 	fmt.Fprintf(&e.ready, "data: %s\n\n", data)
 	return nil

@@ -195,7 +195,7 @@ func (p *Pool) Connect(ctx context.Context, user string, tool *catalog.Tool) err
 }
 
 // Call runs a tool with exactly these arguments. It checks no permission. When
-// progress is not nil it gets the server's reports until Call returns.
+// progress is not nil it gets the server's reports, and must not block.
 func (p *Pool) Call(ctx context.Context, user string, tool *catalog.Tool, arguments jsontext.Value, progress func(Progress)) (*Result, error) {
 	l, err := p.link(tool.File, user)
 	if err != nil {

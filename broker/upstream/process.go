@@ -32,7 +32,7 @@ type process struct {
 	lines  *bufio.Reader
 	// outbox lets a caller leave while a server that has stopped reading blocks a write.
 	outbox chan []byte
-	// waiting holds the *exchange of each request id.
+	// waiting holds the *exchange of each request id and progress token.
 	waiting sync.Map
 	// exited closes when the process has gone and its error output is read.
 	exited   chan struct{}
@@ -129,9 +129,10 @@ func (p *process) Write(ctx context.Context, msg jsonrpc.Message) error {
 		return err
 	}
 	if req, ok := msg.(*jsonrpc.Request); ok && req.IsCall() && exchangeOf(ctx) != nil {
-		id := fmt.Sprint(req.ID.Raw())
-		p.waiting.Store(id, exchangeOf(ctx))
-		context.AfterFunc(ctx, func() { p.waiting.Delete(id) })
+		p.await(ctx, fmt.Sprint(req.ID.Raw()))
+		if token := exchangeOf(ctx).token; token != "" {
+			p.await(ctx, progressToken(token))
+		}
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()
@@ -144,6 +145,13 @@ func (p *process) Write(ctx context.Context, msg jsonrpc.Message) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+}
+
+type progressToken string
+
+func (p *process) await(ctx context.Context, key any) {
+	p.waiting.Store(key, exchangeOf(ctx))
+	context.AfterFunc(ctx, func() { p.waiting.Delete(key) })
 }
 
 // replyID finds the id of a reply that cannot be parsed: SDKs write it first or last.
@@ -172,6 +180,12 @@ func (p *process) screen(line []byte, whole bool) []byte {
 	if whole && err == nil {
 		if x, found := p.waiting.Load(string(m.ID)); found && m.Method == "" {
 			return x.(*exchange).take(m)
+		}
+		if report, ok := m.progress(); ok {
+			if x, found := p.waiting.Load(progressToken(report.Token)); found {
+				x.(*exchange).progress(report)
+			}
+			return nil
 		}
 		return line
 	}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -34,20 +33,12 @@ type session struct {
 	// process is nil for an HTTP server.
 	process *process
 	dead    atomic.Bool
-	// watchers holds a func(Progress) for each progress token.
-	watchers sync.Map
 }
 
 type request struct {
 	tool      string
 	arguments jsontext.Value
 	progress  func(Progress)
-}
-
-// Progress is a server's report on a running call.
-type Progress struct {
-	Done, Total float64
-	Message     string
 }
 
 // open connects and lists the tools. Changed is called when the server says
@@ -85,10 +76,9 @@ func dial(ctx context.Context, server endpoint, log *slog.Logger, changed func()
 	}
 	client := mcp.NewClient(&mcp.Implementation{Name: "remit", Version: "1"}, &mcp.ClientOptions{
 		// With no capability, a server cannot ask for a model, a person or our roots.
-		Capabilities:                &mcp.ClientCapabilities{},
-		MultiRoundTrip:              &mcp.MultiRoundTripOptions{Disabled: true},
-		ToolListChangedHandler:      func(context.Context, *mcp.ToolListChangedRequest) { changed() },
-		ProgressNotificationHandler: s.onProgress,
+		Capabilities:           &mcp.ClientCapabilities{},
+		MultiRoundTrip:         &mcp.MultiRoundTripOptions{Disabled: true},
+		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { changed() },
 	})
 	client.AddSendingMiddleware(limitDiscovery)
 	if s.sdk, err = client.Connect(ctx, transport, &mcp.ClientSessionOptions{ProtocolVersion: version}); err != nil {
@@ -115,13 +105,6 @@ func limitDiscovery(next mcp.MethodHandler) mcp.MethodHandler {
 	}
 }
 
-func (s *session) onProgress(_ context.Context, req *mcp.ProgressNotificationClientRequest) {
-	token, _ := req.Params.ProgressToken.(string)
-	if watcher, found := s.watchers.Load(token); found {
-		watcher.(func(Progress))(Progress{req.Params.Progress, req.Params.Total, req.Params.Message})
-	}
-}
-
 // retire ends a process now, and lets an HTTP session finish its calls.
 func (s *session) retire() {
 	if s.process != nil {
@@ -141,7 +124,7 @@ func (s *session) close() {
 func (s *session) list(ctx context.Context) (*catalog.Listing, error) {
 	listing := &catalog.Listing{}
 	for range maxPages {
-		page, err := s.exchange(ctx, true, func(ctx context.Context) error {
+		page, err := s.exchange(ctx, &exchange{listing: true}, func(ctx context.Context) error {
 			_, err := s.sdk.ListTools(ctx, &mcp.ListToolsParams{Cursor: listing.Next})
 			return err
 		})
@@ -159,13 +142,12 @@ func (s *session) call(ctx context.Context, req request) (*Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, s.server.timeout())
 	defer cancel()
 	params := &mcp.CallToolParams{Name: req.tool, Arguments: stdjson.RawMessage(req.arguments)}
+	x := &exchange{progress: req.progress}
 	if req.progress != nil {
-		token := rand.Text()
-		params.SetProgressToken(token)
-		s.watchers.Store(token, req.progress)
-		defer s.watchers.Delete(token)
+		x.token = rand.Text()
+		params.SetProgressToken(x.token)
 	}
-	raw, err := s.exchange(ctx, false, func(ctx context.Context) error {
+	raw, err := s.exchange(ctx, x, func(ctx context.Context) error {
 		_, err := s.sdk.CallTool(ctx, params)
 		return err
 	})
@@ -182,8 +164,8 @@ func (s *session) call(ctx context.Context, req request) (*Result, error) {
 }
 
 // exchange sends one request through the SDK, and gives its result untouched.
-func (s *session) exchange(ctx context.Context, listing bool, send func(context.Context) error) (jsontext.Value, error) {
-	ctx, x := newExchange(ctx, listing)
+func (s *session) exchange(ctx context.Context, x *exchange, send func(context.Context) error) (jsontext.Value, error) {
+	ctx = x.begin(ctx)
 	defer x.fail(nil)
 	err := send(ctx)
 	if result := x.result.Load(); result != nil {

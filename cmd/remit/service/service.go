@@ -19,6 +19,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/remit/remit/api"
+	"github.com/remit/remit/api/gateway"
 	"github.com/remit/remit/approvals"
 	"github.com/remit/remit/broker"
 	"github.com/remit/remit/broker/auth"
@@ -29,6 +30,9 @@ import (
 
 // shutdownGrace is how long replies that are under way get to finish.
 const shutdownGrace = 5 * time.Second
+
+// surveyLimit is how long the start waits to learn of drift from slow upstreams.
+const surveyLimit = 3 * time.Second
 
 // Service is an opened Remit. It listens from [Open] on, and answers during [Service.Run].
 type Service struct {
@@ -69,7 +73,10 @@ func (s *Service) open(ctx context.Context, c *Config, adjust func(*broker.Parts
 		return err
 	}
 	upstreams := upstream.New(parts.Catalog, s.log)
-	parts.Upstreams = upstreams
+	parts.Upstreams, s.closers = upstreams, append(s.closers, upstreams.Close)
+	survey, cancel := context.WithTimeout(ctx, surveyLimit)
+	defer cancel()
+	upstreams.Refresh(survey)
 	if adjust != nil {
 		adjust(&parts)
 	}
@@ -82,6 +89,7 @@ func (s *Service) open(ctx context.Context, c *Config, adjust func(*broker.Parts
 	}
 	s.closers = append(s.closers, func() { s.listener.Close() })
 	s.URL, s.Routes = "http://"+s.listener.Addr().String(), api.New(s.Broker, s.log)
+	s.Routes.Handle("/mcp", gateway.New(s.Broker, parts.Catalog, upstreams, s.log))
 	s.workers = append(s.workers, s.serveHTTP, s.Broker.Run, upstreams.Run)
 	return s.openNATS(ctx, c, parts.Principals.Names(auth.Observer))
 }

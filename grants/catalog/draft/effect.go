@@ -68,6 +68,9 @@ func (t *tool) effect() (catalog.Effect, string) {
 	readOnly, destructive := t.listed.ReadOnly, t.listed.Destructive
 	switch {
 	case readOnly != nil && *readOnly:
+		if t.verb != "" && nounVerbs[t.verb] && t.verb != t.words[0] {
+			leading = "" // In network_request it is a noun.
+		}
 		if said := catalog.Riskier(leading, described); said != catalog.Read && said != "" && leading != catalog.Read {
 			return said, "the server calls it read-only, but its name or description says otherwise"
 		}
@@ -80,6 +83,8 @@ func (t *tool) effect() (catalog.Effect, string) {
 		return catalog.Destructive, "the server calls it destructive; make it write if nothing is lost"
 	case leading == catalog.Destructive && destructive != nil && !*destructive:
 		return catalog.Destructive, "its name says destructive, but the server says not"
+	case leading == catalog.Write && secretWords.anyOf(t.words) && t.verb != "create":
+		return catalog.Destructive, "it changes a credential, which can lock its owner out"
 	case leading == "" && destructive != nil:
 		return catalog.Riskier(catalog.Write, described), ""
 	case leading == "" && described != "" && (readOnly == nil || described != catalog.Read):

@@ -58,7 +58,7 @@ func (t *tool) formatOf(a *argument) canon.Format {
 		return canon.Email
 	case format == "uri" || format == "url" || urlWords[last]:
 		return canon.URL
-	case pathWords[last] || a.name == "file_name" || placeNames[a.name] && aboutFile.MatchString(about):
+	case pathWords[last] || a.name == "file_name" || placeNames[a.name] && (aboutFile.MatchString(about) || aboutPath.MatchString(a.Description)):
 		return canon.Path
 	default:
 		return canon.Exact

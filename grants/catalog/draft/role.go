@@ -49,7 +49,8 @@ var (
 	aboutCode = regexp.MustCompile(`(?i)\b(execute|run|evaluate|sql|javascript|python|shell|graphql|cypher)\b`)
 	aboutSQL  = regexp.MustCompile(`(?i)\b(sql|graphql|cypher)\b`)
 	aboutMail = regexp.MustCompile(`(?i)(\b|_)[eg]?-?mails?(\b|_)`)
-	aboutFile = regexp.MustCompile(`(?i)\bpaths?\b|\b(move|copy|rename)\b.*\b(files?|director(y|ies))\b`)
+	aboutFile = regexp.MustCompile(`(?i)\b(move|copy|rename)\b.*\b(files?|director(y|ies))\b`)
+	aboutPath = regexp.MustCompile(`(?i)\bpaths?\b`)
 )
 
 func (a *argument) savesFile() bool {
@@ -121,7 +122,7 @@ func (t *tool) role(a *argument) (catalog.Role, string) {
 	read := t.Effect == catalog.Read
 	choice := len(a.Enum) > 0 || len(a.Types) == 1 && a.is("boolean")
 	switch {
-	case choice && read:
+	case choice && read, harmlessNames[a.name]:
 		return catalog.Content, ""
 	case choice:
 		return catalog.Option, ""
@@ -133,7 +134,7 @@ func (t *tool) role(a *argument) (catalog.Role, string) {
 		return catalog.Target, "it is code, so each one needs naming or approving; content would allow any"
 	case a.isSwitch() && !read:
 		return catalog.Option, "it picks the operation; list any that destroys in effect_by"
-	case t.formatOf(a) != canon.Exact, idWords[a.last()] && a.name != "page_number" && a.name != "line_number" && a.name != "idempotency_key":
+	case t.formatOf(a) != canon.Exact, idWords[a.last()]:
 		return catalog.Target, ""
 	case a.numeric() && !read && amountWords.anyOf(a.words):
 		return catalog.Amount, ""

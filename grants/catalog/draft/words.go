@@ -38,6 +38,7 @@ var (
 	// nounVerbs write when no other word of the name is a verb.
 	nounVerbs = vocab(`post comment draft star pin lock share fork commit request schedule book order transfer refund charge
 		watch link label tag import export download duplicate email message notify trigger new checkout`)
+	secretWords  = vocab(`password secret credential credentials`)
 	conjunctions = vocab(`and or then`)
 )
 
@@ -76,6 +77,9 @@ var (
 	queryWords = vocab(`query q term terms keyword keywords search filter filters pattern patterns regex sort sorts by direction
 		limit offset page cursor size results count max min depth after before fields field properties format head tail
 		lines state states status category encoding`)
+	// harmlessNames are whole names that bound nothing, whatever the tool does.
+	harmlessNames = vocab(`cursor start_cursor next_cursor page_token next_page_token start_page_token next_token page_size
+		per_page page_number line_number idempotency_key mime_type content_type time_min time_max date_min date_max`)
 	// bagNames hold whatever the server accepts.
 	bagNames = vocab(`properties metadata data fields attributes values value filter filters`)
 	// wrappers hold a result's records without saying what they are.

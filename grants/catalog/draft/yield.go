@@ -67,7 +67,8 @@ func (t *tool) draftYields(used map[string]bool) {
 			case field.last() == "id" || field.last() == "ids":
 				kind = kindNamed(field.words)
 			}
-			if used[kind] && (r.own || !r.outside) {
+			// Addresses are of use to other catalogs too.
+			if (used[kind] || kind == string(canon.Email)) && (r.own || !r.outside) {
 				t.addYield(kind, r.path+"."+name)
 			}
 		}

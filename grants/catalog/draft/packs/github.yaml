@@ -66,7 +66,7 @@ tools:
     get_gist: Read a gist.
     list_notifications: {description: List the user's notifications., yields: {notification: "$[*].id"}}
     get_notification_details: Read one notification.
-    actions_list: {description: "List workflows, or their runs, jobs or artifacts.", yields: {run: "$.workflow_runs[*].id", job: "$.jobs[*].id"}}
+    actions_list: {description: "List workflows, or their runs, jobs or artifacts.", yields: {run: "$.workflow_runs[*].id"}}
     actions_get: Read a workflow, or one of its runs, jobs or artifacts.
     get_job_logs: Read the logs of a workflow's job.
     projects_list: List projects, or a project's items, fields, views or status updates.

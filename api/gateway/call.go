@@ -1,0 +1,137 @@
+package gateway
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/task"
+	"github.com/remit/remit/broker/upstream"
+	"github.com/remit/remit/grants/catalog"
+)
+
+// hold is how long a call waits for a person. Some clients give up after 5 s.
+const hold = 2 * time.Second
+
+var errNotConnected = errors.New("the upstream is not connected")
+
+func (g *Gateway) call(ctx context.Context, c *caller, req *mcp.CallToolRequest) (mcp.Result, error) {
+	check := task.CheckRequest{Tool: req.Params.Name, Arguments: c.message.arguments}
+	if check.Arguments == nil {
+		check.Arguments = jsontext.Value(req.Params.Arguments)
+	}
+	var isText bool
+	if check.CallID, isText = req.Params.Meta[MetaCallID].(string); !isText && req.Params.Meta[MetaCallID] != nil {
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: MetaCallID + " must be a string"}
+	}
+	tool := g.catalog.Tool(check.Tool)
+	d, err := g.check(c, tool, check)
+	switch {
+	case tool == nil:
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("unknown tool %.128q", check.Tool)}
+	case err != nil:
+		return newReply(req, d, g.notRun(check.Tool, err)), nil
+	case d.Decision != task.Allow:
+		return newReply(req, d, refusal(d)), nil
+	case d.Repeat:
+		return newReply(req, d, g.replies.recall(c.present, replyKey{c.TaskID, d.CallID})), nil
+	}
+	keep := func(*upstream.Result) {}
+	if check.CallID != "" {
+		keep = g.replies.expect(replyKey{c.TaskID, d.CallID})
+	}
+	result := g.execute(ctx, c, req, tool, d)
+	reply := newReply(req, d, result)
+	if note := g.report(c, tool, d, result); note != "" {
+		reply.Meta[MetaNote] = note
+	}
+	keep(result)
+	return reply, nil
+}
+
+// check connects only for a call that would be allowed, and before that is
+// final: a refused call starts no server, and a server that is down costs no budget.
+func (g *Gateway) check(c *caller, tool *catalog.Tool, req task.CheckRequest) (task.Decision, error) {
+	until := time.Now().Add(hold)
+	connected := func() error {
+		if !g.upstreams.Connected(c.User, tool) {
+			return errNotConnected
+		}
+		return nil
+	}
+	d, err := c.Check(c.present, req, hold, connected)
+	if !errors.Is(err, errNotConnected) {
+		return d, err
+	}
+	if err := g.upstreams.Connect(c.present, c.User, tool); err != nil {
+		return d, unavailable{err}
+	}
+	return c.Check(c.present, req, time.Until(until), func() error { return nil })
+}
+
+// unavailable is an upstream's error, whose text is fit for an agent.
+type unavailable struct{ error }
+
+func (g *Gateway) notRun(tool string, err error) *upstream.Result {
+	if down, ok := errors.AsType[unavailable](err); ok {
+		return upstream.ErrorResult(fmt.Sprintf("Remit could not run %s: %v. The call has not run, and has used none of the task's budget.", tool, down))
+	}
+	return upstream.ErrorResult(fmt.Sprintf("Remit could not check this call: %s. It has not run.", problem.Logged(g.log, err).Detail))
+}
+
+// execute runs the call. Progress goes through a queue, so that an agent which
+// reads slowly cannot hold up a server that others share.
+func (g *Gateway) execute(ctx context.Context, c *caller, req *mcp.CallToolRequest, tool *catalog.Tool, d task.Decision) *upstream.Result {
+	run := func(progress func(upstream.Progress)) *upstream.Result {
+		result, err := g.upstreams.Call(c.present, c.User, tool, d.Arguments, progress)
+		if err != nil {
+			return upstream.ErrorResult(fmt.Sprintf("%s failed: %v.", tool.Name, err))
+		}
+		return result
+	}
+	if !c.message.wantsProgress() {
+		return run(nil)
+	}
+	reports, done := make(chan upstream.Progress, 64), make(chan *upstream.Result, 1)
+	go func() {
+		done <- run(func(p upstream.Progress) {
+			select {
+			case reports <- p:
+			default:
+			}
+		})
+	}()
+	var result *upstream.Result
+	for result == nil || len(reports) > 0 {
+		select {
+		case p := <-reports:
+			c.allowWrite()
+			_ = req.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ // A caller that has gone misses nothing.
+				ProgressToken: req.Params.GetProgressToken(), Progress: p.Done, Total: p.Total, Message: p.Message})
+		case result = <-done:
+		}
+	}
+	return result
+}
+
+// report takes the result's yields, and says why there are none when that is not plain.
+func (g *Gateway) report(c *caller, tool *catalog.Tool, d task.Decision, result *upstream.Result) (note string) {
+	if len(tool.Yields) == 0 {
+		return ""
+	}
+	root := result.Root()
+	if root == nil {
+		return ""
+	}
+	receipt, err := c.Report(context.WithoutCancel(c.present), d.CallID, root)
+	if err != nil {
+		return "the result yields nothing: " + problem.Logged(g.log, err).Detail
+	}
+	return receipt.Note
+}

@@ -1,0 +1,152 @@
+// Package gateway serves the catalog's tools over MCP to the holder of a task's
+// token. It checks each call, runs exactly the checked arguments once on the
+// upstream server, and takes the yields before the agent sees the result.
+//
+// It keeps no session, so any request may come first, in any protocol revision.
+package gateway
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/remit/remit/api"
+	"github.com/remit/remit/broker"
+	"github.com/remit/remit/broker/auth"
+	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/upstream"
+	"github.com/remit/remit/grants/catalog"
+)
+
+const (
+	// MaxRequest is the most bytes of one request.
+	MaxRequest = 4 << 20
+	// writeLimit drops a client that stops reading.
+	writeLimit = 30 * time.Second
+)
+
+const instructions = "Remit checks every call against what the user asked for. A denied call has not run; " +
+	"do not work around it. A pending call waits for a person: make the same call again."
+
+// Gateway is the handler of /mcp.
+type Gateway struct {
+	broker    *broker.Broker
+	catalog   *catalog.Catalog
+	upstreams *upstream.Pool
+	log       *slog.Logger
+
+	// plain answers in JSON, and streaming in events, which can carry progress.
+	plain, streaming http.Handler
+	offers           map[*catalog.Tool]*mcp.Tool
+	running          running
+	replies          replies
+}
+
+// New makes the gateway to a catalog's upstreams.
+func New(b *broker.Broker, cat *catalog.Catalog, upstreams *upstream.Pool, log *slog.Logger) *Gateway {
+	g := &Gateway{broker: b, catalog: cat, upstreams: upstreams, log: log, offers: offers(cat)}
+	server := mcp.NewServer(&mcp.Implementation{Name: "remit", Version: "1"}, &mcp.ServerOptions{
+		Instructions: instructions,
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { *c = uncached },
+	})
+	server.AddReceivingMiddleware(g.dispatch)
+	handler := func(inJSON bool) http.Handler {
+		// The SDK's Host rule would refuse a reverse proxy on this machine. The token
+		// and the Origin rule are what stop a web page.
+		return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{
+			Stateless: true, JSONResponse: inJSON, DisableLocalhostProtection: true, MaxRequestBodyBytes: MaxRequest})
+	}
+	g.plain, g.streaming = handler(true), handler(false)
+	return g
+}
+
+// caller is who sent a request. It reaches the SDK's handlers in their context.
+type caller struct {
+	*broker.Mediation
+	// present ends when the caller hangs up or cancels, which the SDK's own
+	// context does not in the older revisions.
+	present context.Context
+	writer  *http.ResponseController
+	message message
+}
+
+type callerKey struct{}
+
+func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	task, body, err := g.admit(r)
+	if err != nil {
+		api.Fail(w, g.log, err)
+		return
+	}
+	c := &caller{Mediation: task, writer: http.NewResponseController(w)}
+	c.message, body = peek(body)
+	var done func()
+	c.present, done = g.running.track(r.Context(), task.TaskID, c.message)
+	defer done()
+	r = r.WithContext(context.WithValue(r.Context(), callerKey{}, c))
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	if c.message.wantsProgress() {
+		g.streaming.ServeHTTP(w, r)
+	} else {
+		g.plain.ServeHTTP(w, r)
+	}
+}
+
+func (g *Gateway) admit(r *http.Request) (*broker.Mediation, []byte, error) {
+	if origin := r.Header.Get("Origin"); origin != "" && !isLocal(origin) {
+		return nil, nil, problem.Forbidden("a web page may not call the gateway")
+	}
+	task, err := g.broker.Mediate(r.Context(), auth.Bearer(r.Header.Get("Authorization")))
+	if err != nil {
+		return nil, nil, err
+	}
+	tooLarge := r.ContentLength > MaxRequest
+	var body bytes.Buffer
+	if !tooLarge {
+		body.Grow(int(max(r.ContentLength, 0)) + bytes.MinRead)
+		_, err = body.ReadFrom(io.LimitReader(r.Body, MaxRequest+1))
+	}
+	if tooLarge || body.Len() > MaxRequest {
+		return nil, nil, problem.New(http.StatusRequestEntityTooLarge, "the body is larger than %d MiB", MaxRequest>>20)
+	}
+	if err != nil {
+		return nil, nil, problem.New(http.StatusBadRequest, "the body could not be read: %v", err)
+	}
+	return task, body.Bytes(), nil
+}
+
+func isLocal(origin string) bool {
+	u, err := url.Parse(origin)
+	return err == nil && (u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback())
+}
+
+// dispatch serves the tools itself, since each task has its own list, and since
+// even a call of an unknown tool is a decision for the audit log.
+func (g *Gateway) dispatch(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+		c := ctx.Value(callerKey{}).(*caller)
+		defer c.allowWrite()
+		switch req := req.(type) {
+		case *mcp.ListToolsRequest:
+			return g.list(c, req)
+		case *mcp.CallToolRequest:
+			return g.call(ctx, c, req)
+		default:
+			return next(ctx, method, req)
+		}
+	}
+}
+
+func (c *caller) allowWrite() {
+	if c.present.Err() == nil {
+		_ = c.writer.SetWriteDeadline(time.Now().Add(writeLimit)) // A test's recorder has none.
+	}
+}

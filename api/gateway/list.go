@@ -1,0 +1,52 @@
+package gateway
+
+import (
+	"cmp"
+	"encoding/json"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/grants/catalog"
+)
+
+// uncached suits a list that is one task's own, and changes with its plan.
+var uncached = mcp.Cacheable{CacheScope: "private"}
+
+// offers describes each tool that has an upstream in the catalog's words, so
+// that nothing a server says later reaches an agent unreviewed.
+func offers(cat *catalog.Catalog) map[*catalog.Tool]*mcp.Tool {
+	all := map[*catalog.Tool]*mcp.Tool{}
+	for _, t := range cat.Tools {
+		if t.File.Upstream == nil {
+			continue
+		}
+		worst := t.Effect
+		for _, byValue := range t.EffectBy {
+			for _, effect := range byValue {
+				worst = catalog.Riskier(worst, effect)
+			}
+		}
+		all[t] = &mcp.Tool{Name: t.Name, Description: cmp.Or(t.Description, t.Name), InputSchema: json.RawMessage(t.OfferedSchema()),
+			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: worst == catalog.Read, DestructiveHint: new(worst == catalog.Destructive)}}
+	}
+	return all
+}
+
+func (g *Gateway) list(c *caller, req *mcp.ListToolsRequest) (mcp.Result, error) {
+	if req.Params != nil && req.Params.Cursor != "" {
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "the list has one page, and no cursor"}
+	}
+	tools, err := c.Tools(c.present)
+	if err != nil {
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: problem.Logged(g.log, err).Detail}
+	}
+	result := &mcp.ListToolsResult{Cacheable: uncached, Tools: []*mcp.Tool{}}
+	for _, t := range tools {
+		if offer := g.offers[t]; offer != nil {
+			result.Tools = append(result.Tools, offer)
+		}
+	}
+	return result, nil
+}

@@ -1,0 +1,75 @@
+package gateway
+
+import (
+	"fmt"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/remit/remit/broker/task"
+	"github.com/remit/remit/broker/upstream"
+)
+
+// Keys of a result's _meta. A call may carry MetaCallID, to be run at most once.
+const (
+	MetaDecision   = "remit/decision"
+	MetaReason     = "remit/reason"
+	MetaCallID     = "remit/call_id"
+	MetaApprovalID = "remit/approval_id"
+	MetaRepeat     = "remit/repeat"
+	MetaNote       = "remit/note"
+)
+
+// firstStateless is the revision that gave every result a type.
+const firstStateless = "2026-07-28"
+
+// reply is a tool's result with the upstream's parts as they came. The
+// upstream's own _meta is left out, so that it cannot speak for Remit.
+type reply struct {
+	mcp.ResultBase
+	result *upstream.Result
+	typed  bool
+}
+
+func newReply(req *mcp.CallToolRequest, d task.Decision, result *upstream.Result) *reply {
+	meta := mcp.Meta{}
+	if d.Decision != "" {
+		meta[MetaDecision], meta[MetaCallID] = d.Decision, d.CallID
+	}
+	if d.Decision == task.Deny || d.Decision == task.Wait {
+		meta[MetaReason] = d.Reason
+	}
+	if d.ApprovalID != "" {
+		meta[MetaApprovalID] = d.ApprovalID
+	}
+	if d.Repeat {
+		meta[MetaRepeat] = true
+	}
+	return &reply{mcp.ResultBase{Meta: meta}, result, req.ProtocolVersion() >= firstStateless}
+}
+
+// MarshalJSON implements json.Marshaler.
+func (r *reply) MarshalJSON() ([]byte, error) {
+	wire := struct {
+		upstream.Result
+		Type string   `json:"resultType,omitempty"`
+		Meta mcp.Meta `json:"_meta,omitempty"`
+	}{Result: *r.result, Meta: r.Meta}
+	if r.typed {
+		wire.Type = "complete"
+	} else if wire.Structured.Kind() != '{' {
+		wire.Structured = nil // Older revisions allow only an object, and the text repeats it.
+	}
+	return json.Marshal(wire, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), jsontext.PreserveRawStrings(true))
+}
+
+// refusal is a tool error, which clients show to the model, and says what to do next.
+func refusal(d task.Decision) *upstream.Result {
+	if d.Decision == task.Wait {
+		return upstream.ErrorResult(fmt.Sprintf("Pending: %s. The call has not run. Make the same call again, "+
+			"with the same arguments: it runs once the user has approved.", d.Reason))
+	}
+	return upstream.ErrorResult(fmt.Sprintf("Denied: %s. The call has not run. If the arguments were malformed, correct them; "+
+		"otherwise do not retry or work around it, and tell the user.", d.Reason))
+}

@@ -1,0 +1,69 @@
+package broker
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/broker/auth"
+	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/task"
+	"github.com/remit/remit/grants"
+	"github.com/remit/remit/grants/catalog"
+)
+
+// Mediation is one task as the gateway may use it. The gateway runs the calls
+// itself, so it may report their results, which the agent's token alone may not.
+type Mediation struct {
+	TaskID, User string
+
+	broker *Broker
+	caller auth.Principal
+}
+
+// Mediate opens the task that a token belongs to.
+func (b *Broker) Mediate(ctx context.Context, token string) (*Mediation, error) {
+	p, err := b.Authenticate(ctx, token)
+	if err != nil {
+		return nil, err
+	}
+	if p.TaskID == "" {
+		return nil, problem.Forbidden("the gateway takes a task's token, not that of the role %s", p.Role)
+	}
+	t, err := b.open(ctx, p, toCheck, p.TaskID)
+	if err != nil {
+		return nil, err
+	}
+	return &Mediation{TaskID: t.ID, User: t.User, broker: b, caller: p}, nil
+}
+
+// Tools lists what the task can hope to call: all that the ceiling allows when a
+// person can be asked, and otherwise its plan's tools and the standing ones.
+func (m *Mediation) Tools(ctx context.Context) ([]*catalog.Tool, error) {
+	parts := m.broker.parts
+	t, err := m.broker.open(ctx, m.caller, toRead, m.TaskID)
+	if err != nil || t.Status.Ended() {
+		return nil, err
+	}
+	ceiling, _ := parts.Ceilings.For(t.Agent)
+	held := t.Held()
+	return slices.DeleteFunc(slices.Clone(parts.Catalog.Tools), func(tool *catalog.Tool) bool {
+		planned := slices.ContainsFunc(held, func(p grants.Permission) bool { return p.Tool == tool.Name })
+		return !ceiling.Offers(tool) || parts.Upstreams.Drift(tool) != "" ||
+			t.Mode != task.Interactive && !planned && !ceiling.Stands(tool.Name)
+	}), nil
+}
+
+// Check is [Broker.Check]. Where it would allow a new call it first asks
+// runnable, which must do no I/O; an error from that is returned, and nothing is spent.
+func (m *Mediation) Check(ctx context.Context, req task.CheckRequest, wait time.Duration, runnable func() error) (task.Decision, error) {
+	return m.broker.check(ctx, m.caller, m.TaskID, req, wait, runnable)
+}
+
+// Report is [Broker.Report], for a result that came from an upstream.
+func (m *Mediation) Report(ctx context.Context, callID string, result jsontext.Value) (task.Receipt, error) {
+	enforcer := auth.Principal{Name: m.caller.Name, Role: auth.Enforcer, TaskID: m.TaskID}
+	return m.broker.Report(ctx, enforcer, m.TaskID, task.ResultRequest{CallID: callID, Result: result})
+}
