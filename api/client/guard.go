@@ -35,11 +35,16 @@ type Guard struct {
 
 // Run creates a task, waits until its plan is granted, and calls work. The
 // task ends however work does: completed on success, and revoked otherwise.
-func (c *Client) Run(ctx context.Context, req task.Request, work func(context.Context, *Guard) error) (err error) {
+func (c *Client) Run(ctx context.Context, req task.Request, work func(context.Context, *Guard) error) error {
 	created, err := c.Create(ctx, req, "")
 	if err != nil {
 		return err
 	}
+	return c.Supervise(ctx, created, work)
+}
+
+// Supervise is [Client.Run] for a task that has just been created.
+func (c *Client) Supervise(ctx context.Context, created task.Created, work func(context.Context, *Guard) error) (err error) {
 	end := c.Revoke
 	defer func() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), endTimeout)

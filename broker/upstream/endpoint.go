@@ -55,19 +55,16 @@ func credential(name string) (string, error) {
 func (s endpoint) environment() (env, secrets []string, err error) {
 	env = []string{"PATH=" + os.Getenv("PATH")}
 	for _, entry := range s.Env {
-		name, value, assigned := strings.Cut(entry, "=")
-		source, renamed := strings.CutPrefix(value, "$")
-		if assigned && !renamed {
+		name, _, _ := strings.Cut(entry, "=")
+		source, given := catalog.EnvSource(entry)
+		if !given {
 			env = append(env, entry)
 			continue
 		}
-		if !assigned {
-			source = name
-		}
 		// A server that is left without its user's credential might use another's.
-		if value, err = credential(source); err == nil {
+		if value, err := credential(source); err == nil {
 			env, secrets = append(env, name+"="+value), append(secrets, value)
-		} else if renamed || s.perUser {
+		} else if source != name || s.perUser {
 			return nil, nil, err
 		}
 	}

@@ -27,6 +27,8 @@ type commands struct {
 	Serve     serveCommand      `cmd:"" help:"Run the service."`
 	Plan      planCommand       `cmd:"" help:"Show what a prompt would be granted, without starting a task."`
 	Eval      evalCommand       `cmd:"" help:"Score a model and a catalog on labelled tasks."`
+	Run       runCommand        `cmd:"" help:"Run an agent's command as one task, behind the gateway."`
+	Bridge    bridgeCommand     `cmd:"" help:"Serve the gateway on standard input and output, for MCP clients that speak only stdio."`
 	Catalog   catalogCommands   `cmd:"" aliases:"catalogs" help:"Draft a catalog of tools, and watch it for drift."`
 	Tasks     tasksCommands     `cmd:"" aliases:"task" help:"Create, list, show and revoke tasks."`
 	Approvals approvalsCommands `cmd:"" aliases:"approval" help:"Watch and decide approvals."`

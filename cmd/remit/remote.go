@@ -33,15 +33,18 @@ func (r remote) connect(g *globals, roles ...auth.Role) (*client.Client, error) 
 	if err != nil {
 		return nil, err
 	}
-	address := config.Listen
-	if strings.HasPrefix(address, ":") {
-		address = "localhost" + address
-	}
-	c := client.New(cmp.Or(r.URL, "http://"+address), r.Token)
+	c := client.New(cmp.Or(r.URL, serviceURL(config)), r.Token)
 	if c.Token == "" || r.As != "" {
 		c.Token, err = r.configured(config, roles)
 	}
 	return c, err
+}
+
+func serviceURL(config *service.Config) string {
+	if strings.HasPrefix(config.Listen, ":") {
+		return "http://localhost" + config.Listen
+	}
+	return "http://" + config.Listen
 }
 
 func (r remote) configured(config *service.Config, roles []auth.Role) (string, error) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -73,6 +74,30 @@ func (u *Upstream) For(user string) (Upstream, error) {
 		filled.Env = append(filled.Env, inName.Replace(entry))
 	}
 	return filled, nil
+}
+
+// Reads reports whether a variable is one that the upstream takes, for any user.
+func (u *Upstream) Reads(variable string) bool {
+	names := []string{u.TokenEnv}
+	for _, entry := range u.Env {
+		if source, given := EnvSource(entry); given {
+			names = append(names, source)
+		}
+	}
+	anyUser := strings.NewReplacer("{user}", "*", "{USER}", "*")
+	return slices.ContainsFunc(names, func(name string) bool {
+		matched, _ := path.Match(anyUser.Replace(name), variable)
+		return matched && name != ""
+	})
+}
+
+// EnvSource gives the variable that an entry of Env takes its value from, if any.
+func EnvSource(entry string) (variable string, given bool) {
+	name, value, assigned := strings.Cut(entry, "=")
+	if !assigned {
+		return name, true
+	}
+	return strings.CutPrefix(value, "$")
 }
 
 // shellName writes ann@acme as ANN_40ACME, which any shell can set.

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"context"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/remit/remit/api/client"
+	"github.com/remit/remit/api/words"
+	"github.com/remit/remit/broker/auth"
+	"github.com/remit/remit/broker/task"
+	"github.com/remit/remit/cmd/remit/service"
+)
+
+// findApprover gives the token of the task's user, or "". With no --user, a
+// config's only approver is that user.
+func (c *runCommand) findApprover(config *service.Config) string {
+	if token := os.Getenv(approverTokenVariable); token != "" || config == nil {
+		return token
+	}
+	approvers, _ := config.Credentials() // Without them the verdicts come from elsewhere.
+	approvers = slices.DeleteFunc(approvers, func(p service.Credential) bool { return p.Role != auth.Approver })
+	if c.User == "" && len(approvers) == 1 {
+		c.User = approvers[0].Name
+	}
+	for _, p := range approvers {
+		if p.Name == c.User || c.User == "" && p.Name == service.LocalUser() {
+			return p.Token
+		}
+	}
+	return ""
+}
+
+func (c runCommand) asksOnStdin() bool { return c.Ask != nil && *c.Ask }
+
+// dialogue gives nil when there is nobody here to ask. Unless told to, it never
+// reads verdicts from standard input, which may be the agent's data.
+func (c runCommand) dialogue() *words.Dialogue {
+	if c.asksOnStdin() {
+		return words.NewDialogue(os.Stdin, os.Stderr)
+	}
+	if c.Ask != nil {
+		return nil
+	}
+	terminal, err := os.OpenFile("/dev/tty", os.O_RDWR, 0)
+	if err != nil {
+		return nil
+	}
+	return words.NewDialogue(terminal, terminal)
+}
+
+// askAbout puts the task's approvals to the person here, or else says where to
+// decide them, until stop is called.
+func (c runCommand) askAbout(ctx context.Context, api *client.Client, approver string, t task.View) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		if t.Mode != task.Interactive {
+			return
+		}
+		if person := c.dialogue(); person != nil && approver != "" {
+			user := api.As(approver)
+			if err := user.WatchApprovals(ctx, t.ID, askAndDecide(ctx, user, person), warnLost); err != nil {
+				note("remit: cannot ask here: %v", err)
+			}
+		}
+		_ = api.WatchApprovals(ctx, t.ID, announce, warnLost) // The approval still reaches its other channels.
+	}()
+	return func() { cancel(); <-done }
+}
+
+func announce(a task.ApprovalView) error {
+	_, _ = io.WriteString(os.Stderr, words.Approval(a)+"\n")
+	note("Waiting for %s: remit approvals approve %s", a.User, a.ID)
+	return nil
+}

@@ -1,0 +1,55 @@
+package main
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/broker/task"
+	"github.com/remit/remit/cmd/remit/service"
+)
+
+const (
+	taskTokenVariable     = "REMIT_TASK_TOKEN"
+	approverTokenVariable = "REMIT_APPROVER_TOKEN"
+)
+
+// everyday variables are no secret, even when a catalog passes them to its server.
+var everyday = []string{"PATH", "HOME", "USER", "LANG", "TZ", "TMPDIR"}
+
+// environment gives ours, less every variable that Remit reads and every other
+// that holds one of its tokens.
+func (c runCommand) environment(ctx context.Context, config *service.Config, token string) (env []string, err error) {
+	tokens := []string{token, os.Getenv(approverTokenVariable)}
+	reads := func(string) bool { return false }
+	if config != nil {
+		if reads, err = config.ReadsVariable(ctx); err != nil {
+			return nil, err
+		}
+		principals, _ := config.Credentials() // The token file may be another user's.
+		for _, p := range principals {
+			tokens = append(tokens, p.Token)
+		}
+	}
+	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, value, _ := strings.Cut(entry, "=")
+		if slices.Contains(everyday, name) {
+			return false
+		}
+		// Not even --keep-env gives a token: with one the agent could approve itself.
+		return slices.ContainsFunc(tokens, func(token string) bool { return token != "" && holds(value, token) }) ||
+			(strings.HasPrefix(name, "REMIT_") || reads(name)) && !slices.Contains(c.KeepEnv, name)
+	}), nil
+}
+
+// holds finds a token inside a value too, as in a URL, unless it is short enough to be there by chance.
+func holds(value, token string) bool {
+	return value == token || len(token) >= 12 && strings.Contains(value, token)
+}
+
+func taskVariables(url string, created task.Created) []string {
+	url = strings.TrimSuffix(url, "/")
+	return []string{"REMIT_URL=" + url, "REMIT_MCP_URL=" + url + "/mcp", "REMIT_TASK_ID=" + created.ID,
+		taskTokenVariable + "=" + created.Token, "REMIT_PROMPT=" + strings.ReplaceAll(created.Prompt, "\x00", "")}
+}
