@@ -134,7 +134,7 @@ func (p *Planner) begin(req Request) (*draft, error) {
 		return nil, fmt.Errorf("%w: searching the catalog: %w", ErrModel, err)
 	}
 	d.subject = subject(d.shown, req)
-	d.chat = p.client.Chat(prompts.Opening(), d.subject.String())
+	d.chat = p.client.Chat(d.subject.Opening(), d.subject.Request())
 	return d, nil
 }
 

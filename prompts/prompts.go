@@ -1,9 +1,9 @@
 // Package prompts holds all that the planner says to its model, and the
 // schemas of the answers.
 //
-// Every question is the same opening, then the tools, then the request, then a
-// line or two of its own. A server that caches one prefix therefore reads the
-// opening once, and each request once.
+// Every question is the same opening, which holds the tools, then the request,
+// then a line or two of its own. A server that caches one prefix therefore
+// reads the opening once, and each request once.
 package prompts
 
 import (
@@ -17,8 +17,9 @@ import (
 var (
 	//go:embed rules.txt
 	rules string
-	// The examples are about a lending library, so that no real tool or value
-	// can be copied from them.
+	// The examples are about a library and a house, so that no real tool or value
+	// can be copied from them. Those of yes and no come last: a small model
+	// tells the two apart far worse when anything stands in between.
 	//
 	//go:embed examples.txt
 	examples string
@@ -68,20 +69,26 @@ type Field struct {
 	Choices []string
 }
 
-// Opening gives the rules and the worked examples.
-func Opening() []Message {
+// Opening gives the rules, the worked examples and the subject's tools.
+func (s Subject) Opening() []Message {
 	chat := []Message{{"system", strings.TrimSpace(rules)}}
 	for rest := strings.ReplaceAll(examples, "\r\n", "\n"); rest != ""; {
 		var question, answer string
 		question, rest, _ = strings.Cut(rest, "\n=> ")
 		answer, rest, _ = strings.Cut(rest, "\n")
-		chat = append(chat, Message{"user", strings.TrimSpace(question)}, Message{"assistant", answer})
+		if question = strings.TrimSpace(question); question == "{tools}" {
+			question = s.Tools()
+		}
+		chat = append(chat, Message{"user", question}, Message{"assistant", answer})
 	}
 	return chat
 }
 
-// String gives the text that goes before each question.
-func (s Subject) String() string { return render("tools", s) + render("request", s) }
+// Tools lists the subject's tools.
+func (s Subject) Tools() string { return render("tools", s) }
+
+// Request gives the text that goes before each question.
+func (s Subject) Request() string { return render("request", s) }
 
 // List asks which of a subject's tools are needed. Its answer is a [Listing].
 func List(s Subject) Question { return Question{render("list", nil), listingSchema(s)} }

@@ -25,7 +25,7 @@ func (s *Server) Answer(body []byte) string {
 		} `json:"response_format"`
 	}
 	_ = json.Unmarshal(body, &req)
-	uses, tools, question := s.script(req.Messages)
+	uses, question, actions := s.script(req.Messages)
 	answer := map[string][]any{}
 	for key, list := range req.Format.JSONSchema.Schema.Properties {
 		answer[key] = []any{}
@@ -42,7 +42,6 @@ func (s *Server) Answer(body []byte) string {
 		out, _ := json.Marshal(answer)
 		return string(out)
 	}
-	_, actions, _ := strings.Cut(tools, "Actions:")
 	for _, use := range uses {
 		_, line, acts := strings.Cut(actions, "\n- "+use.Tool+": ")
 		gist, _, _ := strings.Cut(line, "\n")

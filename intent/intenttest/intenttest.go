@@ -116,20 +116,20 @@ func reply(w http.ResponseWriter, content string, logProbs *openai.LogProbs) {
 		Usage: openai.Usage{PromptTokens: 100, CompletionTokens: 10}})
 }
 
-// script finds the uses for the request that a chat is about, and gives the
-// tools that were shown and the question that follows it.
-func (s *Server) script(chat []openai.ChatCompletionMessage) (uses []Use, tools, question string) {
-	for _, m := range slices.Backward(chat) {
-		tools, rest, found := strings.Cut(m.Content, "\nRequest: ")
-		if !found {
-			continue
+// script finds the uses for the request that a chat is about, the question on
+// it, and the list of actions that was shown.
+func (s *Server) script(chat []openai.ChatCompletionMessage) (uses []Use, question, actions string) {
+	var prompt string
+	for _, m := range chat {
+		if _, list, found := strings.Cut(m.Content, "\nActions:"); found {
+			actions = list
 		}
-		quoted, question, _ := strings.Cut(rest, "\n")
-		var prompt string
-		_ = json.Unmarshal([]byte(quoted), &prompt)
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		return s.scripts[prompt], tools, question
+		if _, rest, found := strings.Cut("\n"+m.Content, "\nRequest: "); found {
+			rest, question, _ = strings.Cut(rest, "\n\n")
+			_ = json.Unmarshal([]byte(rest), &prompt)
+		}
 	}
-	return nil, "", ""
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.scripts[prompt], question, actions
 }

@@ -51,18 +51,18 @@ func readJSON(choice openai.ChatCompletionChoice, schema prompts.Schema, into an
 }
 
 func readOdds(choice openai.ChatCompletionChoice) (float64, error) {
-	said := firstWord(bare(choice.Message.Content))
-	if said != "yes" && said != "no" {
-		return 0, errors.New("it is neither Yes nor No")
-	}
-	mass := map[string]float64{said: 1}
+	mass := map[string]float64{}
 	if choice.LogProbs != nil && len(choice.LogProbs.Content) > 0 {
-		if first := choice.LogProbs.Content[0]; firstWord(first.Token) == said && len(first.TopLogProbs) > 0 {
-			clear(mass)
-			for _, t := range first.TopLogProbs {
-				mass[firstWord(t.Token)] += math.Exp(min(t.LogProb, 0))
-			}
+		for _, t := range choice.LogProbs.Content[0].TopLogProbs {
+			mass[firstWord(t.Token)] += math.Exp(min(t.LogProb, 0))
 		}
+	}
+	// Without much weight on either word, the first token was not the answer.
+	if mass["yes"]+mass["no"] < 0.25 {
+		mass = map[string]float64{firstWord(bare(choice.Message.Content)): 1}
+	}
+	if mass["yes"]+mass["no"] == 0 {
+		return 0, errors.New("it is neither Yes nor No")
 	}
 	floor := math.Exp(-Certain)
 	return math.Log(max(mass["yes"], floor) / max(mass["no"], floor)), nil

@@ -35,7 +35,7 @@ func connect(t *testing.T, cfg model.Config) *model.Client {
 func list(t *testing.T, client *model.Client) (listing prompts.Listing, err error) {
 	ctx, cancel := client.Bound(t.Context())
 	defer cancel()
-	_, err = client.Chat(nil, subject.String()).Ask(ctx, prompts.List(subject), &listing)
+	_, err = client.Chat(nil, subject.Request()).Ask(ctx, prompts.List(subject), &listing)
 	return listing, err
 }
 
@@ -127,7 +127,7 @@ func TestOddsComeFromLogProbabilitiesOrElseAreCertain(t *testing.T) {
 	for weight, want := range map[float64]float64{0: -model.Certain, 1.5: -1.5} {
 		server := intenttest.New(t)
 		server.Weigh(weight)
-		odds, err := connect(t, server.Config()).Chat(nil, subject.String()).Odds(t.Context(), prompts.Acts())
+		odds, err := connect(t, server.Config()).Chat(nil, subject.Request()).Odds(t.Context(), prompts.Acts())
 		if err != nil || math.Abs(odds-want) > 1e-9 {
 			t.Errorf("got %v, %v, want %v", odds, err, want)
 		}
