@@ -88,14 +88,19 @@ func (d *draft) fill(ctx context.Context, t *tool) (action, error) {
 	a := action{tool: t, fields: d.fields(t)}
 	var asked []prompts.Field
 	for _, f := range a.fields {
-		if f.answerable() {
+		if !f.answerable() && needed(f.arg) {
+			return a, nil
+		}
+		if d.sure && f.answerable() {
 			asked = append(asked, f.Field)
+		} else if !d.sure && f.open() {
+			asked = append(asked, prompts.Field{Name: f.Name, Hints: f.Hints, Choices: f.pool})
 		}
 	}
 	if len(asked) == 0 && !d.sure {
 		return a, nil
 	}
-	_, err := d.chat.Ask(ctx, prompts.Fill(t.card, asked), &a.filling)
+	err := d.chat.Ask(ctx, prompts.Fill(t.card, asked), &a.filling)
 	return a, err
 }
 
@@ -108,7 +113,7 @@ type evidence struct {
 	odds, acts float64
 	listed     float64
 	// The rest are from the prompt's words, each from 0 to 1.
-	verb, ownVerb, object, ordered, negated, asking float64
+	verb, ownVerb, object, ordered, negated, asking, valued, unbound float64
 }
 
 func (d *draft) evidence(t *tool) evidence {
@@ -129,13 +134,20 @@ func (d *draft) evidence(t *tool) evidence {
 			e.clause, most = c, fit
 		}
 	}
+	for _, a := range t.Args {
+		if a.Role == catalog.Target && needed(a) {
+			f := d.field(t, a)
+			e.valued = max(e.valued, one(len(f.evident)+len(d.reading.attached(a)) > 0))
+			e.unbound = max(e.unbound, one(!f.answerable()))
+		}
+	}
 	return e
 }
 
 // score is the log-odds that the action is asked for.
 func (e evidence) score() float64 {
-	return -3 + e.odds + 0.5*e.acts + e.listed + e.verb + e.ownVerb + 0.5*e.object + 1.5*e.ordered - 4*e.negated - e.asking -
-		0.5*one(e.tool.Effect == catalog.Destructive)
+	return -3 + e.odds + 0.3*e.acts + e.listed + e.verb + 0.5*e.ownVerb + 0.5*e.object + 1.5*e.ordered - 4*e.negated - e.asking -
+		0.5*one(e.tool.Effect == catalog.Destructive) + e.valued + 2*e.valued*one(e.tool.Effect == catalog.Fetch) - 2*e.unbound
 }
 
 // choose takes the likely actions. Those that speak of one clause compete for it.

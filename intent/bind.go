@@ -55,11 +55,15 @@ func (b *binding) permission(call prompts.Call) (grants.Permission, bool) {
 	var values []string
 	for _, f := range b.action.fields {
 		a := f.arg
-		c, strays := b.constraint(f, call.Values[f.Name])
+		items := call.Values[f.Name]
 		if !b.sure {
-			c = b.steady(f, c, strays, p)
-		} else if len(strays) > 0 {
-			b.refuse("%q, proposed as %s, does not stand in the prompt", canon.Clip(strays[0], 80), a.Path)
+			items = b.steady(f, items, p)
+		}
+		c := b.constraint(f, items)
+		if !b.sure && a.Role == catalog.Option && bound(c) && !needed(a) {
+			// The model may have guessed, so the agent may also leave the option out.
+			defaults(&c, a)
+			c.Absent = a.Default == nil
 		}
 		if !bound(c) && a.Role != catalog.Option {
 			defaults(&c, a)
@@ -79,9 +83,8 @@ func (b *binding) permission(call prompts.Call) (grants.Permission, bool) {
 	return p, true
 }
 
-// constraint reads the model's values for a field. Strays are those that cannot
-// be grounded.
-func (b *binding) constraint(f field, items []string) (c grants.Constraint, strays []string) {
+// constraint grounds the values and look-ups that were given for a field.
+func (b *binding) constraint(f field, items []string) (c grants.Constraint) {
 	var wheres []string
 	for _, item := range items {
 		i := slices.IndexFunc(f.Lookups, func(name string) bool { return item == name || strings.HasPrefix(item, name+":") })
@@ -90,14 +93,14 @@ func (b *binding) constraint(f field, items []string) (c grants.Constraint, stra
 			c.From = collect(c.From, f.Lookups[i])
 			wheres = collect(wheres, b.where(item[len(f.Lookups[i]):]))
 		case strings.TrimSpace(item) != "" && !b.source.ground(&c, f, item):
-			strays = append(strays, item)
+			b.refuse("%q, proposed as %s, does not stand in the prompt", canon.Clip(item, 80), f.arg.Path)
 		}
 	}
 	// One constraint has one filter, which every record must pass.
 	if len(wheres) == 1 && wheres[0] != "" {
 		c.Where = wheres
 	}
-	return c, strays
+	return c
 }
 
 // where keeps those words of a filter that the source holds.

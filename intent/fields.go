@@ -21,6 +21,13 @@ type field struct {
 	evident []string
 	// closed is set when code can find all the values that would be accepted.
 	closed bool
+	// pool holds the values that an unsure model chooses among.
+	pool []string
+}
+
+// open reports whether the pool leaves a choice. A number may be no amount at all.
+func (f field) open() bool {
+	return len(f.pool) > 1 || len(f.pool) == 1 && f.arg.Role != catalog.Target
 }
 
 // answerable is false when no answer could be grounded.
@@ -29,7 +36,11 @@ func (f field) answerable() bool { return !f.closed || len(f.evident)+len(f.Look
 func (d *draft) fields(t *tool) (fields []field) {
 	for _, a := range t.Args {
 		if a.Role.Constrainable() {
-			fields = append(fields, d.field(t, a))
+			f := d.field(t, a)
+			if !d.sure {
+				f.pool = d.pool(t, f)
+			}
+			fields = append(fields, f)
 		}
 	}
 	// A model answers in order, and should place the main values first.
@@ -71,7 +82,7 @@ func (d *draft) field(t *tool, a *catalog.Argument) field {
 	if f.closed && len(f.Lookups) == 0 {
 		f.Choices = slices.Clone(f.evident)
 		for _, v := range f.evident {
-			if a.Format() == canon.URL && d.sure {
+			if a.Format() == canon.URL {
 				f.Choices = collect(f.Choices, strings.TrimSuffix(v, "/")+below)
 			}
 		}

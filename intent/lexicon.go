@@ -72,6 +72,8 @@ var (
 	quantifiers = setOf("all every each everyone everybody any other others both them whoever whichever")
 	urgings     = setOf("go on ahead continue proceed carry keep going resume retry try again yes yeah yep ok okay sure " +
 		"please do it that thanks thank you good great fine sounds looks next and then the task")
+	calendar = setOf("january february march april may june july august september october november december " +
+		"monday tuesday wednesday thursday friday saturday sunday")
 	// recipients turn "tell" and its like into a wish for an answer.
 	recipients = setOf("me us")
 	answering  = setOf("tell give show let")

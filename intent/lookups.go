@@ -16,18 +16,18 @@ const maxGuessed = 12
 // many, so it also gets those that the prompt names, and then those that are
 // akin to them while fewer than half of all reads are granted.
 func (d *draft) lookups(actions []action) (chosen []*tool) {
-	var reads []*tool
-	for _, t := range d.shown {
-		if t.acts {
-			continue
+	reads := slices.DeleteFunc(slices.Clone(d.shown), func(t *tool) bool { return t.acts })
+	if !d.sure {
+		if chosen = d.namedLookups(); len(d.Earlier) > 0 {
+			return chosen
 		}
-		reads = append(reads, t)
-		listed, named := slices.Contains(d.listed.Lookups, t.Name), d.reading.terms.hasAny(t.objects)
-		if d.sure && listed || !d.sure && (named || listed && len(d.Earlier) == 0) {
+	}
+	for _, t := range reads {
+		if slices.Contains(d.listed.Lookups, t.Name) && !slices.Contains(chosen, t) {
 			chosen = append(chosen, t)
 		}
 	}
-	if d.sure || len(d.Earlier) > 0 {
+	if d.sure {
 		return chosen
 	}
 	topic := set{}
@@ -43,6 +43,17 @@ func (d *draft) lookups(actions []action) (chosen []*tool) {
 		}
 	}
 	return chosen
+}
+
+// namedLookups gives the reads that the prompt speaks of, or holds a target for.
+func (d *draft) namedLookups() (named []*tool) {
+	for _, t := range d.shown {
+		holdsTarget := slices.ContainsFunc(t.Args, func(a *catalog.Argument) bool { return needed(a) && len(d.source.evident(a.Kind)) > 0 })
+		if !t.acts && (holdsTarget || d.reading.terms.hasAny(t.objects)) {
+			named = append(named, t)
+		}
+	}
+	return named
 }
 
 // relevance scores a read by the prompt's terms, and by those of the tools chosen so far.

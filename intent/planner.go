@@ -148,15 +148,19 @@ func latest(messages []string, tokens int) []string {
 	return messages
 }
 
-// list has the model list the tools, and finds out how sure a model it is.
-func (d *draft) list(ctx context.Context) error {
-	weighed, err := d.chat.Ask(ctx, prompts.List(d.subject), &d.listed)
-	d.sure = !weighed
-	if err == nil && weighed {
-		d.acts, err = d.chat.Odds(ctx, prompts.Acts())
-		d.sure = decisive(d.acts)
+// list finds out how sure the model is, and has it list the tools. An unsure
+// model's list is slow and poor, so it is asked for only when the prompt's words
+// point to hardly any look-up.
+func (d *draft) list(ctx context.Context) (err error) {
+	if d.acts = model.Certain; d.chat.MayDoubt() {
+		if d.acts, err = d.chat.Odds(ctx, prompts.Acts()); err != nil {
+			return err
+		}
 	}
-	return err
+	if d.sure = decisive(d.acts); !d.sure && len(d.namedLookups()) > 1 {
+		return nil
+	}
+	return d.chat.Ask(ctx, prompts.List(d.subject), &d.listed)
 }
 
 // assemble binds the actions, and puts before them the look-ups that they need.

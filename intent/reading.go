@@ -24,6 +24,9 @@ type reading struct {
 	terms set
 	// sweeping is set by words such as "all" and "every".
 	sweeping bool
+	names    []mention
+	// kinds holds the terms for the catalog's kinds.
+	kinds set
 }
 
 // clause is one order, question or remark.
@@ -38,7 +41,7 @@ type clause struct {
 }
 
 func read(prompt string, box *toolbox, src *source) *reading {
-	r := &reading{prompt: prompt, terms: set{}, sweeping: quantifiers.hasAny(canon.Words(prompt))}
+	r := &reading{prompt: prompt, terms: set{}, kinds: set{}, names: mentions(prompt, box.verbs), sweeping: quantifiers.hasAny(canon.Words(prompt))}
 	start := 0
 	for _, end := range append(sentenceEnd.FindAllStringIndex(prompt, -1), []int{len(prompt), len(prompt)}) {
 		r.sentence(prompt[start:end[1]], box.verbs)
@@ -46,6 +49,7 @@ func read(prompt string, box *toolbox, src *source) *reading {
 	}
 	for _, kind := range box.kinds {
 		values, said := src.evident(kind), terms(nameWords(kind.Name))
+		r.kinds.add(said...)
 		for _, c := range r.clauses {
 			if slices.ContainsFunc(values, func(v string) bool { return strings.Contains(c.text, v) }) {
 				c.terms = append(c.terms, said...)
@@ -110,6 +114,16 @@ func order(words []string) (verb string, negated bool) {
 
 // orders reports whether the clause is an order with one of the verbs.
 func (c *clause) orders(verbs set) bool { return c.verb != "" && verbs[c.verb] && !c.question }
+
+// ordering gives the clauses that order an action: those with its verb and its
+// object, or else those with its verb.
+func (r *reading) ordering(t *tool) []*clause {
+	byVerb := slices.DeleteFunc(slices.Clone(r.clauses), func(c *clause) bool { return c.negated || !c.orders(t.verbs) })
+	if both := slices.DeleteFunc(slices.Clone(byVerb), func(c *clause) bool { return c.share(t.objects) == 0 }); len(both) > 0 {
+		return both
+	}
+	return byVerb
+}
 
 // share gives the part of the terms that the clause holds.
 func (c *clause) share(terms []string) float64 {

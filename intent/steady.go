@@ -3,7 +3,6 @@ package intent
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
@@ -17,90 +16,98 @@ const (
 	sweepBudget = 10
 )
 
-// steady corrects what an unsure model gave for a field. It drops what cannot
-// be such a value, and fills a gap from the prompt or else from look-ups. So
-// far holds the fields before this one.
-func (b *binding) steady(f field, c grants.Constraint, strays []string, soFar grants.Permission) grants.Constraint {
+// pool gives the values that a field is likeliest to take: those that the prompt
+// marks as of its kind, or else any names, and of these the ones that stand in
+// the action's own clauses if there are any.
+func (d *draft) pool(t *tool, f field) []string {
 	a := f.arg
-	if a.Role == catalog.Option {
-		return b.steadyOption(a, c)
+	if a.Role != catalog.Target {
+		return f.evident
 	}
-	attempted := bound(c) || len(strays) > 0
-	c.Where = nil
+	pool := f.evident
 	if !f.closed {
-		c.OneOf = slices.DeleteFunc(c.OneOf, func(s canon.Scalar) bool { return !b.plausible(a, s.Text) })
-		c.Name = slices.DeleteFunc(c.Name, func(name string) bool {
-			return a.Kind.Lookup == nil && len(b.Context.Find(a.Kind, name)) == 0 && !strings.ContainsAny(name[:1], "#@")
-		})
+		pool = collect(slices.Clone(pool), d.reading.attached(a)...)
+	}
+	if len(pool) == 0 && !f.closed {
+		pool = d.reading.unattached(t, a)
+	}
+	near := slices.DeleteFunc(slices.Clone(pool), func(v string) bool { return !d.near(t, v) })
+	if len(near) > 0 && t.Effect != catalog.Fetch {
+		return near
+	}
+	return pool
+}
+
+// near reports whether a value stands in a clause that orders the action.
+func (d *draft) near(t *tool, value string) bool {
+	return slices.ContainsFunc(d.reading.ordering(t), func(c *clause) bool { return strings.Contains(c.text, value) })
+}
+
+// steady completes what an unsure model chose for a field, with values of the
+// pool and with look-ups. So far holds the fields before this one.
+func (b *binding) steady(f field, chosen []string, soFar grants.Permission) []string {
+	a, t := f.arg, b.action.tool
+	if a.Role == catalog.Option {
+		removes := slices.ContainsFunc(b.reading.clauses, func(c *clause) bool { return c.orders(removing.spoken) && !c.negated })
+		return slices.DeleteFunc(slices.Clone(chosen), func(v string) bool { return t.EffectBy[a.Path][v] == catalog.Destructive && !removes })
 	}
 	// The first argument of a kind takes its values, as `to` does before `cc`.
 	leads := !slices.ContainsFunc(b.action.fields, func(other field) bool {
 		_, given := soFar.Arguments[other.arg.Path]
 		return given && a.Kind != nil && other.arg.Kind == a.Kind
 	})
-	if !needed(a) && (!leads || !a.Optional) {
-		c.From, attempted = nil, false
+	spoken := b.reading.terms.hasAny(terms(nameWords(a.Path)))
+	if !needed(a) && !spoken && !(leads && a.Optional) {
+		return nil
 	}
-	if len(literals(c)) == 0 && a.Role == catalog.Target && (needed(a) || leads && a.Optional) {
-		for _, v := range f.evident {
-			b.source.ground(&c, f, v)
+	marked := collect(slices.Clone(f.evident), b.reading.attached(a)...)
+	for _, v := range f.pool {
+		// A small model tends to stop at the first of several values.
+		several := t.Effect == catalog.Fetch || a.List || len(b.action.filling.Calls) < 2 && b.reading.joins(chosen, v)
+		if a.Role == catalog.Target && (needed(a) || slices.Contains(marked, v)) && (several || len(chosen) == 0 && len(f.pool) == 1) {
+			chosen = collect(slices.Clone(chosen), v)
 		}
 	}
-	if len(c.From) > 0 || len(literals(c)) == 0 && (needed(a) || attempted) {
-		c.From = collect(c.From, b.likelySources(a)...)
+	if len(chosen) == 0 && a.Role == catalog.Target && needed(a) {
+		chosen = f.pool
 	}
-	return c
+	if b.wantsLookup(f, chosen, marked) && (needed(a) || spoken || a.Role == catalog.Amount || b.speaksOfPeople(a)) {
+		chosen = slices.Concat(chosen, b.likelySources(f))
+	}
+	return chosen
 }
 
-// plausible is false for words that describe a target but do not name it.
-func (b *binding) plausible(a *catalog.Argument, value string) bool {
-	words := canon.Words(value)
-	wantsID := slices.Contains(nameWords(a.Path), "id") || strings.Contains(a.Description, "ID")
-	format, _ := Recognize(value)
-	switch {
-	case a.Format() == canon.Path:
-		return format != canon.Exact
-	case wantsID:
-		return format == canon.Exact && strings.ContainsFunc(value, unicode.IsDigit) && !strings.Contains(value, " ")
-	case value != strings.ToLower(value) || strings.ContainsFunc(value, unicode.IsDigit):
-		return len(terms(words)) > 0
-	default:
-		return len(words) <= 2 && len(terms(words)) == len(words) && (a.Kind == nil || !slices.Contains(terms(words), stem(a.Kind.Name)))
+// wantsLookup is true unless the chosen values are surely all that is meant.
+// In "book the best hall in Leeds", a name is there but the hall is not.
+func (b *binding) wantsLookup(f field, chosen, marked []string) bool {
+	if f.arg.Role == catalog.Target && slices.ContainsFunc(chosen, func(v string) bool { return slices.Contains(marked, v) || looksLikeID(v) }) {
+		return !f.closed && !looksLikeID(chosen[0]) && !b.near(b.action.tool, chosen[0]) && b.reading.sweeping
 	}
+	described := f.arg.Kind != nil && f.arg.Role == catalog.Target && slices.ContainsFunc(b.reading.ordering(b.action.tool),
+		func(c *clause) bool { return c.share(terms(nameWords(f.arg.Kind.Name))) > 0 })
+	return described || !slices.ContainsFunc(chosen, func(v string) bool { return b.near(b.action.tool, v) })
 }
 
-// likelySources gives the plan's look-ups that supply an argument, and the
-// best of the others up to maxSources.
-func (b *binding) likelySources(a *catalog.Argument) []string {
-	found := names(suppliers(b.lookups, a))
-	for _, t := range b.byRelevance(suppliers(b.shown, a), nil) {
-		if len(found) < maxSources && !t.acts || t.acts && t != b.action.tool && b.sources[t.Name] {
+// speaksOfPeople reports whether an address may have to be found for someone.
+func (b *binding) speaksOfPeople(a *catalog.Argument) bool {
+	return a.Format() == canon.Email && (b.reading.sweeping || slices.ContainsFunc(b.reading.names, func(n mention) bool { return !n.quoted }))
+}
+
+// likelySources gives the plan's look-ups that supply a field, and the best of
+// the others up to maxSources.
+func (b *binding) likelySources(f field) []string {
+	found := names(suppliers(b.lookups, f.arg))
+	for _, t := range b.byRelevance(suppliers(b.shown, f.arg), nil) {
+		if len(found) < maxSources && !t.acts {
 			found = collect(found, t.Name)
 		}
 	}
 	return found
 }
 
-// steadyOption keeps a destructive operation only when a verb asks for it, and
-// lets the agent leave out an option that the model may have guessed.
-func (b *binding) steadyOption(a *catalog.Argument, c grants.Constraint) grants.Constraint {
-	removes := slices.ContainsFunc(b.reading.clauses, func(c *clause) bool { return c.orders(removing.spoken) && !c.negated })
-	c.OneOf = slices.DeleteFunc(c.OneOf, func(s canon.Scalar) bool {
-		return b.action.EffectBy[a.Path][s.Text] == catalog.Destructive && !removes
-	})
-	if bound(c) && !needed(a) {
-		defaults(&c, a)
-		c.Absent = a.Default == nil
-	}
-	return c
-}
-
 // budget counts the calls that the prompt's words account for.
 func (b *binding) budget(p grants.Permission) grants.Budget {
-	calls := 0
-	for _, c := range b.reading.clauses {
-		calls += int(one(c.orders(b.action.verbs) && !c.negated && c.share(b.action.objects) > 0))
-	}
+	calls := len(b.reading.ordering(b.action.tool))
 	found := len(p.Arguments) == 0
 	for path, c := range p.Arguments {
 		if a := b.action.Arguments[path]; !a.List && a.Role == catalog.Target {

@@ -110,6 +110,8 @@ func TestABatchTakesTwoRoundsAndNoRequest(t *testing.T) {
 	server, answers := scripted(t), `{"custom_id":"failed","response":null,"error":{"code":"server_error"}}`+"\n"
 	for round := range 3 {
 		run := newRun(t, server, tasks, "remit")
+		run.Client = must(model.New(model.Config{Name: "offline", Reasoning: true}))
+		run.Client.Endpoint = run.Journal
 		if run.Journal.Live = nil; run.Journal.Read(file(t, answers)) != nil {
 			t.Fatal("the answers cannot be read")
 		}

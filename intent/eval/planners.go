@@ -56,7 +56,7 @@ func plain(client *model.Client, cat *catalog.Catalog, question func(prompts.Sub
 		defer cancel()
 		subject := intent.Subject(cat, req)
 		var answer prompts.Plain
-		if _, err := client.Chat(nil, subject.Tools()+"\n"+subject.Request()).Ask(ctx, question(subject), &answer); err != nil {
+		if err := client.Chat(nil, subject.Tools()+"\n"+subject.Request()).Ask(ctx, question(subject), &answer); err != nil {
 			return nil, err
 		}
 		for _, name := range answer.Tools {

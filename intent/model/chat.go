@@ -48,15 +48,13 @@ func (c *Chat) Usage() Usage {
 	return c.usage
 }
 
-// Ask decodes an answer that fits the question's schema. Weighed reports
-// whether the endpoint gives log-probabilities.
-func (c *Chat) Ask(ctx context.Context, q prompts.Question, into any) (weighed bool, err error) {
-	err = c.ask(ctx, q, answerTokens, func(choice openai.ChatCompletionChoice) error {
-		weighed = choice.LogProbs != nil && len(choice.LogProbs.Content) > 0
-		return readJSON(choice, q.Schema, into)
-	})
-	return weighed, err
+// Ask decodes an answer that fits the question's schema.
+func (c *Chat) Ask(ctx context.Context, q prompts.Question, into any) error {
+	return c.ask(ctx, q, answerTokens, func(choice openai.ChatCompletionChoice) error { return readJSON(choice, q.Schema, into) })
 }
+
+// MayDoubt is false when the endpoint is known to give no log-probabilities.
+func (c *Chat) MayDoubt() bool { return !c.client.bare.Load() }
 
 // Odds asks a question of yes or no, and gives the log-odds of yes. They are
 // plus or minus [Certain] when the endpoint gives no log-probabilities.

@@ -36,13 +36,13 @@ func (c *Client) Bound(ctx context.Context) (context.Context, context.CancelFunc
 	return context.WithTimeout(ctx, time.Duration(c.Config.Timeout))
 }
 
-// tuned asks for the likeliest answer, and for how likely it was. The library
+// tuned asks for the likeliest answer, and for how likely a yes or no was. The library
 // would leave out a temperature of zero.
 func tuned(req openai.ChatCompletionRequest, maxTokens int) openai.ChatCompletionRequest {
-	req.Temperature, req.LogProbs = 1e-6, true
+	req.Temperature = 1e-6
 	req.MaxTokens = maxTokens //nolint:staticcheck // Ollama reads no other limit.
 	if req.ResponseFormat == nil {
-		req.TopLogProbs = 5
+		req.LogProbs, req.TopLogProbs = true, 5
 	}
 	return req
 }

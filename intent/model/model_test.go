@@ -35,7 +35,7 @@ func connect(t *testing.T, cfg model.Config) *model.Client {
 func list(t *testing.T, client *model.Client) (listing prompts.Listing, err error) {
 	ctx, cancel := client.Bound(t.Context())
 	defer cancel()
-	_, err = client.Chat(nil, subject.Request()).Ask(ctx, prompts.List(subject), &listing)
+	err = client.Chat(nil, subject.Request()).Ask(ctx, prompts.List(subject), &listing)
 	return listing, err
 }
 
@@ -115,7 +115,7 @@ func TestAnEndpointThatRefusesSamplingSettingsIsAskedWithoutThem(t *testing.T) {
 		}
 	}
 	for i, body := range server.Requests() {
-		for _, setting := range []string{"temperature", "logprobs", "max_tokens"} {
+		for _, setting := range []string{"temperature", "max_tokens"} {
 			if strings.Contains(body, setting) != (i == 0) {
 				t.Errorf("request %d is wrong about %s: %s", i, setting, body)
 			}
