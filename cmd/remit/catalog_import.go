@@ -116,7 +116,7 @@ func advise(ctx context.Context, g *globals, d *draft.Draft) error {
 		ctx, cancel := client.Bound(ctx)
 		defer cancel()
 		var answer prompts.Choice
-		_, err := client.Chat(prompts.DraftOpening(), "").Ask(ctx, prompts.Draft(prompts.Doubt(q)), &answer)
+		err := client.Chat(prompts.DraftOpening(), "").Ask(ctx, prompts.Draft(prompts.Doubt(q)), &answer)
 		if errors.Is(err, model.ErrAnswer) {
 			return "", nil // The safer choice stands.
 		}
