@@ -32,6 +32,5 @@ func (c serveCommand) Run(ctx context.Context, g *globals) error {
 	if len(config.Principals) == 0 {
 		log.Info("no principals are configured, so their tokens are in a file", "path", config.TokenFile())
 	}
-	log.Info("serving", "url", s.URL, "nats", s.NATSURL)
 	return s.Run(ctx)
 }

@@ -150,6 +150,7 @@ func (s *Service) openNATS(ctx context.Context, c *Config, observers []string) e
 
 // Run serves until the context ends.
 func (s *Service) Run(ctx context.Context) error {
+	s.log.Info("serving", "url", s.URL, "nats", s.NATSURL)
 	group, ctx := errgroup.WithContext(ctx)
 	for _, work := range s.workers {
 		group.Go(func() error { return work(ctx) })
