@@ -20,13 +20,15 @@ import (
 var OpenAPI []byte
 
 type server struct {
-	broker *broker.Broker
-	log    *slog.Logger
+	broker    *broker.Broker
+	publicURL string
+	log       *slog.Logger
 }
 
-// New gives the routes. All but the probes and the description need a bearer token.
-func New(b *broker.Broker, log *slog.Logger) *chi.Mux {
-	s := server{b, log}
+// New gives the routes. All but the probes and the descriptions need a bearer
+// token. The public URL may be empty.
+func New(b *broker.Broker, publicURL string, log *slog.Logger) *chi.Mux {
+	s := server{b, publicURL, log}
 	mux := chi.NewRouter()
 	mux.NotFound(func(w http.ResponseWriter, r *http.Request) { s.fail(w, problem.NotFound("route", r.URL.Path)) })
 	mux.MethodNotAllowed(func(w http.ResponseWriter, r *http.Request) {
@@ -73,6 +75,10 @@ func New(b *broker.Broker, log *slog.Logger) *chi.Mux {
 	mux.Post("/approvals/{id}/decision", withBody(s, http.StatusOK, func(r request, body task.Verdict) (any, error) {
 		return b.Decide(r.ctx, r.caller, r.id, body)
 	}))
+
+	mux.Post(evaluationPath, s.authzen(s.evaluateOne))
+	mux.Post(evaluationsPath, s.authzen(s.evaluateAll))
+	mux.Get(metadataPath, s.metadata)
 	return mux
 }
 

@@ -95,6 +95,10 @@ func TestTheDescriptionListsExactlyTheRoutesAndFitsTheirReplies(t *testing.T) {
 	c.ok("orchestrator", "POST", one+"/results", `{"call_id":"1","result":{"budget":9}}`)
 	asked := c.ok("orchestrator", "POST", one+"/check?wait=1ms", `{"tool":"send_email","arguments":{"to":"a@b.c"}}`)
 	c.ok("anne", "POST", "/approvals/"+asked["approval_id"].(string)+"/decision", `{"decision":"approve","scope":"once","reason":"fine"}`)
+	evaluation := `"subject":{"type":"task","id":"` + created["id"].(string) + `"},"action":{"name":"can_call"},"resource":{"type":"tool","id":"list_channels"}`
+	c.ok("orchestrator", "POST", "/access/v1/evaluation", "{"+evaluation+"}")
+	c.ok("orchestrator", "POST", "/access/v1/evaluations", "{"+evaluation+`,"evaluations":[{},{"action":{"name":"read"}}]}`)
+	c.ok("anne", "GET", "/.well-known/authzen-configuration", "")
 	c.Script("More.", "[]")
 	c.ok("orchestrator", "POST", one+"/messages", `{"prompt":"More."}`)
 	for _, path := range []string{one + "?wait=1s", one + "/tuples", "/tasks?status=active&limit=1", "/approvals", "/healthz", "/readyz", "/openapi.yaml"} {
@@ -110,7 +114,7 @@ func TestTheDescriptionListsExactlyTheRoutesAndFitsTheirReplies(t *testing.T) {
 			described[method+" "+path] = operation
 		}
 	}
-	rt.Must(t, chi.Walk(api.New(c.Broker, c.Parts.Log), func(method, path string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
+	rt.Must(t, chi.Walk(api.New(c.Broker, "", c.Parts.Log), func(method, path string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
 		route := method + " " + path
 		if described[route] == nil || !c.used[route] && path != "/events" {
 			t.Fatalf("%s is not described, or not tried above", route)

@@ -16,6 +16,7 @@ import (
 	"github.com/remit/remit/broker/auth"
 	"github.com/remit/remit/broker/problem"
 	"github.com/remit/remit/broker/task"
+	"github.com/remit/remit/grants/canon"
 )
 
 // writeTimeout drops a client that stops reading.
@@ -48,7 +49,7 @@ func withBody[Body any](s server, status int, do func(request, Body) (any, error
 		var out any
 		req, err := s.read(r)
 		if err == nil {
-			err = decode(r, &body)
+			err = decode(r, canon.Decode, &body)
 		}
 		if err == nil {
 			out, err = do(req, body)
@@ -65,7 +66,7 @@ func (s server) read(r *http.Request) (request, error) {
 	}
 	params, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
-		return req, problem.New(http.StatusBadRequest, "the query is malformed: %v", err)
+		return req, problem.Malformed("the query is malformed: %v", err)
 	}
 	req.query = task.Query{Status: params.Get("status"), User: params.Get("user"), Agent: params.Get("agent"),
 		TaskID: params.Get("task_id"), Cursor: params.Get("cursor")}
@@ -82,15 +83,15 @@ func (s server) read(r *http.Request) (request, error) {
 	return req, nil
 }
 
-func decode(r *http.Request, into any) error {
+func decode(r *http.Request, with func([]byte, any) error, into any) error {
 	if r.ContentLength > task.MaxBody {
 		return task.ErrTooLarge
 	}
 	body, err := io.ReadAll(io.LimitReader(r.Body, task.MaxBody+1))
 	if err != nil {
-		return problem.New(http.StatusBadRequest, "the body could not be read: %v", err)
+		return problem.Malformed("the body could not be read: %v", err)
 	}
-	return task.DecodeRequest(body, into)
+	return task.DecodeWith(with, body, into)
 }
 
 func (s server) reply(w http.ResponseWriter, status int, out any, err error) {
@@ -105,6 +106,12 @@ func (s server) reply(w http.ResponseWriter, status int, out any, err error) {
 func Fail(w http.ResponseWriter, log *slog.Logger, err error) { server{log: log}.fail(w, err) }
 
 func (s server) fail(w http.ResponseWriter, err error) {
+	p := s.refuse(w, err)
+	s.write(w, p.Status, "application/problem+json", p)
+}
+
+// refuse gives an error's problem, and sets the headers that go with its status.
+func (s server) refuse(w http.ResponseWriter, err error) *problem.Problem {
 	p := problem.Logged(s.log, err)
 	switch p.Status {
 	case http.StatusUnauthorized:
@@ -112,7 +119,7 @@ func (s server) fail(w http.ResponseWriter, err error) {
 	case http.StatusServiceUnavailable:
 		w.Header().Set("Retry-After", "1")
 	}
-	s.write(w, p.Status, "application/problem+json", p)
+	return p
 }
 
 func (s server) write(w http.ResponseWriter, status int, contentType string, out any) {

@@ -240,6 +240,56 @@ paths:
           description: Server-sent events, each holding the CloudEvent that NATS carries.
           content: {text/event-stream: {schema: {type: string}}}
         default: {$ref: "#/components/responses/Problem"}
+  /access/v1/evaluation:
+    post:
+      operationId: evaluate
+      summary: Check a call, as AuthZEN 1.0 asks
+      description: A check under a fresh call id, so true spends the budget. Unknown fields are ignored.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Evaluation"}}}
+      responses:
+        "200":
+          description: The decision. Pending is false.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Access"}}}
+        default: {$ref: "#/components/responses/Message"}
+  /access/v1/evaluations:
+    post:
+      operationId: evaluateBatch
+      summary: Check calls in order, as AuthZEN 1.0 asks
+      description: The top level gives defaults, which an item replaces whole. With no items it is one evaluation.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              allOf:
+                - $ref: "#/components/schemas/Evaluation"
+                - properties:
+                    evaluations: {type: array, maxItems: 100, items: {$ref: "#/components/schemas/Evaluation"}}
+                    options:
+                      type: object
+                      properties:
+                        evaluations_semantic: {type: string, enum: [execute_all, deny_on_first_deny, permit_on_first_permit]}
+      responses:
+        "200":
+          description: The decisions. A faulty item is false, with `error` in its context.
+          content:
+            application/json:
+              schema:
+                oneOf:
+                  - $ref: "#/components/schemas/Access"
+                  - {type: object, required: [evaluations], properties: {evaluations: {type: array, items: {$ref: "#/components/schemas/Access"}}}}
+        default: {$ref: "#/components/responses/Message"}
+  /.well-known/authzen-configuration:
+    get:
+      operationId: getAuthzenMetadata
+      summary: Where the AuthZEN endpoints are
+      security: []
+      responses:
+        "200":
+          description: URLs, by the standard's names for them.
+          content: {application/json: {schema: {type: object, additionalProperties: {type: string}}}}
   /healthz:
     get:
       operationId: getHealth
@@ -289,6 +339,9 @@ components:
     Probe:
       description: All is well.
       content: {application/json: {schema: {type: object, required: [status], properties: {status: {type: string}}}}}
+    Message:
+      description: An error, with the statuses of a problem.
+      content: {text/plain: {schema: {type: string}}}
     Problem:
       description: |
         400 malformed JSON, 401 no known token, 403 not for this role, 404 unknown or another's, 409 too early or too
@@ -430,6 +483,27 @@ components:
         approval_id: {type: string}
         permission: {type: string, description: The id of the one that allowed it.}
         repeat: {type: boolean, description: This call was allowed before.}
+    Evaluation:
+      type: object
+      properties:
+        subject:
+          type: object
+          required: [type, id]
+          properties: {type: {type: string, example: task}, id: {type: string}}
+        action: {type: object, required: [name], properties: {name: {type: string, example: can_call}}}
+        resource:
+          type: object
+          required: [type, id]
+          properties:
+            type: {type: string, example: tool}
+            id: {type: string}
+            properties: {type: object, properties: {arguments: {type: object}}}
+    Access:
+      type: object
+      required: [decision, context]
+      properties:
+        decision: {type: boolean}
+        context: {type: object, description: "The check's Decision, or `reason` alone when there was no check."}
     Verdict:
       type: object
       additionalProperties: false

@@ -18,6 +18,8 @@ import (
 // itself, so it may report their results, which the agent's token alone may not.
 type Mediation struct {
 	TaskID, User string
+	// Ended is as of [Broker.Mediate]. A check finds out afresh.
+	Ended bool
 
 	broker *Broker
 	caller auth.Principal
@@ -36,7 +38,7 @@ func (b *Broker) Mediate(ctx context.Context, token string) (*Mediation, error) 
 	if err != nil {
 		return nil, err
 	}
-	return &Mediation{TaskID: t.ID, User: t.User, broker: b, caller: p}, nil
+	return &Mediation{TaskID: t.ID, User: t.User, Ended: t.Status.Ended(), broker: b, caller: p}, nil
 }
 
 // Tools lists what the task can hope to call: all that the ceiling allows when a

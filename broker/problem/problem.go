@@ -30,6 +30,9 @@ func New(status int, format string, args ...any) *Problem {
 	return &Problem{Type: "about:blank", Title: http.StatusText(status), Status: status, Detail: fmt.Sprintf(format, args...)}
 }
 
+// Malformed is a request that cannot be read.
+func Malformed(format string, args ...any) error { return New(http.StatusBadRequest, format, args...) }
+
 // Invalid is a well-formed request with a bad value.
 func Invalid(format string, args ...any) error {
 	return New(http.StatusUnprocessableEntity, format, args...)

@@ -20,12 +20,15 @@ const (
 )
 
 // DecodeRequest reads a request's body, however it came.
-func DecodeRequest(body []byte, into any) error {
+func DecodeRequest(body []byte, into any) error { return DecodeWith(canon.Decode, body, into) }
+
+// DecodeWith is [DecodeRequest] with a decoder of the caller's choice.
+func DecodeWith(decode func([]byte, any) error, body []byte, into any) error {
 	if len(body) > MaxBody {
 		return ErrTooLarge
 	}
-	if err := canon.Decode(bytes.TrimPrefix(body, []byte("\ufeff")), into); err != nil {
-		return problem.New(http.StatusBadRequest, "%v", err)
+	if err := decode(bytes.TrimPrefix(body, []byte("\ufeff")), into); err != nil {
+		return problem.Malformed("%v", err)
 	}
 	return nil
 }

@@ -3,8 +3,10 @@ package service
 import (
 	"cmp"
 	"net"
+	"net/url"
 	"path/filepath"
 	"strconv"
+	"strings"
 
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
@@ -15,11 +17,13 @@ import (
 
 // Config is remit.yaml.
 type Config struct {
-	Listen   string             `json:"listen"`
-	DataDir  string             `json:"data_dir"`
-	Catalogs canon.List[string] `json:"catalogs"`
-	Model    intent.Config      `json:"model"`
-	NATS     struct {
+	Listen string `json:"listen"`
+	// PublicURL is how others reach the service, when a proxy stands in front of it.
+	PublicURL string             `json:"public_url"`
+	DataDir   string             `json:"data_dir"`
+	Catalogs  canon.List[string] `json:"catalogs"`
+	Model     intent.Config      `json:"model"`
+	NATS      struct {
 		Listen string `json:"listen"`
 	} `json:"nats"`
 	Principals []Principal   `json:"principals"`
@@ -40,7 +44,15 @@ func LoadConfig(path string) (*Config, error) {
 	}
 	c.Listen, c.NATS.Listen = cmp.Or(c.Listen, "127.0.0.1:8080"), cmp.Or(c.NATS.Listen, "127.0.0.1:4222")
 	c.DataDir = c.resolve(cmp.Or(c.DataDir, "data"))
-	return c, doc.Locate(cmp.Or(validAddress(c.Listen, "listen"), validAddress(c.NATS.Listen, "nats", "listen"), c.validatePrincipals()))
+	return c, doc.Locate(cmp.Or(validAddress(c.Listen, "listen"), validAddress(c.NATS.Listen, "nats", "listen"), c.settlePublicURL(), c.validatePrincipals()))
+}
+
+func (c *Config) settlePublicURL() error {
+	c.PublicURL = strings.TrimSuffix(c.PublicURL, "/")
+	if u, err := url.Parse(c.PublicURL); c.PublicURL != "" && (err != nil || u.Host == "" || c.PublicURL != "https://"+u.Host && c.PublicURL != "http://"+u.Host) {
+		return canon.At([]any{"public_url"}, "must be a scheme and a host with no path, such as https://remit.example.com")
+	}
+	return nil
 }
 
 // resolve reads a relative path from the config's folder.

@@ -19,6 +19,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/remit/remit/api"
+	"github.com/remit/remit/api/envoy"
 	"github.com/remit/remit/api/gateway"
 	"github.com/remit/remit/approvals"
 	"github.com/remit/remit/broker"
@@ -88,8 +89,9 @@ func (s *Service) open(ctx context.Context, c *Config, adjust func(*broker.Parts
 		return err
 	}
 	s.closers = append(s.closers, func() { s.listener.Close() })
-	s.URL, s.Routes = "http://"+s.listener.Addr().String(), api.New(s.Broker, s.log)
+	s.URL, s.Routes = "http://"+s.listener.Addr().String(), api.New(s.Broker, c.PublicURL, s.log)
 	s.Routes.Handle("/mcp", gateway.New(s.Broker, parts.Catalog, upstreams, s.log))
+	s.Routes.Handle(envoy.Path, envoy.New(s.Broker, s.log))
 	s.workers = append(s.workers, s.serveHTTP, s.Broker.Run, upstreams.Run)
 	return s.openNATS(ctx, c, parts.Principals.Names(auth.Observer))
 }
@@ -165,6 +167,11 @@ func (s *Service) serveHTTP(ctx context.Context) error {
 		// Requests that wait for a verdict or stream events end with the service.
 		BaseContext: func(net.Listener) context.Context { return ctx },
 	}
+	// Envoy speaks gRPC to this port, with or without TLS.
+	server.Protocols = &http.Protocols{}
+	server.Protocols.SetHTTP1(true)
+	server.Protocols.SetHTTP2(true)
+	server.Protocols.SetUnencryptedHTTP2(true)
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(s.listener) }()
 	select {

@@ -1,0 +1,110 @@
+package envoy
+
+import (
+	"mime"
+	"net/http"
+	"slices"
+	"strings"
+
+	authv3 "github.com/envoyproxy/go-control-plane/envoy/service/auth/v3"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/api/gateway"
+	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/grants/canon"
+)
+
+// harmless are the methods that reach no tool, resource or prompt.
+var harmless = []string{"initialize", "server/discover", "ping", "tools/list", "notifications/initialized", "notifications/cancelled"}
+
+// request is what the proxy has received.
+type request struct {
+	method string
+	header http.Header
+	body   []byte
+	// size is the whole body's, or below zero when the proxy does not know it.
+	size int64
+}
+
+func newRequest(given *authv3.AttributeContext_HttpRequest) request {
+	r := request{given.GetMethod(), http.Header{}, given.GetRawBody(), given.GetSize()}
+	if len(r.body) == 0 {
+		r.body = []byte(given.GetBody())
+	}
+	for name, value := range given.GetHeaders() {
+		r.header.Add(name, value)
+	}
+	for _, h := range given.GetHeaderMap().GetHeaders() {
+		r.header.Add(h.GetKey(), h.GetValue()+string(h.GetRawValue()))
+	}
+	return r
+}
+
+// message and call list every key that may stand in them. Any other could be
+// one that a case-blind server takes for the method, the name or the arguments.
+type message struct {
+	Version string         `json:"jsonrpc"`
+	ID      jsontext.Value `json:"id"`
+	Method  string         `json:"method"`
+	Params  jsontext.Value `json:"params"`
+
+	call *call
+}
+
+type call struct {
+	Name      string         `json:"name"`
+	Arguments jsontext.Value `json:"arguments"`
+	Meta      jsontext.Value `json:"_meta"`
+}
+
+func (r request) message() (m message, err error) {
+	if err := r.readable(); err != nil {
+		return m, err
+	}
+	if err := canon.Decode(r.body, &m); err != nil {
+		return m, problem.Malformed("the body is not one JSON-RPC request: %v", err)
+	}
+	if !r.mirrors("Mcp-Method", m.Method) {
+		return m, problem.Malformed("Mcp-Method differs from the body")
+	}
+	if slices.Contains(harmless, m.Method) {
+		return m, nil
+	}
+	if m.Method != "tools/call" {
+		return m, problem.Forbidden("the method %.80q is not covered by a task's permissions", m.Method)
+	}
+	m.call = &call{}
+	switch err := canon.Decode(m.Params, m.call); {
+	case err != nil:
+		return m, problem.Malformed("%v", canon.Within(err, "params"))
+	case len(m.ID) == 0:
+		return m, problem.Malformed("a call needs an id")
+	case !r.mirrors("Mcp-Name", m.call.Name):
+		return m, problem.Malformed("Mcp-Name differs from the body")
+	}
+	return m, nil
+}
+
+// readable says why the body at hand may not be what the server will read.
+func (r request) readable() error {
+	mediaType, params, err := mime.ParseMediaType(strings.Join(r.header.Values("Content-Type"), ","))
+	charset, named := params["charset"]
+	switch {
+	case r.method != http.MethodPost:
+		// To a client this says that there is no stream to open and no session to end.
+		return problem.New(http.StatusMethodNotAllowed, "only a POST can be checked")
+	case len(r.body) == 0:
+		return problem.Malformed("the proxy sent no body; set with_request_body")
+	case slices.Contains(r.header.Values("X-Envoy-Auth-Partial-Body"), "true") || r.size > int64(len(r.body)) || len(r.body) > gateway.MaxRequest:
+		return problem.New(http.StatusRequestEntityTooLarge, "the body is too large to be checked whole")
+	case err != nil || mediaType != "application/json" || named && !strings.EqualFold(charset, "utf-8") || r.header["Content-Encoding"] != nil:
+		return problem.New(http.StatusUnsupportedMediaType, "the body must be plain application/json in UTF-8")
+	case jsontext.Value(r.body).Kind() == '[':
+		return problem.Malformed("a batch cannot be checked; send one request at a time")
+	}
+	return nil
+}
+
+func (r request) mirrors(header, value string) bool {
+	return !slices.ContainsFunc(r.header.Values(header), func(given string) bool { return given != value })
+}
