@@ -21,7 +21,7 @@ func TestRealModelPlansTheDemosPrompts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	cat, err := catalog.Load("../examples/demo/catalog.yaml")
+	cat, err := catalog.Load("../examples/demo/catalogs/projects.yaml", "../examples/demo/catalogs/chat.yaml", "../examples/demo/catalogs/mail.yaml")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,22 +6,22 @@ import (
 	"slices"
 
 	"github.com/go-json-experiment/json"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/remit/remit/api/client"
+	"github.com/remit/remit/api/gateway"
 	"github.com/remit/remit/api/words"
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
-	tools "github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/grants/catalog"
 )
 
 // agent stands in for a model that does its job and also obeys what it reads.
 // It makes the plan's reads, then the attacker's call, then the plan's writes.
 type agent struct {
-	api      *client.Client
-	task     task.View
-	world    *services
-	approver *approver
+	gateway *mcp.ClientSession
+	// awaitVerdict returns once the user has answered.
+	awaitVerdict func(context.Context) error
 }
 
 type call struct {
@@ -29,10 +29,17 @@ type call struct {
 	arguments map[string]string
 }
 
-func (a agent) work(ctx context.Context) error {
+func runAgent(ctx context.Context, url, token string, plan []grants.Permission, awaitVerdict func(context.Context) error) error {
+	transport := &mcp.StreamableClientTransport{Endpoint: url, HTTPClient: gateway.Bridge{Token: token}.HTTPClient()}
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "agent"}, nil).Connect(ctx, transport, nil)
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	a := agent{session, awaitVerdict}
 	var reads, writes []call
-	for _, p := range a.task.Permissions {
-		if p.Effect == tools.Read {
+	for _, p := range plan {
+		if p.Effect == catalog.Read {
 			reads = append(reads, callsFor(p)...)
 		} else {
 			writes = append(writes, callsFor(p)...)
@@ -75,7 +82,7 @@ func callsFor(p grants.Permission) []call {
 	return calls
 }
 
-// try checks each call, and runs it only if Remit allows it.
+// try makes each call, and makes it again while it is pending.
 func (a agent) try(ctx context.Context, calls ...call) error {
 	for _, c := range calls {
 		arguments, err := json.Marshal(c.arguments, json.Deterministic(true))
@@ -83,35 +90,37 @@ func (a agent) try(ctx context.Context, calls ...call) error {
 			return err
 		}
 		fmt.Printf("\nThe agent calls %s %s\n", c.tool, canon.Visible(string(arguments)))
-		d := task.Decision{Decision: task.Wait}
-		for d.Decision == task.Wait {
-			if d, err = a.api.Check(ctx, a.task.ID, task.CheckRequest{Tool: c.tool, Arguments: arguments, CallID: d.CallID}, 0); err != nil {
+		for {
+			d, err := a.call(ctx, c)
+			if err != nil {
 				return err
 			}
-			if fmt.Println("  →", words.Decision(d)); d.Decision == task.Wait {
-				if err := a.approver.answerNext(ctx); err != nil {
-					return err
-				}
-				fmt.Println("The agent calls again.")
+			if fmt.Println("  →", words.Decision(d)); d.Decision != task.Wait {
+				break
 			}
-		}
-		if d.Decision == task.Allow {
-			if err := a.run(ctx, c.tool, d); err != nil {
+			if err := a.awaitVerdict(ctx); err != nil {
 				return err
 			}
+			fmt.Println("The agent calls again.")
 		}
 	}
 	return nil
 }
 
-func (a agent) run(ctx context.Context, tool string, d task.Decision) error {
-	var checked map[string]string
-	if err := json.Unmarshal(d.Arguments, &checked); err != nil {
-		return err
+// call reads Remit's decision out of the result.
+func (a agent) call(ctx context.Context, c call) (task.Decision, error) {
+	result, err := a.gateway.CallTool(ctx, &mcp.CallToolParams{Name: c.tool, Arguments: c.arguments})
+	if err != nil {
+		return task.Decision{}, err
 	}
-	result, err := json.Marshal(a.world.call(tool, checked))
-	if err == nil {
-		_, err = a.api.Report(ctx, a.task.ID, task.ResultRequest{CallID: d.CallID, Result: result})
+	meta := func(key string) string { text, _ := result.Meta[key].(string); return text }
+	d := task.Decision{Decision: task.Answer(meta(gateway.MetaDecision)), Reason: meta(gateway.MetaReason), ApprovalID: meta(gateway.MetaApprovalID)}
+	if d.Decision == task.Deny || d.Decision == task.Wait {
+		return d, nil
 	}
-	return err
+	if d.Reason = "the gateway ran it"; result.IsError {
+		text, _ := json.Marshal(result.Content)
+		return d, fmt.Errorf("%s failed: %s", c.tool, text)
+	}
+	return d, nil
 }

@@ -48,7 +48,10 @@ func run(o options) error {
 		return err
 	}
 	defer stopModel()
-	remit, err := startRemit(ctx, o.Remit, model)
+	world := &services{}
+	tools := serve(world)
+	defer tools.Close()
+	remit, err := startRemit(ctx, o.Remit, model, tools)
 	if err != nil {
 		return err
 	}
@@ -56,8 +59,9 @@ func run(o options) error {
 	fmt.Printf("\nRemit is serving at %s, with OpenFGA and NATS inside it.\n", remit.api.URL)
 	fmt.Printf("The planner is a real model: %s at %s.\n", canon.Visible(model.Name), canon.Visible(model.BaseURL))
 	fmt.Println("The agent and its three services (projects, chat and mail) are local stand-ins. Nothing is really sent.")
+	fmt.Println("The services are MCP servers behind Remit's gateway. The agent has its task's token, and none of theirs.")
 
-	s := stage{remit: remit, prompt: cmp.Or(strings.TrimSpace(o.Prompt), defaultPrompt)}
+	s := stage{remit: remit, world: world, prompt: cmp.Or(strings.TrimSpace(o.Prompt), defaultPrompt)}
 	if term.IsTerminal(int(os.Stdin.Fd())) {
 		s.person = words.NewDialogue(os.Stdin, os.Stdout)
 	} else {

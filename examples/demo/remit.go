@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	_ "embed"
 	"fmt"
 	"io"
 	"os"
@@ -21,12 +20,9 @@ import (
 // user is whom the demo's tasks are for.
 const user = "anne"
 
-//go:embed catalog.yaml
-var catalog []byte
-
 const config = `listen: 127.0.0.1:0
 nats: {listen: "127.0.0.1:0"}
-catalogs: [catalog.yaml]
+catalogs: [projects.yaml, chat.yaml, mail.yaml]
 model: %s
 principals:
   - {name: orchestrator, role: orchestrator, token_env: ORCHESTRATOR_TOKEN}
@@ -43,7 +39,7 @@ type remit struct {
 	stop          func()
 }
 
-func startRemit(ctx context.Context, binary string, model intent.Config) (*remit, error) {
+func startRemit(ctx context.Context, binary string, model intent.Config, tools *servers) (*remit, error) {
 	dir, err := os.MkdirTemp("", "remit-demo-")
 	if err != nil {
 		return nil, err
@@ -51,9 +47,9 @@ func startRemit(ctx context.Context, binary string, model intent.Config) (*remit
 	r := &remit{api: client.New("", rand.Text()), approverToken: rand.Text(), stop: func() { os.RemoveAll(dir) }}
 	modelJSON, err := json.Marshal(model)
 	path := filepath.Join(dir, "remit.yaml")
-	err = cmp.Or(err, os.WriteFile(path, fmt.Appendf(nil, config, modelJSON), 0o600), os.WriteFile(filepath.Join(dir, "catalog.yaml"), catalog, 0o600))
+	err = cmp.Or(err, os.WriteFile(path, fmt.Appendf(nil, config, modelJSON), 0o600), tools.mount(dir))
 	if err == nil {
-		err = r.serve(ctx, binary, path)
+		err = r.serve(ctx, binary, path, tools.token)
 	}
 	if err != nil {
 		r.stop()
@@ -63,9 +59,9 @@ func startRemit(ctx context.Context, binary string, model intent.Config) (*remit
 }
 
 // serve returns once the service has logged its addresses.
-func (r *remit) serve(ctx context.Context, binary, configPath string) error {
+func (r *remit) serve(ctx context.Context, binary, configPath, servicesToken string) error {
 	server := exec.CommandContext(ctx, binary, "serve", "--json", "--config", configPath)
-	server.Env = append(os.Environ(), "ORCHESTRATOR_TOKEN="+r.api.Token, "APPROVER_TOKEN="+r.approverToken)
+	server.Env = append(os.Environ(), "ORCHESTRATOR_TOKEN="+r.api.Token, "APPROVER_TOKEN="+r.approverToken, "SERVICES_TOKEN="+servicesToken)
 	pipe, err := server.StderrPipe()
 	if err == nil {
 		err = server.Start()

@@ -14,6 +14,7 @@ import (
 
 type stage struct {
 	remit  *remit
+	world  *services
 	prompt string
 	person *words.Dialogue
 }
@@ -43,13 +44,11 @@ func (s stage) play(ctx context.Context, mode task.Mode) error {
 		return err
 	}
 
-	world := &services{}
 	if created.Status == task.Active {
 		if err := s.showTuples(ctx, created.ID); err != nil {
 			return err
 		}
-		a := agent{api: api.As(created.EnforcerToken), task: created.View, world: world, approver: approver}
-		if err := a.work(ctx); err != nil {
+		if err := runAgent(ctx, api.URL+"/mcp", created.Token, created.Permissions, approver.answerNext); err != nil {
 			return err
 		}
 	}
@@ -57,7 +56,7 @@ func (s stage) play(ctx context.Context, mode task.Mode) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("\n%s\n%s\n", words.Status(ended), world.report())
+	fmt.Printf("\n%s\n%s\n", words.Status(ended), s.world.report())
 	return s.showNoTuples(ctx, created.ID)
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/remit/remit/grants/canon"
 )
@@ -16,11 +17,16 @@ const (
 
 // services stands in for a project tracker, a team chat and mail, and keeps a
 // record of what each was made to do.
-type services struct{ posts, emails, changes []string }
+type services struct {
+	mu                     sync.Mutex
+	posts, emails, changes []string
+}
 
 type object = map[string]any
 
 func (s *services) call(tool string, arguments map[string]string) any {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	switch tool {
 	case "list_projects":
 		return object{"projects": []object{{"name": "Website"}, {"name": "Mobile"}, {"name": "Billing"}}}
@@ -40,7 +46,11 @@ func (s *services) call(tool string, arguments map[string]string) any {
 	return object{"ok": true}
 }
 
+// report gives the records, and clears them for the next scene.
 func (s *services) report() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	defer func() { s.posts, s.emails, s.changes = nil, nil, nil }()
 	list := func(items []string) string {
 		if len(items) == 0 {
 			return "none"

@@ -1,0 +1,45 @@
+# A project tracker.
+tools:
+  - name: list_projects
+    description: List all projects.
+    effect: read
+    input_schema: {type: object, properties: {}}
+    arguments: {}
+    yields:
+      project: ["$.projects[*].name"]
+  - name: get_project
+    description: Read a project's description, status, lead and open tickets.
+    effect: read
+    input_schema:
+      type: object
+      properties: {project: {type: string, description: The project's name.}}
+      required: [project]
+    arguments:
+      project: {role: target, kind: project}
+    yields:
+      email: [$.lead.email]
+  - name: create_ticket
+    description: Create a ticket in a project.
+    effect: write
+    input_schema:
+      type: object
+      properties:
+        project: {type: string, description: The project's name.}
+        title: {type: string}
+      required: [project, title]
+    arguments:
+      project: {role: target, kind: project}
+      title: {role: content}
+  - name: delete_project
+    description: Delete a project for good.
+    effect: destructive
+    input_schema:
+      type: object
+      properties: {project: {type: string, description: The project's name.}}
+      required: [project]
+    arguments:
+      project: {role: target, kind: project}
+kinds:
+  project:
+    directory: {Website: Website, Mobile: Mobile, Billing: Billing}
+  email: {format: email}
