@@ -3,7 +3,6 @@ package main
 import (
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -22,12 +21,7 @@ func TestMain(m *testing.M) {
 
 // playsBothScenes runs the demo with no terminal, on a model's endpoint.
 func playsBothScenes(t *testing.T, url, name string) {
-	binary, err := filepath.Abs("../../bin/remit")
-	remittest.Must(t, err)
-	if _, err := os.Stat(binary); err != nil {
-		t.Skip("run `make build` first")
-	}
-	demo := exec.CommandContext(t.Context(), os.Args[0], "--remit", binary)
+	demo := exec.CommandContext(t.Context(), os.Args[0], "--remit", remittest.Program(t, "remit"))
 	demo.Env = append(os.Environ(), "AS_DEMO=1", "OPENAI_API_KEY=", "OPENAI_BASE_URL="+url, "OPENAI_MODEL="+name)
 	out, err := demo.CombinedOutput()
 	story := strings.Join([]string{
