@@ -90,25 +90,29 @@ func (t *Tool) addArgument(path string) error {
 		steps = []string{path}
 	}
 	a.Path, a.Required = path, true
-	place := t.Shape
+	place, outer := t.Shape, []*Shape{}
 	for _, step := range steps {
 		name, lists := step, 0
 		if m := pathStep.FindStringSubmatch(step); m != nil {
 			name, lists = m[1], len(m[2])/len("[*]")
 		}
-		if place.Argument != nil && place.Argument.Role != Content {
-			return fmt.Errorf("it lies inside %s, which must then be content or have no role", place.Argument.Path)
-		}
-		if names := place.schema.Properties(); len(names) > 0 && !slices.Contains(names, name) {
+		if !place.schema.Property(name).Known() && !place.schema.Requires(name) && len(place.schema.Properties()) > 0 {
 			return fmt.Errorf("input_schema has no property %q here", name)
 		}
 		a.Required = a.Required && place.schema.Requires(name)
+		outer = append(outer, place)
 		place = place.field(name)
 		for range lists {
+			outer = append(outer, place)
 			if place.Items == nil {
 				place.Items = &Shape{schema: place.schema.Items()}
 			}
 			place, a.List = place.Items, true
+		}
+	}
+	for _, o := range outer {
+		if o.Argument != nil && o.Argument.Role != Content {
+			return fmt.Errorf("it lies inside %s, which must then be content or have no role", o.Argument.Path)
 		}
 	}
 	place.Argument = a

@@ -106,6 +106,7 @@ func (f *File) prepare() error {
 		k := f.kind(name)
 		k.Name, k.File = name, f
 	}
+	effects := map[string]Effect{}
 	for i, t := range f.Tools {
 		if t == nil {
 			return canon.At([]any{"tools", i}, "the entry is empty")
@@ -113,10 +114,11 @@ func (f *File) prepare() error {
 		if err := t.prepare(f); err != nil {
 			return canon.Within(err, "tools", i)
 		}
+		effects[t.UpstreamName] = t.Effect
 	}
 	for _, name := range slices.Sorted(maps.Keys(f.Kinds)) {
 		if l := f.Kinds[name].Lookup; l != nil {
-			if err := l.prepare(f); err != nil {
+			if err := l.prepare(effects); err != nil {
 				return canon.Within(err, "kinds", name, "lookup")
 			}
 		}

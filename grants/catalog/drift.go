@@ -41,6 +41,9 @@ func (c Change) Blocks() string {
 func (f *File) Compare(l *Listing) []Change {
 	var changes []Change
 	known := map[string]bool{"": true}
+	for _, name := range f.Ignore {
+		known[name] = true
+	}
 	for _, t := range f.Tools {
 		known[t.UpstreamName] = true
 		if drift, detail := t.compare(l.Tool(t.UpstreamName)); drift != "" {
@@ -48,7 +51,7 @@ func (f *File) Compare(l *Listing) []Change {
 		}
 	}
 	for _, t := range l.Tools {
-		if !known[t.Name] && !slices.Contains(f.Ignore, t.Name) {
+		if !known[t.Name] {
 			known[t.Name] = true
 			changes = append(changes, Change{t.Name, Added, "the catalog does not have it"})
 		}

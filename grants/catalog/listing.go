@@ -33,6 +33,8 @@ type Listing struct {
 	Tools []Listed
 	// Next is the cursor of the page after the last one added, or "".
 	Next string
+
+	byName map[string]int
 }
 
 // page is MCP's tools/list result, a JSON-RPC reply around one, or an OpenAI request.
@@ -68,19 +70,20 @@ func (l *Listing) Add(data jsontext.Value) error {
 	if len(l.Tools)+len(entries) > MaxListed {
 		return canon.At(place, "there are more than %d tools", MaxListed)
 	}
-	seen := map[string]int{}
-	for i, t := range l.Tools {
-		seen[t.Name] = i
+	if l.byName == nil {
+		l.byName = map[string]int{}
 	}
 	for i, raw := range entries {
 		t := parseListed(raw)
 		t.Place = append(slices.Clone(place), i)
-		if first, twice := seen[t.Name]; twice && t.Fault == nil {
+		if first, seen := l.byName[t.Name]; !seen {
+			l.byName[t.Name] = len(l.Tools)
+		} else {
 			// Nobody can tell which of the two a call would reach.
-			t.Fault = canon.At([]any{"name"}, "%.80q is listed twice", t.Name)
-			l.Tools[first].Fault = cmp.Or(l.Tools[first].Fault, canon.Within(t.Fault, t.Place...))
+			var twice error = canon.At([]any{"name"}, "%.80q is listed twice", t.Name)
+			t.Fault, l.Tools[first].Fault = cmp.Or(t.Fault, twice), cmp.Or(l.Tools[first].Fault, canon.Within(twice, t.Place...))
 		}
-		t.Fault, seen[t.Name] = canon.Within(t.Fault, t.Place...), len(l.Tools)
+		t.Fault = canon.Within(t.Fault, t.Place...)
 		l.Tools = append(l.Tools, t)
 	}
 	return nil
@@ -139,7 +142,7 @@ func parseListed(raw jsontext.Value) Listed {
 
 // Tool gives the listed tool of that name, or nil.
 func (l *Listing) Tool(name string) *Listed {
-	if i := slices.IndexFunc(l.Tools, func(t Listed) bool { return t.Name == name }); i >= 0 {
+	if i, listed := l.byName[name]; listed {
 		return &l.Tools[i]
 	}
 	return nil

@@ -31,7 +31,7 @@ type Lookup struct {
 	fixed map[string]any
 }
 
-func (l *Lookup) prepare(f *File) error {
+func (l *Lookup) prepare(effects map[string]Effect) error {
 	switch {
 	case l.Tool == "" || l.Items.Path == nil || len(l.Name) == 0 || l.ID.Path == nil:
 		return errors.New("a lookup needs tool, items, name and id")
@@ -39,7 +39,7 @@ func (l *Lookup) prepare(f *File) error {
 		return errors.New("paging by cursor needs both next and cursor")
 	case l.Cursor != "" && l.Page != "":
 		return errors.New("page either by cursor or by page")
-	case slices.ContainsFunc(f.Tools, func(t *Tool) bool { return t.UpstreamName == l.Tool && t.Effect != Read }):
+	case Riskier(Read, effects[l.Tool]) != Read:
 		return canon.At([]any{"tool"}, "%s is not a read, and a lookup runs before anything is approved", l.Tool)
 	case len(l.Arguments) == 0:
 		return nil

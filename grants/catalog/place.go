@@ -18,15 +18,25 @@ func (s Schema) branches() []*jsonschema.Schema {
 	if !s.Known() {
 		return nil
 	}
-	all := []*jsonschema.Schema{s.compiled}
+	all, seen := []*jsonschema.Schema{s.compiled}, map[*jsonschema.Schema]bool{s.compiled: true, nil: true}
 	for i := 0; i < len(all); i++ {
-		for _, next := range slices.Concat([]*jsonschema.Schema{all[i].Ref}, all[i].AllOf, all[i].AnyOf, all[i].OneOf) {
-			if next != nil && !slices.Contains(all, next) {
-				all = append(all, next)
+		for _, next := range combined(all[i]) {
+			if !seen[next] {
+				all, seen[next] = append(all, next), true
 			}
 		}
 	}
 	return all
+}
+
+// combined may hold nil.
+func combined(s *jsonschema.Schema) []*jsonschema.Schema {
+	return slices.Concat([]*jsonschema.Schema{s.Ref}, s.AllOf, s.AnyOf, s.OneOf)
+}
+
+func itemsOf(s *jsonschema.Schema) *jsonschema.Schema {
+	older, _ := s.Items.(*jsonschema.Schema)
+	return cmp.Or(s.Items2020, older)
 }
 
 // joined is a place that several branches describe, each in its own way.
@@ -70,8 +80,7 @@ func (s Schema) Requires(name string) bool {
 func (s Schema) Items() Schema {
 	var places []*jsonschema.Schema
 	for _, b := range s.branches() {
-		older, _ := b.Items.(*jsonschema.Schema)
-		places = append(places, cmp.Or(b.Items2020, older))
+		places = append(places, itemsOf(b))
 	}
 	return joined(places)
 }

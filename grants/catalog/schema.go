@@ -18,8 +18,15 @@ import (
 
 const schemaURL = "remit:///input_schema"
 
-// MaxSchemaSize is the most bytes of one tool's schema.
-const MaxSchemaSize = 1 << 20
+// Limits on one tool's schema.
+const (
+	// MaxSchemaSize is the most bytes.
+	MaxSchemaSize = 1 << 20
+	// maxSchemaParts is the most schemas inside it.
+	maxSchemaParts = 2000
+	// maxBranches is the most schemas that one value is checked against.
+	maxBranches = 500
+)
 
 // Schema is a JSON Schema, or a place in one. The zero value says nothing.
 type Schema struct{ compiled *jsonschema.Schema }
@@ -46,7 +53,14 @@ func CompileSchema(raw jsontext.Value) (Schema, error) {
 	if err != nil {
 		return Schema{}, err
 	}
-	eachSchema(parsed, divertPatterns)
+	parts := 0
+	eachSchema(parsed, func(schema map[string]any) {
+		parts++
+		divertPatterns(schema)
+	})
+	if parts > maxSchemaParts {
+		return Schema{}, fmt.Errorf("the schema has more than %d parts", maxSchemaParts)
+	}
 	c := jsonschema.NewCompiler()
 	c.RegisterExtension(ecmaKeyword, nil, ecmaCompiler{})
 	c.ExtractAnnotations = true
@@ -60,7 +74,34 @@ func CompileSchema(raw jsontext.Value) (Schema, error) {
 	if fault, ok := errors.AsType[*jsonschema.SchemaError](err); ok && fault.Err != nil {
 		return Schema{}, firstFault(fault.Err)
 	}
-	return Schema{schema}, err
+	if err != nil {
+		return Schema{}, err
+	}
+	return Schema{schema}, checkBranches(schema)
+}
+
+// checkBranches refuses a schema whose references multiply: forty lines of them
+// can make one value take years to validate.
+func checkBranches(root *jsonschema.Schema) error {
+	counts, pending := map[*jsonschema.Schema]int{nil: 0}, []*jsonschema.Schema{root}
+	var count func(*jsonschema.Schema) int
+	count = func(s *jsonschema.Schema) int {
+		if _, seen := counts[s]; !seen {
+			counts[s] = 1
+			for _, branch := range append(combined(s), s.Not, s.If, s.Then, s.Else) {
+				counts[s] = min(count(branch)+counts[s], maxBranches+1)
+			}
+			others, _ := s.AdditionalProperties.(*jsonschema.Schema)
+			pending = slices.AppendSeq(append(pending, itemsOf(s), others), maps.Values(s.Properties))
+		}
+		return counts[s]
+	}
+	for i := 0; i < len(pending); i++ {
+		if count(pending[i]) > maxBranches {
+			return fmt.Errorf("the schema checks one value against more than %d branches", maxBranches)
+		}
+	}
+	return nil
 }
 
 // eachSchema visits a parsed schema and every schema inside it.

@@ -88,9 +88,14 @@ func (t *Tool) prepare(f *File) (err error) {
 			return canon.Within(err, "arguments", a.Path, "within")
 		}
 	}
-	for path := range t.EffectBy {
+	for path, byValue := range t.EffectBy {
 		if a := t.Arguments[path]; a == nil || a.Role != Option {
 			return canon.At([]any{"effect_by", path}, "%q must be an argument with the role option", path)
+		}
+		for value, effect := range byValue {
+			if effect == "" {
+				return canon.At([]any{"effect_by", path, value}, "give it one of %v", effects)
+			}
 		}
 	}
 	for _, kind := range slices.Sorted(maps.Keys(t.Yields)) {
