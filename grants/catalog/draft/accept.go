@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/grants/document"
 )
@@ -28,26 +29,11 @@ func Accept(f *catalog.File, source []byte, listing *catalog.Listing, changes []
 	if len(tools.Content) != len(f.Tools) {
 		return nil, fmt.Errorf("%s: its tools are an alias; write them out first", f.Name)
 	}
-	entries := slices.Clone(tools.Content)
 	fresh, err := New(listing, nil)
 	if err != nil {
 		return nil, err
 	}
-	for _, c := range changes {
-		at := slices.IndexFunc(f.Tools, func(t *catalog.Tool) bool { return t.UpstreamName == c.Tool })
-		drafted := slices.IndexFunc(fresh.tools, func(t *tool) bool { return t.Name == c.Tool })
-		switch {
-		case drafted >= 0 && at >= 0:
-			fresh.tools[drafted].update(entries[at], f.Tools[at])
-		case drafted >= 0:
-			tools.Content = append(tools.Content, fresh.tools[drafted].node())
-		case at >= 0:
-			tools.Content = slices.DeleteFunc(tools.Content, func(n *yaml.Node) bool { return n == entries[at] })
-		}
-		if i := slices.IndexFunc(fresh.LeftOut, func(o Omission) bool { return o.Tool == c.Tool }); i >= 0 {
-			ignore(root, fresh.LeftOut[i])
-		}
-	}
+	fresh.merge(root, tools, f, changes)
 	out, err := inFormatOf(f.Name, encode(&doc))
 	if err == nil {
 		_, err = parse(f.Name, out)
@@ -56,6 +42,45 @@ func Accept(f *catalog.File, source []byte, listing *catalog.Listing, changes []
 		return nil, fmt.Errorf("the catalog would not load, so change it by hand: %w", err)
 	}
 	return out, nil
+}
+
+// merge takes the changed tools of a draft into a catalog, whose list is tools.
+func (d *Draft) merge(root, tools *yaml.Node, f *catalog.File, changes []catalog.Change) {
+	changed, drafted := map[string]bool{}, map[string]*tool{}
+	for _, c := range changes {
+		changed[c.Tool] = true
+	}
+	for _, t := range d.tools {
+		drafted[t.Name] = t
+	}
+	var entries []*yaml.Node
+	for i, old := range f.Tools {
+		t := drafted[old.UpstreamName]
+		if changed[old.UpstreamName] && t == nil {
+			continue
+		}
+		if changed[old.UpstreamName] {
+			t.update(tools.Content[i], old)
+		}
+		entries = append(entries, tools.Content[i])
+		delete(drafted, old.UpstreamName)
+	}
+	for _, t := range d.tools {
+		if changed[t.Name] && drafted[t.Name] != nil {
+			t.nameDoubt = isNew("tool", t.nameDoubt)
+			entries = append(entries, t.node())
+		}
+	}
+	tools.Content = entries
+	for _, o := range d.LeftOut {
+		if changed[o.Tool] {
+			ignore(root, o)
+		}
+	}
+}
+
+func isNew(what, doubt string) string {
+	return strings.TrimSuffix("this "+what+" is new; "+doubt, "; ")
 }
 
 func inFormatOf(name string, text []byte) ([]byte, error) {
@@ -73,33 +98,73 @@ func inFormatOf(name string, text []byte) ([]byte, error) {
 // update brings the operator's entry for a tool up to its new definition.
 func (t *tool) update(entry *yaml.Node, old *catalog.Tool) {
 	block(entry)
-	if worst := catalog.Riskier(old.Effect, t.Effect); worst != old.Effect {
-		put(entry, "effect", marked(text(string(worst)), fmt.Sprintf("it was %s before the server changed it", old.Effect)))
+	if worst := t.effectFor(old); worst != old.Effect {
+		put(entry, "effect", marked(text(string(worst)), fmt.Sprintf("it was %s, and the server's new definition reads as %s", old.Effect, worst)))
 	}
-	written := child(entry, "arguments", nodeOf(old.Arguments))
-	arguments, kept := mapping(), map[string]*catalog.Argument{}
+	kept := map[string]*catalog.Argument{}
 	for _, a := range old.Args {
-		if !t.has(a.Path) {
-			continue
-		}
-		kept[a.Path] = a
-		if i := indexOf(written, a.Path); i >= 0 {
-			arguments.Content = append(arguments.Content, written.Content[i-1], written.Content[i])
-		} else {
-			put(arguments, a.Path, nodeOf(a))
+		if placed(t.schema, a.Path) {
+			kept[a.Path] = a
 		}
 	}
-	before, _ := catalog.CompileSchema(old.InputSchema)
-	for _, a := range t.args {
-		// An argument that the operator knew of and gave no role stays refused.
-		if !overlaps(a.Path, old.Args) && (a.Required || !placed(before, a.Path)) {
-			a.doubt, a.Within = strings.TrimSuffix("this argument is new; "+a.doubt, "; "), nil
-			put(arguments, a.Path, a.node())
-		}
+	if added := t.newArguments(old); len(added) > 0 || len(kept) < len(old.Args) {
+		rewriteArguments(entry, old, kept, added)
 	}
-	put(entry, "arguments", arguments)
 	t.updateEffectBy(entry, old, kept)
 	t.pin(entry)
+}
+
+// effectFor counts a new operation against the whole tool when the operator's
+// role for its argument leaves effect_by no way to single it out.
+func (t *tool) effectFor(old *catalog.Tool) catalog.Effect {
+	worst := catalog.Riskier(old.Effect, t.Effect)
+	for path, byValue := range t.EffectBy {
+		a := old.Arguments[path]
+		if a == nil || a.Role == catalog.Option || a.Role == catalog.Forbidden || len(a.Enum) == 0 {
+			continue
+		}
+		for value, effect := range byValue {
+			if !slices.ContainsFunc(a.Enum, func(known canon.Scalar) bool { return known.Text == value }) {
+				worst = catalog.Riskier(worst, effect)
+			}
+		}
+	}
+	return worst
+}
+
+// newArguments gives the drafted arguments that the operator has not seen. One
+// that the operator knew of and gave no role stays refused.
+func (t *tool) newArguments(old *catalog.Tool) (added []*argument) {
+	before, _ := catalog.CompileSchema(old.InputSchema)
+	bounded := slices.DeleteFunc(slices.Clone(old.Args), func(a *catalog.Argument) bool { return a.Role == catalog.Content })
+	for _, a := range t.args {
+		unseen := !placed(before, a.Path)
+		// A new target inside content would otherwise be free.
+		if !overlaps(a.Path, old.Args) && (a.Required || unseen) ||
+			unseen && a.Role != catalog.Content && old.Arguments[a.Path] == nil && !overlaps(a.Path, bounded) {
+			a.doubt, a.Within = isNew("argument", a.doubt), nil
+			added = append(added, a)
+		}
+	}
+	return added
+}
+
+func rewriteArguments(entry *yaml.Node, old *catalog.Tool, kept map[string]*catalog.Argument, added []*argument) {
+	written, arguments := child(entry, "arguments", nodeOf(old.Arguments)), mapping()
+	for i := 0; i < len(written.Content); i += 2 {
+		if kept[written.Content[i].Value] != nil {
+			arguments.Content = append(arguments.Content, written.Content[i:i+2]...)
+		}
+	}
+	for _, a := range old.Args {
+		if kept[a.Path] != nil && indexOf(arguments, a.Path) < 0 {
+			add(arguments, a.Path, nodeOf(a)) // It was merged in with <<.
+		}
+	}
+	for _, a := range added {
+		add(arguments, a.Path, a.node())
+	}
+	put(entry, "arguments", arguments)
 }
 
 // updateEffectBy keeps the operator's word on each operation, and adds new ones that destroy.
@@ -129,11 +194,9 @@ func (t *tool) updateEffectBy(entry *yaml.Node, old *catalog.Tool, kept map[stri
 	}
 }
 
-func (t *tool) has(path string) bool { return placed(t.schema, path) }
-
 // placed reports whether a schema has, or leaves room for, an argument's path.
 func placed(schema catalog.Schema, path string) bool {
-	if slices.Contains(schema.Properties(), path) {
+	if schema.Property(path).Known() {
 		return true
 	}
 	for i, step := range strings.Split(path, ".") {

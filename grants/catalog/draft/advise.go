@@ -24,13 +24,15 @@ type Adviser func(context.Context, Question) (string, error)
 // read the server's own words; and it cannot undo a server's warning, a
 // forbidden argument or one that holds code.
 func (d *Draft) Advise(ctx context.Context, adviser Adviser) error {
+	reads := map[string]bool{}
 	for _, t := range d.tools {
 		if err := t.advise(ctx, adviser); err != nil {
 			return fmt.Errorf("%s: %w", t.Name, err)
 		}
+		reads[t.Name] = t.Effect == catalog.Read
 	}
 	for name, k := range d.kinds {
-		if k.Lookup != nil && slices.ContainsFunc(d.tools, func(t *tool) bool { return t.Name == k.Lookup.Tool && t.Effect != catalog.Read }) {
+		if k.Lookup != nil && !reads[k.Lookup.Tool] {
 			delete(d.kinds, name)
 			delete(d.kindDoubts, name)
 		}
@@ -77,7 +79,7 @@ func (t *tool) effectChoices() []string {
 	switch {
 	case t.runsCode() || hinted(t.listed.Destructive, true) || t.EffectBy != nil:
 		return nil
-	case hinted(t.listed.ReadOnly, false) || leading != "" && leading != catalog.Read:
+	case hinted(t.listed.ReadOnly, false) || leading != "" && leading != catalog.Read || t.hiddenWrite() != nil:
 		return []string{string(catalog.Write), string(catalog.Destructive)}
 	default:
 		return []string{string(catalog.Read), string(catalog.Write), string(catalog.Destructive)}

@@ -42,11 +42,13 @@ type Omission struct {
 // tool is a listed tool and what is drafted for it.
 type tool struct {
 	catalog.Tool
-	args                            []*argument
-	doubt, yieldDoubt, wordingDoubt string
+	args []*argument
+	// doubt is about the effect.
+	doubt, nameDoubt, yieldDoubt, wordingDoubt string
 
 	listed     *catalog.Listed
 	schema     catalog.Schema
+	properties []*argument // The top level of the schema, with no roles.
 	words      []string
 	verb, noun string
 	places     int
@@ -118,6 +120,9 @@ func newTool(listed *catalog.Listed, brand string) (*tool, error) {
 	if t.InputSchema.Kind() != '{' {
 		t.InputSchema = nil
 	}
+	for _, name := range schema.Properties() {
+		t.properties = append(t.properties, newArgument(name, name, schema.Property(name), schema.Requires(name)))
+	}
 	// In calendar.create_event the part before the dot is a namespace.
 	if dot := strings.LastIndex(listed.Name, "."); dot >= 0 && slices.ContainsFunc(split(listed.Name[dot:]), func(w string) bool { return verbEffect(w) != "" }) {
 		t.words = split(listed.Name[dot:])
@@ -145,13 +150,19 @@ func (t *tool) describe() {
 
 func (t *tool) draft() {
 	t.Effect, t.doubt = t.effect()
-	t.draftArguments()
+	if a := t.hiddenWrite(); a != nil && t.Effect == catalog.Read {
+		t.Effect, t.doubt = catalog.Write, "it looks like a read, but "+a.Path+" can make it do more"
+	}
+	if t.draftArguments(); len(t.args) == 0 && t.Effect != catalog.Read {
+		t.nameDoubt = "it declares no arguments, so a grant bounds nothing and a call can send none"
+	}
 }
 
 // draftArguments follows from the effect, which it may then raise.
 func (t *tool) draftArguments() {
 	t.places, t.EffectBy = 0, nil
 	t.args = t.draftFields(nil, "", t.schema, 0)
+	t.bindSubject()
 	t.refineEffect()
 	t.markOptional()
 	t.scope()
@@ -167,8 +178,9 @@ func (d *Draft) relate() {
 		}
 	}
 	for _, t := range d.tools {
-		t.draftYields(used)
-		if kind, lookup := t.lookup(); used[kind] && d.kinds[kind] == nil {
+		records := t.records()
+		t.draftYields(records, used)
+		if kind, lookup := t.lookup(records); used[kind] && d.kinds[kind] == nil {
 			d.kinds[kind] = &catalog.Kind{Lookup: lookup}
 			d.kindDoubts[kind] = "names resolve through " + t.Name + ", which must list them all"
 		}
@@ -200,7 +212,7 @@ func parse(name string, data []byte) (*catalog.File, error) {
 func (d *Draft) Count() (tools, marked int) {
 	doubts := []string{}
 	for _, t := range d.tools {
-		doubts = append(doubts, t.doubt, t.yieldDoubt, t.wordingDoubt)
+		doubts = append(doubts, t.doubt, t.nameDoubt, t.yieldDoubt, t.wordingDoubt)
 		for _, a := range t.args {
 			doubts = append(doubts, a.doubt)
 		}

@@ -32,6 +32,9 @@ func readVerbsOf(words []string) (leading, riskiest catalog.Effect) {
 		if effect == "" && nounVerbs[word] && (i == 0 && leading == "" || i > 0 && conjunctions[words[i-1]]) {
 			effect = catalog.Write
 		}
+		if word == "check" && i+1 < len(words) && (words[i+1] == "in" || words[i+1] == "out") {
+			effect = catalog.Write
+		}
 		if leading == "" || i > 0 && conjunctions[words[i-1]] || i > 0 && nounVerbs[words[0]] && effect == catalog.Destructive {
 			leading = catalog.Riskier(leading, effect)
 		}
@@ -43,13 +46,26 @@ func readVerbsOf(words []string) (leading, riskiest catalog.Effect) {
 	return leading, riskiest
 }
 
-// describedEffect reads the verb that a description opens with.
+// describedEffect reads the verb that a description opens with and, after one
+// that reads, those joined to it: "Gets the next job and deletes it".
 func describedEffect(description string) catalog.Effect {
-	words := canon.Words(canon.Clip(description, 100))
+	sentence, _, _ := strings.Cut(canon.Clip(description, 200), ". ")
+	words := canon.Words(sentence)
 	if len(words) == 0 {
 		return ""
 	}
-	for _, form := range []string{words[0], strings.TrimSuffix(words[0], "s"), singular(words[0])} {
+	opening := inflectedEffect(words[0])
+	effect := opening
+	for i, word := range words[1:] {
+		if opening == catalog.Read && conjunctions[words[i]] {
+			effect = catalog.Riskier(effect, inflectedEffect(word))
+		}
+	}
+	return effect
+}
+
+func inflectedEffect(verb string) catalog.Effect {
+	for _, form := range []string{verb, strings.TrimSuffix(verb, "s"), singular(verb)} {
 		if effect := verbEffect(form); effect != "" {
 			return effect
 		}
@@ -94,23 +110,58 @@ func (t *tool) effect() (catalog.Effect, string) {
 	case leading == catalog.Read && readOnly != nil:
 		return catalog.Write, "its name says read, but the server says that it is not read-only"
 	}
-	if worst := catalog.Riskier(riskiest, described); worst != leading && destructive == nil {
+	if worst := catalog.Riskier(riskiest, described); worst != leading && (destructive == nil || leading == catalog.Read) {
 		return worst, fmt.Sprintf("its name starts like a %s, but its other words or its description say more", leading)
 	}
 	return leading, ""
 }
 
+// hiddenWrite gives an argument that lets a tool which looks like a read do more.
+// A flag that a call can leave off is none, since it is forbidden instead.
+func (t *tool) hiddenWrite() *argument {
+	for _, a := range t.properties {
+		if a.picksOperation() && a.operationEffect() != catalog.Read || t.writesWith(a) && (a.Required || a.Default == true) {
+			return a
+		}
+	}
+	return nil
+}
+
+// writesWith reports whether an argument is a flag such as mark_as_read, on a
+// tool that its server does not call read-only.
+func (t *tool) writesWith(a *argument) bool {
+	return t.listed.ReadOnly == nil && a.is("boolean") && len(a.words) > 0 && (writeVerbs[a.words[0]] || destructiveVerbs[a.words[0]])
+}
+
+// operationEffect gives the riskiest operation that a switch names, in its enum
+// or else in its description.
+func (a *argument) operationEffect() catalog.Effect {
+	var verbs []string
+	for _, value := range a.Enum {
+		words := split(value.Text)
+		verbs = append(verbs, words[:min(1, len(words))]...)
+	}
+	if len(a.Enum) == 0 {
+		verbs = canon.Words(a.Description)
+	}
+	worst := catalog.Read
+	for _, verb := range verbs {
+		if worst = catalog.Riskier(worst, verbEffect(verb)); verb == "post" {
+			worst = catalog.Riskier(worst, catalog.Write)
+		}
+	}
+	return worst
+}
+
 func (t *tool) runsCode() bool {
-	return slices.ContainsFunc(t.schema.Properties(), func(name string) bool {
-		return newArgument(name, name, t.schema.Property(name), true).isCode(t)
-	})
+	return slices.ContainsFunc(t.properties, func(a *argument) bool { return a.isCode(t) })
 }
 
 // refineEffect looks at the arguments, once they have roles.
 func (t *tool) refineEffect() {
 	for _, a := range t.args {
 		switch {
-		case t.Effect == catalog.Read && a.Role == catalog.Target && a.KindName == string(canon.URL):
+		case t.Effect == catalog.Read && a.isURL():
 			t.Effect = catalog.Fetch
 		case t.Effect == catalog.Read && a.Role == catalog.Target && a.savesFile():
 			t.Effect, t.doubt = catalog.Write, "it saves a file at "+a.Path
@@ -133,11 +184,17 @@ func (t *tool) refineEffect() {
 
 // switchOn gives each operation of a tool its own effect.
 func (t *tool) switchOn(a *argument) {
+	if len(a.Enum) == 0 && t.Effect == catalog.Write && a.operationEffect() == catalog.Destructive {
+		t.Effect, t.doubt = catalog.Destructive, "some "+a.Path+" destroys; to make it write, list those in effect_by"
+	}
+	fetches := slices.ContainsFunc(t.args, (*argument).isURL)
 	worst, byValue := catalog.Effect(""), map[string]catalog.Effect{}
 	for _, value := range a.Enum {
 		leading, riskiest := readVerbsOf(split(value.Text))
-		if leading == catalog.Read && a.name != "method" && a.name != "action" && a.name != "operation" {
+		if leading == catalog.Read && !a.picksOperation() {
 			riskiest = catalog.Riskier(riskiest, catalog.Write)
+		} else if leading == catalog.Read && fetches {
+			riskiest = catalog.Riskier(riskiest, catalog.Fetch)
 		}
 		byValue[value.Text] = cmp.Or(riskiest, t.Effect)
 		worst = catalog.Riskier(worst, riskiest)

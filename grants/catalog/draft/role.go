@@ -41,7 +41,14 @@ func (a *argument) numeric() bool { return (a.is("number") || a.is("integer")) &
 
 func (a *argument) last() string { return lastOf(a.words) }
 
-func (a *argument) isSwitch() bool { return switchNames[a.name] || a.name == "type" && len(a.Enum) > 0 }
+// picksOperation is surer than isSwitch, which a mere mode or type satisfies too.
+func (a *argument) picksOperation() bool { return operationNames[a.name] }
+
+func (a *argument) isSwitch() bool {
+	return a.picksOperation() || a.name == "mode" || a.name == "type" && len(a.Enum) > 0
+}
+
+func (a *argument) isURL() bool { return a.Role == catalog.Target && a.KindName == string(canon.URL) }
 
 var (
 	overrides = regexp.MustCompile(`(?i)\b(overrides?|ignores?|takes? precedence over)\b[^.]{0,40}\b(other|params?|parameters|arguments|fields)\b`)
@@ -51,6 +58,7 @@ var (
 	aboutMail = regexp.MustCompile(`(?i)(\b|_)[eg]?-?mails?(\b|_)`)
 	aboutFile = regexp.MustCompile(`(?i)\b(move|copy|rename)\b.*\b(files?|director(y|ies))\b`)
 	aboutPath = regexp.MustCompile(`(?i)\bpaths?\b`)
+	aboutID   = regexp.MustCompile(`(?i)^(the |an? )?([\w']+ ){0,2}(ids?|identifiers?|uuid)\b`)
 )
 
 func (a *argument) savesFile() bool {
@@ -114,6 +122,8 @@ func (t *tool) draftRole(a *argument) {
 	}
 	if t.Effect == catalog.Read && !a.Required && a.savesFile() {
 		a.Role, a.KindName, a.doubt = catalog.Forbidden, "", "it would make this read save a file"
+	} else if t.Effect == catalog.Read && t.writesWith(a) {
+		a.Role, a.doubt = catalog.Forbidden, "it could make this read change something"
 	}
 }
 
@@ -140,7 +150,9 @@ func (t *tool) role(a *argument) (catalog.Role, string) {
 		return catalog.Amount, ""
 	case !read && amountWords[a.last()]:
 		return catalog.Amount, "it is not a number in the schema"
-	case proseWords[singular(a.last())] || proseWords[a.last()], read && (queryWords[a.last()] || a.numeric()):
+	case a.isProse() && !read && aboutID.MatchString(a.Description):
+		return catalog.Target, ""
+	case a.isProse(), read && (queryWords[a.last()] || a.numeric()):
 		return catalog.Content, ""
 	case (thingNames[singular(a.last())] || people[singular(a.last())]) && !a.numeric():
 		return catalog.Target, ""
@@ -159,9 +171,25 @@ func (t *tool) role(a *argument) (catalog.Role, string) {
 	}
 }
 
+func (a *argument) isProse() bool { return proseWords[singular(a.last())] || proseWords[a.last()] }
+
+// bindSubject keeps a tool from changing whichever thing the agent likes, when
+// what picks the thing is named like content: delete_note(note), delete_events(date).
+func (t *tool) bindSubject() {
+	destroys := destructiveVerbs[t.verb]
+	if !destroys && !changeVerbs[t.verb] || slices.ContainsFunc(t.args, func(a *argument) bool { return a.Role == catalog.Target }) {
+		return
+	}
+	for _, a := range t.args {
+		if a.Role == catalog.Content && !harmlessNames[a.name] && (destroys || singular(a.name) == t.noun || a.name == "title") {
+			a.Role, a.doubt = catalog.Target, "nothing else says what is acted on; make it content if it picks nothing"
+		}
+	}
+}
+
 // nameRole tells the name that picks a thing from the name that a thing is given.
 func (t *tool) nameRole(a *argument) (catalog.Role, string) {
-	hasID := slices.ContainsFunc(t.schema.Properties(), func(name string) bool { return idWords[lastOf(split(name))] && t.schema.Requires(name) })
+	hasID := slices.ContainsFunc(t.properties, func(b *argument) bool { return b.Required && idWords[b.last()] })
 	own := len(a.words) == 1 || strings.Join(singulars(a.words[:len(a.words)-1]), "_") == t.noun
 	switch {
 	case slices.ContainsFunc(a.words, func(word string) bool { return word == "new" || word == "display" || word == "first" || word == "last" }),

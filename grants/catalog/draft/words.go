@@ -35,6 +35,8 @@ var (
 	destructiveVerbs = vocab(`delete remove destroy drop purge erase wipe truncate trash archive revoke reset clear cancel
 		kill terminate overwrite replace uninstall logout rotate discard prune expunge ban deactivate execute exec eval
 		evaluate rollback revert empty del rm`)
+	// changeVerbs write to a thing that exists, which some argument must then pick.
+	changeVerbs = vocab(`update edit modify patch rename move close reopen approve reject complete publish restore reschedule`)
 	// nounVerbs write when no other word of the name is a verb.
 	nounVerbs = vocab(`post comment draft star pin lock share fork commit request schedule book order transfer refund charge
 		watch link label tag import export download duplicate email message notify trigger new checkout`)
@@ -44,7 +46,7 @@ var (
 
 // Names of arguments. Most are matched against the last word.
 var (
-	switchNames = vocab(`method action operation op command mode`)
+	operationNames = vocab(`method http_method action operation op command`)
 	// ruinFlags destroy when they are true.
 	ruinFlags = vocab(`permanent permanently force delete deleting purge overwrite trash trashed archived`)
 	codeNames = vocab(`command cmd script sql code function statement shell`)
@@ -64,7 +66,7 @@ var (
 	// thingNames are targets that are given by name.
 	thingNames = vocab(`owner repo repository org organization workspace project team channel branch ref tag label board
 		folder file bucket table database namespace cluster account iban phone domain host calendar milestone parent
-		group role topic queue base head sheet to`)
+		group role topic queue base head sheet index to`)
 	// scopeNames widen or redirect a call when they are left out.
 	scopeNames  = vocab(`owner repo repository org organization workspace branch ref base namespace database account to recipient`)
 	amountWords = vocab(`amount price quantity qty total cost budget fee salary discount shares cents`)
@@ -72,7 +74,7 @@ var (
 	proseWords = vocab(`text body content contents message title subject subtitle description comment note summary caption
 		reason rationale instructions prompt html markdown str color colour rgb icon emoji reaction signature memo
 		date time at timestamp timezone since until start end day duration deadline due language locale version
-		position order priority estimate line width height index`)
+		position order priority estimate line width height`)
 	// queryWords shape what a read returns, within what its targets allow.
 	queryWords = vocab(`query q term terms keyword keywords search filter filters pattern patterns regex sort sorts by direction
 		limit offset page cursor size results count max min depth after before fields field properties format head tail

@@ -36,7 +36,7 @@ func (d *Draft) YAML() ([]byte, error) {
 	}
 	put(root, "tools", tools)
 	for _, name := range slices.Sorted(maps.Keys(d.kinds)) {
-		put(child(root, "kinds", mapping()), name, marked(nodeOf(d.kinds[name]), d.kindDoubts[name]))
+		add(child(root, "kinds", mapping()), name, marked(nodeOf(d.kinds[name]), d.kindDoubts[name]))
 	}
 	for _, o := range d.LeftOut {
 		ignore(root, o)
@@ -56,7 +56,7 @@ func ignore(root *yaml.Node, o Omission) {
 }
 
 func (t *tool) node() *yaml.Node {
-	n := mapping(text("name"), text(t.Name))
+	n := mapping(text("name"), marked(text(t.Name), t.nameDoubt))
 	if t.Description != "" {
 		put(n, "description", marked(text(t.Description), t.wordingDoubt))
 	}
@@ -65,7 +65,7 @@ func (t *tool) node() *yaml.Node {
 		put(n, "effect_by", nodeOf(t.EffectBy))
 	}
 	for _, a := range t.args {
-		put(child(n, "arguments", mapping()), a.Path, a.node())
+		add(child(n, "arguments", mapping()), a.Path, a.node())
 	}
 	for _, kind := range slices.Sorted(maps.Keys(t.Yields)) {
 		list := nodeOf([]*catalog.Yield(t.Yields[kind]))
@@ -86,7 +86,9 @@ func (t *tool) node() *yaml.Node {
 // pin writes what ties a tool to its server's definition.
 func (t *tool) pin(n *yaml.Node) {
 	put(n, "pin", text(t.Pin))
-	if remove(n, "input_schema"); t.InputSchema != nil {
+	if t.InputSchema == nil {
+		remove(n, "input_schema")
+	} else {
 		put(n, "input_schema", nodeOf(t.InputSchema))
 	}
 }
@@ -188,12 +190,23 @@ func indexOf(n *yaml.Node, key string) int {
 	return -1
 }
 
+func add(n *yaml.Node, key string, value *yaml.Node) { n.Content = append(n.Content, text(key), value) }
+
+// put keeps the operator's comment on a value that it replaces.
 func put(n *yaml.Node, key string, value *yaml.Node) {
-	if i := indexOf(n, key); i >= 0 {
-		n.Content[i] = value
-	} else {
-		n.Content = append(n.Content, text(key), value)
+	i := indexOf(n, key)
+	if i < 0 {
+		add(n, key, value)
+		return
 	}
+	if own, _, _ := strings.Cut(n.Content[i].LineComment, "# "+Mark); own != "" {
+		commented := value
+		if value.Kind != yaml.ScalarNode && value.Style != yaml.FlowStyle {
+			commented = n.Content[i-1] // A block starts on the next line.
+		}
+		commented.LineComment = strings.TrimSpace(strings.TrimSpace(own) + " " + value.LineComment)
+	}
+	n.Content[i] = value
 }
 
 func remove(n *yaml.Node, key string) {

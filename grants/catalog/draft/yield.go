@@ -25,6 +25,9 @@ var plainKey = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
 // records lists the objects that the tool's output schema describes.
 func (t *tool) records() []record {
+	if t.listed.OutputSchema == nil {
+		return nil
+	}
 	output, err := catalog.CompileSchema(t.listed.OutputSchema)
 	if err != nil {
 		return nil
@@ -54,8 +57,8 @@ func (t *tool) records() []record {
 
 // draftYields takes ids that some tool can use, and members' addresses. With no
 // output schema nothing is known, so nothing is yielded.
-func (t *tool) draftYields(used map[string]bool) {
-	for _, r := range t.records() {
+func (t *tool) draftYields(records []record, used map[string]bool) {
+	for _, r := range records {
 		for _, name := range r.schema.Properties() {
 			field, kind := newArgument(name, name, r.schema.Property(name), false), ""
 			switch {
@@ -96,11 +99,11 @@ func (t *tool) addYield(kind, path string) {
 
 // lookup offers the tool as a directory when it lists every thing of one kind
 // with its name. One that may stop at a limit would hide a second match.
-func (t *tool) lookup() (kind string, lookup *catalog.Lookup) {
+func (t *tool) lookup(records []record) (kind string, lookup *catalog.Lookup) {
 	if t.Effect != catalog.Read || slices.ContainsFunc(t.args, func(a *argument) bool { return a.Required }) {
 		return "", nil
 	}
-	for _, r := range t.records() {
+	for _, r := range records {
 		fields := r.schema.Properties()
 		if !r.own || strings.Count(r.path, "[*]") != 1 || !slices.Contains(fields, "id") || !slices.Contains(fields, "name") {
 			continue
@@ -111,7 +114,7 @@ func (t *tool) lookup() (kind string, lookup *catalog.Lookup) {
 		for _, a := range t.args {
 			paged = paged || slices.Contains([]string{"limit", "size", "results", "page", "first", "offset", "cursor", "token", "after"}, a.last())
 			if a.last() == "cursor" || a.name == "page_token" {
-				lookup.Next.Text = t.nextCursor()
+				lookup.Next.Text = nextCursor(records)
 				lookup.Cursor = a.Path
 			}
 		}
@@ -122,8 +125,8 @@ func (t *tool) lookup() (kind string, lookup *catalog.Lookup) {
 	return "", nil
 }
 
-func (t *tool) nextCursor() (path string) {
-	for _, r := range t.records() {
+func nextCursor(records []record) (path string) {
+	for _, r := range records {
 		for _, name := range r.schema.Properties() {
 			if words := split(name); !strings.Contains(r.path, "[") && plainKey.MatchString(name) && len(words) > 1 && words[0] == "next" {
 				path = cmp.Or(path, fmt.Sprintf("%s.%s", r.path, name))
