@@ -34,6 +34,9 @@ type catalogReport struct {
 	Changes  []catalog.Change `json:"changes"`
 	Accepted bool             `json:"accepted"`
 	Error    string           `json:"error,omitempty"`
+
+	// looked holds the names in --only that the catalog or its server has.
+	looked []string
 }
 
 func (c catalogCheck) Run(ctx context.Context, g *globals) error {
@@ -45,17 +48,22 @@ func (c catalogCheck) Run(ctx context.Context, g *globals) error {
 		return errors.New("--from is compared with one catalog; name it")
 	}
 	var status error
+	unknown := slices.Clone(c.Only)
 	for _, f := range cat.Files {
 		report := catalogReport{Catalog: f.Name, Tools: len(f.Tools)}
 		if err := c.check(ctx, f, &report); err != nil {
 			report.Error = err.Error()
 		}
+		unknown = slices.DeleteFunc(unknown, func(name string) bool { return slices.Contains(report.looked, name) })
 		if report.Error != "" || len(report.Changes) > 0 && !report.Accepted {
 			status = exitStatus(1)
 		}
 		if err := show(g, report, nil, catalogReport.String); err != nil {
 			return err
 		}
+	}
+	if len(unknown) > 0 {
+		return fmt.Errorf("--only: no server that was compared has a tool named %.80q", unknown[0])
 	}
 	return status
 }
@@ -82,6 +90,11 @@ func (c catalogCheck) check(ctx context.Context, f *catalog.File, report *catalo
 		return err
 	}
 	report.Compared = true
+	for _, name := range c.Only {
+		if listing.Tool(name) != nil || slices.ContainsFunc(f.Tools, func(t *catalog.Tool) bool { return t.UpstreamName == name }) {
+			report.looked = append(report.looked, name)
+		}
+	}
 	report.Changes = slices.DeleteFunc(f.Compare(listing), func(change catalog.Change) bool {
 		return c.Only != nil && !slices.Contains(c.Only, change.Tool)
 	})
@@ -121,11 +134,11 @@ func (r catalogReport) String() string {
 	case r.Error != "":
 		lines = append(lines, "  error: "+r.Error)
 	case r.Accepted:
-		lines = append(lines, fmt.Sprintf("Accepted. Read the lines marked %q, then restart the service.", "# "+draft.Mark))
+		lines = append(lines, fmt.Sprintf("Accepted. Read these tools' entries (in YAML, look for %q), then restart the service.", "# "+draft.Mark))
 	case len(r.Changes) > 0:
 		lines = append(lines, "New and changed tools are not callable. Take the changes with --accept, or list a new tool under `ignore`.")
 	case r.Compared:
-		lines[0] += ", as the server lists them"
+		lines[0] += ", and no drift"
 	default:
 		lines[0] += ", and no upstream to compare them with"
 	}

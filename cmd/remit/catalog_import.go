@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,13 +34,18 @@ func note(format string, args ...any) {
 }
 
 func (c catalogImport) Run(ctx context.Context, g *globals) error {
+	if c.Prefix != "" {
+		if err := catalog.CheckName(c.Prefix); err != nil {
+			return fmt.Errorf("--prefix: %w", err)
+		}
+	}
 	listing, server, pack, err := c.gather(ctx)
 	if err != nil {
 		return err
 	}
 	d, err := draft.New(listing, pack)
 	if err != nil {
-		return fmt.Errorf("%s: %w", canon.Clip(c.From+c.Pack, 200), err)
+		return fmt.Errorf("%s: %w", canon.Clip(cmp.Or(c.From, c.Pack), 200), err)
 	}
 	d.Upstream, d.Prefix = server, c.Prefix
 	if c.Model {

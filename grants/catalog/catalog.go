@@ -5,7 +5,6 @@ package catalog
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/remit/remit/grants/canon"
@@ -87,8 +86,6 @@ func (c *Catalog) Tool(name string) *Tool { return c.byName[name] }
 func (c *Catalog) HasKind(name string) bool {
 	return slices.ContainsFunc(c.Files, func(f *File) bool { return f.Kinds[name] != nil })
 }
-
-var toolName = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,128}$`)
 
 func (f *File) prepare() error {
 	if f.Upstream != nil {

@@ -1,7 +1,10 @@
 package catalog
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -61,10 +64,20 @@ type Tool struct {
 	schema Schema
 }
 
+var toolName = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,128}$`)
+
+// CheckName says why a text cannot be a tool's name, or the start of one.
+func CheckName(name string) error {
+	if !toolName.MatchString(name) {
+		return fmt.Errorf("%.40q is not a tool name: use 1 to 128 letters, digits, _, - and dots", name)
+	}
+	return nil
+}
+
 func (t *Tool) prepare(f *File) (err error) {
 	t.File, t.UpstreamName, t.Name = f, t.Name, f.Prefix+t.Name
-	if t.UpstreamName == "" || !toolName.MatchString(t.Name) {
-		return canon.At([]any{"name"}, "%.40q is not a tool name: use 1 to 128 letters, digits, _, - and dots", t.Name)
+	if err := cmp.Or(CheckName(t.UpstreamName), CheckName(t.Name)); err != nil {
+		return canon.Within(err, "name")
 	}
 	if t.Effect == "" {
 		return canon.At(nil, "%s has no effect; give it one of %v", t.Name, effects)

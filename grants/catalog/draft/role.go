@@ -58,7 +58,7 @@ var (
 	aboutMail = regexp.MustCompile(`(?i)(\b|_)[eg]?-?mails?(\b|_)`)
 	aboutFile = regexp.MustCompile(`(?i)\b(move|copy|rename)\b.*\b(files?|director(y|ies))\b`)
 	aboutPath = regexp.MustCompile(`(?i)\bpaths?\b`)
-	aboutID   = regexp.MustCompile(`(?i)^(the |an? )?([\w']+ ){0,2}(ids?|identifiers?|uuid)\b`)
+	aboutID   = regexp.MustCompile(`(?i)^(the |an? )?([\w']+ ){0,2}(ids?|uuid|identifier of)\b`)
 )
 
 func (a *argument) savesFile() bool {
