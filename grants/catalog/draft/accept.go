@@ -20,8 +20,8 @@ import (
 // drafted and marked, and an effect is raised if the new definition calls for it,
 // never lowered.
 func Accept(f *catalog.File, source []byte, listing *catalog.Listing, changes []catalog.Change) ([]byte, error) {
-	var doc yaml.Node
-	if err := yaml.Unmarshal(source, &doc); err != nil {
+	doc, err := nodesOf(f.Name, source)
+	if err != nil {
 		return nil, err
 	}
 	root := doc.Content[0]
@@ -34,7 +34,7 @@ func Accept(f *catalog.File, source []byte, listing *catalog.Listing, changes []
 		return nil, err
 	}
 	fresh.merge(root, tools, f, changes)
-	out, err := inFormatOf(f.Name, encode(&doc))
+	out, err := inFormatOf(f.Name, encode(doc))
 	if err == nil {
 		_, err = parse(f.Name, out)
 	}
@@ -83,8 +83,23 @@ func isNew(what, doubt string) string {
 	return strings.TrimSuffix("this "+what+" is new; "+doubt, "; ")
 }
 
+func isJSON(name string) bool { return strings.EqualFold(filepath.Ext(name), ".json") }
+
+// nodesOf keeps JSON from the YAML parser, which refuses some of its escapes.
+func nodesOf(name string, source []byte) (*yaml.Node, error) {
+	doc := &yaml.Node{Kind: yaml.DocumentNode}
+	if !isJSON(name) {
+		return doc, yaml.Unmarshal(source, doc)
+	}
+	if _, err := canon.Parse(source); err != nil {
+		return nil, err
+	}
+	doc.Content = append(doc.Content, block(nodeOf(jsontext.Value(source))))
+	return doc, nil
+}
+
 func inFormatOf(name string, text []byte) ([]byte, error) {
-	if !strings.EqualFold(filepath.Ext(name), ".json") {
+	if !isJSON(name) {
 		return text, nil
 	}
 	doc, err := document.Read("the result", bytes.NewReader(text))

@@ -101,8 +101,11 @@ func TestOnlyTheGivenChangesAreAccepted(t *testing.T) {
 }
 
 func TestAJSONCatalogStaysJSON(t *testing.T) {
-	c := load(t, "c.json", `{"tools": [{"name": "list_rooms", "effect": "read"}]}`).accept(t, "{name: list_rooms}", post)
-	wantText(t, c.text, `"name": "post"`)
+	asJSON := strings.Replace(string(read(t, "c.yaml", edited).JSON), "our own words", `\ud83d\ude00 a\/b`, 1)
+	tools := []string{post, listed("join_room", "gizmo: {}"), "{name: two words}"}
+	c := load(t, "c.json", asJSON).accept(t, tools...)
+	want(t, "the description", c.Tools[0].Description, "In 😀 a/b.")
+	want(t, "roles", c.roles("chat_post"), load(t, "c.yaml", edited).accept(t, tools...).roles("chat_post"))
 }
 
 func TestSharedArgumentsSurviveAChangeThatLeavesThemAlone(t *testing.T) {
