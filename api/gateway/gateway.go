@@ -15,6 +15,7 @@ import (
 	"net/url"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/remit/remit/api"
@@ -139,6 +140,10 @@ func (g *Gateway) dispatch(next mcp.MethodHandler) mcp.MethodHandler {
 			return g.list(c, req)
 		case *mcp.CallToolRequest:
 			return g.call(ctx, c, req)
+		case *mcp.ListPromptsRequest, *mcp.GetPromptRequest, *mcp.ListResourcesRequest,
+			*mcp.ListResourceTemplatesRequest, *mcp.ReadResourceRequest:
+			// The SDK would answer these although the gateway does not declare them.
+			return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "Remit's gateway serves only tools"}
 		default:
 			return next(ctx, method, req)
 		}
