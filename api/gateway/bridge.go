@@ -12,6 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/remit/remit/broker/problem"
 	"github.com/remit/remit/broker/upstream"
 )
 
@@ -41,7 +42,7 @@ func (b Bridge) Run(ctx context.Context, transport mcp.Transport) error {
 			return nil
 		}
 		if err != nil {
-			return err
+			return fmt.Errorf("reading the client's JSON-RPC: %w", err)
 		}
 		// The gateway keeps no session, so it has no use for notifications.
 		req, isRequest := msg.(*jsonrpc.Request)
@@ -80,7 +81,10 @@ func (b Bridge) answer(ctx context.Context, client mcp.Connection, req *jsonrpc.
 	}
 	// The SDK wraps a failure to connect in a JSON-RPC error of its own, which names no cause.
 	fault, _ := errors.AsType[*jsonrpc.Error](err)
-	if _, unreached := errors.AsType[unreachable](err); fault == nil || unreached {
+	if cause, unreached := errors.AsType[unreachable](err); unreached {
+		fault, err = nil, cause
+	}
+	if fault == nil {
 		fault = &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: fmt.Sprintf("Remit's gateway did not answer: %v", err)}
 	}
 	_ = client.Write(ctx, &jsonrpc.Response{ID: req.ID, Error: fault}) // A client that has gone is noticed by Run.
@@ -124,6 +128,13 @@ func (token bearer) RoundTrip(req *http.Request) (*http.Response, error) {
 	resp, err := http.DefaultTransport.RoundTrip(req)
 	if err != nil {
 		return nil, unreachable{err}
+	}
+	// The SDK would keep nothing of Remit's reason, nor of a proxy's status.
+	if resp.Header.Get("Content-Type") == "application/problem+json" || resp.StatusCode > http.StatusInternalServerError {
+		defer resp.Body.Close()
+		fault := problem.Problem{Detail: "it gave no reason"}
+		_ = json.UnmarshalRead(io.LimitReader(resp.Body, MaxRequest), &fault) // A proxy's page leaves the line above.
+		return nil, unreachable{fmt.Errorf("%s: %s", resp.Status, fault.Detail)}
 	}
 	return resp, nil
 }
