@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/remit/remit/api/client"
 	"github.com/remit/remit/api/words"
@@ -34,11 +35,11 @@ func (c *runCommand) findApprover(config *service.Config) string {
 
 func (c runCommand) asksOnStdin() bool { return c.Ask != nil && *c.Ask }
 
-// dialogue gives nil when there is nobody here to ask. Unless told to, it never
+// asker gives nil when there is nobody here to ask. Unless told to, it never
 // reads verdicts from standard input, which may be the agent's data.
-func (c runCommand) dialogue() *words.Dialogue {
+func (c runCommand) asker(ctx context.Context, user *client.Client) func(task.ApprovalView) error {
 	if c.asksOnStdin() {
-		return words.NewDialogue(os.Stdin, os.Stderr)
+		return askAndDecide(ctx, user, words.NewDialogue(os.Stdin, os.Stderr))
 	}
 	if c.Ask != nil {
 		return nil
@@ -47,7 +48,22 @@ func (c runCommand) dialogue() *words.Dialogue {
 	if err != nil {
 		return nil
 	}
-	return words.NewDialogue(terminal, terminal)
+	ask := askAndDecide(ctx, user, words.NewDialogue(terminal, terminal))
+	return func(a task.ApprovalView) error {
+		if a.Kind == task.Escalation {
+			discardTyped(terminal)
+		}
+		return ask(a)
+	}
+}
+
+// discardTyped drops the lines that wait on a terminal, so that a spare "y"
+// cannot approve a call that nobody has seen.
+func discardTyped(terminal *os.File) {
+	if terminal.SetReadDeadline(time.Now().Add(50*time.Millisecond)) == nil {
+		_, _ = io.Copy(io.Discard, terminal) // It ends at the deadline.
+		_ = terminal.SetReadDeadline(time.Time{})
+	}
 }
 
 // askAbout puts the task's approvals to the person here, or else says where to
@@ -60,9 +76,9 @@ func (c runCommand) askAbout(ctx context.Context, api *client.Client, approver s
 		if t.Mode != task.Interactive {
 			return
 		}
-		if person := c.dialogue(); person != nil && approver != "" {
-			user := api.As(approver)
-			if err := user.WatchApprovals(ctx, t.ID, askAndDecide(ctx, user, person), warnLost); err != nil {
+		user := api.As(approver)
+		if ask := c.asker(ctx, user); ask != nil && approver != "" {
+			if err := user.WatchApprovals(ctx, t.ID, ask, warnLost); err != nil {
 				note("remit: cannot ask here: %v", err)
 			}
 		}
