@@ -5,7 +5,7 @@ import json
 import logging
 import os
 import subprocess
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any, get_type_hints
 
 from pydantic import PydanticUserError, TypeAdapter
@@ -46,7 +46,7 @@ def _describe(tool: Any) -> dict[str, Any]:
     raise TypeError(f"{tool!r:.80} is not a function, a LangChain tool or an OpenAI Agents function tool")
 
 
-def _describe_function(function: Callable[..., Any]) -> dict[str, Any]:
+def _describe_function(function: Any) -> dict[str, Any]:
     name = function.__name__
     for parameter in inspect.signature(function).parameters.values():
         if parameter.kind not in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
