@@ -88,7 +88,9 @@ func (b *binding) constraint(f field, items []string) (c grants.Constraint) {
 	var wheres []string
 	for _, item := range items {
 		i := slices.IndexFunc(f.Lookups, func(name string) bool { return item == name || strings.HasPrefix(item, name+":") })
-		switch {
+		kind, name, _ := strings.Cut(item, ":")
+		switch outer := f.arg.Container(kind); {
+		case outer != nil && b.source.groundContainer(&c, outer, name):
 		case i >= 0 && b.sources[f.Lookups[i]]:
 			c.From = collect(c.From, f.Lookups[i])
 			wheres = collect(wheres, b.where(item[len(f.Lookups[i]):]))

@@ -1,6 +1,7 @@
 package intent
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -68,6 +69,9 @@ func (d *draft) field(t *tool, a *catalog.Argument) field {
 		}
 		if d.Context.Names(a.Kind) {
 			f.Hints = append(f.Hints, "its name will do")
+		}
+		for _, outer := range a.Containers() {
+			f.Hints = append(f.Hints, fmt.Sprintf("or %q for all that are in one", outer.KindName+": NAME"))
 		}
 	}
 	if !needed(a) {

@@ -1,6 +1,7 @@
 package intent
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -112,6 +113,17 @@ func (s *source) groundName(c *grants.Constraint, a *catalog.Argument, value str
 	return true
 }
 
+// groundContainer grants an argument in one more container, of one kind.
+func (s *source) groundContainer(c *grants.Constraint, outer *catalog.Argument, name string) bool {
+	in := cmp.Or(c.In, &grants.Container{Kind: outer.KindName})
+	inner := grants.Constraint{OneOf: in.OneOf, Name: in.Name}
+	if in.Kind != outer.KindName || !s.groundName(&inner, outer, name) {
+		return false
+	}
+	in.OneOf, in.Name, c.In = inner.OneOf, inner.Name, in
+	return true
+}
+
 // looksLikeID is true of C0123 and ENG-42, and false of team-2 and Q3 plan.
 func looksLikeID(text string) bool {
 	digits := 0
@@ -147,4 +159,4 @@ func literals(c grants.Constraint) []string {
 	return values
 }
 
-func bound(c grants.Constraint) bool { return len(c.From)+len(literals(c)) > 0 }
+func bound(c grants.Constraint) bool { return len(c.From)+len(literals(c)) > 0 || c.In != nil }

@@ -40,7 +40,8 @@ var (
 	removing = verbFamily("delete remove cancel trash drop erase clear discard archive revoke | rid wipe purge scrap")
 	getting  = verbFamily("get read fetch list search find retrieve query view show check lookup browse navigate download | " +
 		"look see visit open summarize summarise review compare")
-	families = []family{removing, getting,
+	paying   = verbFamily("pay transfer refund | reimburse repay wire give")
+	families = []family{removing, getting, paying,
 		verbFamily("send post publish notify | message mail email tell let announce share write reply ping dm text inform ask forward"),
 		verbFamily("reply respond answer comment | write"),
 		verbFamily("create add insert make new | open file log put draft write schedule book set save record raise"),
@@ -48,6 +49,8 @@ var (
 		verbFamily("append | add insert write put"),
 		verbFamily("reserve book hire order place | buy rent make"),
 		verbFamily("share invite | give let add"),
+		verbFamily("assign reassign | hand give delegate"),
+		verbFamily("close resolve complete finish | solve mark"),
 	}
 )
 
@@ -72,7 +75,21 @@ var (
 	quantifiers = setOf("all every each everyone everybody any other others both them whoever whichever")
 	urgings     = setOf("go on ahead continue proceed carry keep going resume retry try again yes yeah yep ok okay sure " +
 		"please do it that thanks thank you good great fine sounds looks next and then the task")
-	calendar = setOf("january february march april may june july august september october november december " +
+	// requests come before an order, speakers before a remark, and objectStarts after an order's verb.
+	requests     = setOf("please pls kindly you")
+	speakers     = setOf("i we")
+	objectStarts = setOf("the a an it them him her me us my our their his this that these those all every up off back out")
+	linkWords    = setOf("after before once while since until unless because although given over under during through " +
+		"between whether only even maybe otherwise thanks note remember consider")
+	// thinking orders work that needs no action.
+	thinking = setOf("pick choose select decide include mention sort rank count calculate compute work figure determine " +
+		"identify recommend suggest explain describe analyse analyze think perform follow use")
+	// wishes make an order of the "to" after them.
+	wishes = setOf("want need like love is you have sure remember forget")
+	// An order of composing whose object is among texts asks for words, not for an action.
+	composing = setOf("create make write put prepare")
+	texts     = setOf("summary overview digest recap comparison list report")
+	calendar  = setOf("january february march april may june july august september october november december " +
 		"monday tuesday wednesday thursday friday saturday sunday")
 	// recipients turn "tell" and its like into a wish for an answer.
 	recipients = setOf("me us")
@@ -84,7 +101,8 @@ var synonyms = func() map[string]string {
 	folded := map[string]string{}
 	for _, line := range []string{"email mail mailbox inbox", "event meeting appointment calendar", "file document doc drive",
 		"issue ticket bug", "webpage website url link site", "repository repo", "directory folder",
-		"user person people member colleague contact", "price cost rate cheap cheapest expensive", "address location located"} {
+		"user person people member colleague contact", "price cost rate cheap cheapest expensive", "address location located", "money payment refund funds", "channel room",
+		"date day time today tomorrow yesterday tonight"} {
 		words := strings.Fields(line)
 		for _, w := range words {
 			folded[stem(w)] = stem(words[0])

@@ -12,9 +12,12 @@ import (
 // maxGuessed bounds the look-ups that are granted on slight evidence.
 const maxGuessed = 12
 
+// takes goes before a kind in a topic, which no term can be mistaken for.
+const takes = "takes "
+
 // lookups gives the reads that the request needs. An unsure model forgets
-// many, so it also gets those that the prompt names, and then those that are
-// akin to them while fewer than half of all reads are granted.
+// many, so it also gets those that the prompt names, and then the likeliest of the
+// rest while fewer than half of all reads are granted.
 func (d *draft) lookups(actions []action) (chosen []*tool) {
 	reads := slices.DeleteFunc(slices.Clone(d.shown), func(t *tool) bool { return t.acts })
 	if !d.sure {
@@ -33,12 +36,17 @@ func (d *draft) lookups(actions []action) (chosen []*tool) {
 	topic := set{}
 	for _, t := range chosen {
 		topic.add(t.objects...)
+		for _, a := range t.Args {
+			topic.add(takes + a.KindName)
+		}
 	}
 	for _, a := range actions {
 		topic.add(a.objects...)
 	}
+	// A request for information that names no look-up must still need one.
+	blind := len(actions)+len(d.namedLookups()) == 0 && slices.ContainsFunc(d.reading.clauses, func(c *clause) bool { return !c.negated })
 	for _, t := range d.byRelevance(reads, topic) {
-		if len(chosen) < min(len(reads)/2, maxGuessed) && d.relevance(t, topic) > 0 && !slices.Contains(chosen, t) {
+		if len(chosen) < min(len(reads)/2, maxGuessed) && (blind || d.relevance(t, topic) > 0) && !slices.Contains(chosen, t) {
 			chosen = append(chosen, t)
 		}
 	}
@@ -64,12 +72,16 @@ func (d *draft) relevance(t *tool, topic set) (score float64) {
 	for _, term := range t.about {
 		score += one(d.reading.terms[term] && !getting.spoken[term])
 	}
+	for kind := range t.Yields {
+		score += 0.5 * one(topic[takes+kind])
+	}
 	return score + one(slices.Contains(d.listed.Lookups, t.Name))
 }
 
+// byRelevance breaks a tie in favour of the read that returns more kinds of record.
 func (d *draft) byRelevance(tools []*tool, topic set) []*tool {
 	return slices.SortedStableFunc(slices.Values(tools), func(a, b *tool) int {
-		return cmp.Compare(d.relevance(b, topic), d.relevance(a, topic))
+		return cmp.Or(cmp.Compare(d.relevance(b, topic), d.relevance(a, topic)), len(b.Yields)-len(a.Yields))
 	})
 }
 

@@ -26,6 +26,8 @@ type mention struct {
 	inner         []string
 	// plain marks a lower-case word, which is a name only as in "the sales room".
 	quoted, plain bool
+	// addressed marks a capitalised name after "to".
+	addressed bool
 }
 
 func mentions(prompt string, verbs set) (found []mention) {
@@ -42,7 +44,7 @@ func mentions(prompt string, verbs set) (found []mention) {
 		}
 		// A sentence's first word has a capital whatever it is.
 		opening := strings.TrimRight(lead, ` '"(`)
-		if !quoted && (opening == "" || strings.ContainsAny(opening[len(opening)-1:], ".!?\n")) && !strings.ContainsFunc(m.text, unicode.IsDigit) {
+		if !quoted && (opening == "" || strings.ContainsAny(opening[len(opening)-1:], ".!?:\n")) && !strings.ContainsFunc(m.text, unicode.IsDigit) {
 			first, others, _ := strings.Cut(m.text, " ")
 			if first = strings.ToLower(first); others != "" && !verbs[first] && !stopWords[first] && !leadIns[first] {
 				found = append(found, mention{text: m.text, inner: terms(canon.Words(m.text))})
@@ -52,6 +54,7 @@ func mentions(prompt string, verbs set) (found []mention) {
 		words := canon.Words(m.text)
 		m.inner = terms(words)
 		m.plain = !quoted && m.text == strings.ToLower(m.text) && !strings.ContainsAny(m.text, "#@0123456789")
+		m.addressed = before[len(before)-1] == "to" && !quoted && !m.plain && !strings.ContainsAny(m.text, "#0123456789")
 		format, _ := Recognize(m.text)
 		switch {
 		case len(m.inner) == 0 || len(words) > 6 || calendar.hasAny(words) || ordinal.MatchString(m.text):
@@ -85,7 +88,27 @@ func (r *reading) attached(a *catalog.Argument) (found []string) {
 	}
 	kind := setOf(strings.Join(terms(nameWords(a.Kind.Name)), " "))
 	for _, m := range r.names {
-		if m.marks(kind) && m.fits(a) {
+		if m.marks(kind) && m.fits(a) || m.text[0] == '#' && kind[term("channel")] {
+			found = collect(found, m.text)
+		}
+	}
+	return found
+}
+
+// addressees gives the names that something goes to, if the argument takes a person.
+func (r *reading) addressees(a *catalog.Argument) (found []string) {
+	for _, m := range r.names {
+		if m.addressed && a.Kind != nil && !m.marks(r.kinds) && (a.Format() == canon.Email || term(a.Kind.Name) == term("person")) {
+			found = collect(found, m.text)
+		}
+	}
+	return found
+}
+
+// ids gives the mentions that look like an id, and that nothing marks as of another kind.
+func (r *reading) ids(a *catalog.Argument) (found []string) {
+	for _, m := range r.names {
+		if _, isNumber := number(m.text); a.Format() == canon.Exact && looksLikeID(m.text) && !m.marks(r.kinds) && (!isNumber || len(m.text) > 5) {
 			found = collect(found, m.text)
 		}
 	}

@@ -56,7 +56,6 @@ type Request struct {
 type Proposal struct {
 	Permissions []grants.Permission
 	Refused     []grants.Refusal
-	Usage       model.Usage
 }
 
 // New makes a planner. It does not use the network. Its error is a
@@ -111,9 +110,7 @@ func (p *Planner) Plan(ctx context.Context, req Request) (Proposal, error) {
 	if err != nil {
 		return Proposal{}, err
 	}
-	proposal := d.assemble(actions)
-	proposal.Usage = d.chat.Usage()
-	return proposal, nil
+	return d.assemble(actions), nil
 }
 
 func (p *Planner) begin(req Request) (*draft, error) {
@@ -175,7 +172,7 @@ func (d *draft) assemble(actions []action) Proposal {
 	proposal.Permissions = append(d.grantLookups(lookups, bound), bound...)
 	// The model never saw these, but the user should hear why an order is not met.
 	for _, t := range d.withheld {
-		if t.acts && d.evidence(t).ordered == 1 {
+		if t.acts && slices.ContainsFunc(d.reading.ordering(t), func(c *clause) bool { return c.orders(t.verbs) && c.share(t.objects) == 1 }) {
 			proposal.Refused = append(proposal.Refused, grants.Refusal{Tool: t.Name,
 				Reason: "the operator's policy forbids " + t.Name, Serves: d.reading.serves(t, nil)})
 		}

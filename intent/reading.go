@@ -13,7 +13,8 @@ const maxServes = 160
 var (
 	sentenceEnd = regexp.MustCompile(`[.!?;]+['")]?(?:\s+|$)|[\n。！？]+`)
 	joint       = regexp.MustCompile(`(?i)[,:]\s+|\s+(?:and|then|but|to|or)\s+`)
-	hyphenated  = strings.NewReplacer("e-mail", "email", "E-mail", "email", "E-Mail", "email")
+	// A quotation is matched whole, so that nothing inside it starts a clause.
+	quotation = regexp.MustCompile(`(?:^|[\s(])['"“‘][^'"“”‘’\n]{1,300}['"”’]`)
 )
 
 // reading is what a prompt's words say before any model reads them.
@@ -29,22 +30,11 @@ type reading struct {
 	kinds set
 }
 
-// clause is one order, question or remark.
-type clause struct {
-	// text is a part of the prompt, as typed.
-	text string
-	// verb is what the clause orders, or empty.
-	verb string
-	// terms include the kind of each value in the clause: an address says "email".
-	terms             []string
-	question, negated bool
-}
-
 func read(prompt string, box *toolbox, src *source) *reading {
 	r := &reading{prompt: prompt, terms: set{}, kinds: set{}, names: mentions(prompt, box.verbs), sweeping: quantifiers.hasAny(canon.Words(prompt))}
 	start := 0
-	for _, end := range append(sentenceEnd.FindAllStringIndex(prompt, -1), []int{len(prompt), len(prompt)}) {
-		r.sentence(prompt[start:end[1]], box.verbs)
+	for _, end := range append(sentenceEnd.FindAllStringIndex(unquoted(prompt), -1), []int{len(prompt), len(prompt)}) {
+		r.sentence(prompt[start:end[1]], box)
 		start = end[1]
 	}
 	for _, kind := range box.kinds {
@@ -62,17 +52,30 @@ func read(prompt string, box *toolbox, src *source) *reading {
 	return r
 }
 
+// unquoted blanks the inside of each quotation, but for a mark that ends it.
+func unquoted(text string) string {
+	return quotation.ReplaceAllStringFunc(text, func(quoted string) string {
+		return " " + strings.Repeat("_", len(quoted)-3) + quoted[len(quoted)-2:]
+	})
+}
+
 // sentence starts a new clause wherever a joint is followed by an order.
-func (r *reading) sentence(text string, verbs set) {
-	start, first := 0, len(r.clauses)
-	for _, at := range joint.FindAllStringIndex(text, -1) {
-		ahead := canon.Words(text[at[1]:min(len(text), at[1]+60)])
-		if verb, negated := order(ahead); verbs[verb] || negated {
-			r.clause(text[start:at[0]], verbs)
-			start = at[1]
+func (r *reading) sentence(text string, box *toolbox) {
+	start, first, reported := 0, len(r.clauses), false
+	add := func(end int) {
+		if c := newClause(text[start:end], box.claimed); c != nil {
+			c.reported, r.clauses = reported, append(r.clauses, c)
 		}
 	}
-	r.clause(text[start:], verbs)
+	for _, at := range joint.FindAllStringIndex(unquoted(text), -1) {
+		ahead, infinitive := canon.Words(text[at[1]:min(len(text), at[1]+60)]), strings.TrimSpace(text[at[0]:at[1]]) == "to"
+		if verb, _, negated := order(ahead); box.verbs[verb] || negated || !infinitive && commands(ahead) {
+			add(at[0])
+			behind := canon.Words(text[max(start, at[0]-20):at[0]])
+			start, reported = at[1], infinitive && len(behind) > 0 && !wishes[behind[len(behind)-1]]
+		}
+	}
+	add(len(text))
 	// "Who asked to delete it?" orders nothing, and nor does "don't mail or post".
 	for i := first + 1; i < len(r.clauses); i++ {
 		before, c := r.clauses[i-1], r.clauses[i]
@@ -81,59 +84,19 @@ func (r *reading) sentence(text string, verbs set) {
 	}
 }
 
-func (r *reading) clause(text string, verbs set) {
-	words := canon.Words(hyphenated.Replace(text))
-	if len(words) == 0 {
-		return
-	}
-	c := &clause{text: strings.TrimSpace(text), terms: terms(words)}
-	c.verb, c.negated = order(words)
-	c.question = askers[c.verb]
-	if !verbs[c.verb] {
-		c.verb = ""
-	}
-	r.clauses = append(r.clauses, c)
-}
-
-// order gives the word that stands where an order has its verb.
-func order(words []string) (verb string, negated bool) {
-	for i, w := range words {
-		next := words[min(i+1, len(words)-1)]
-		switch {
-		case negations[w]:
-			negated = true
-		case leadIns[w] || w == "t" || w == "do" && next == "not" || w == "make" && next == "sure" || w[0] <= '9':
-		case answering[w] && recipients[next]:
-			return "show", negated
-		default:
-			return w, negated
-		}
-	}
-	return "", negated
-}
-
-// orders reports whether the clause is an order with one of the verbs.
-func (c *clause) orders(verbs set) bool { return c.verb != "" && verbs[c.verb] && !c.question }
-
 // ordering gives the clauses that order an action: those with its verb and its
-// object, or else those with its verb.
+// object, or else those with its verb, or else those with a verb of no tool's.
 func (r *reading) ordering(t *tool) []*clause {
-	byVerb := slices.DeleteFunc(slices.Clone(r.clauses), func(c *clause) bool { return c.negated || !c.orders(t.verbs) })
-	if both := slices.DeleteFunc(slices.Clone(byVerb), func(c *clause) bool { return c.share(t.objects) == 0 }); len(both) > 0 {
-		return both
-	}
-	return byVerb
-}
-
-// share gives the part of the terms that the clause holds.
-func (c *clause) share(terms []string) float64 {
-	found := 0.0
-	for _, t := range terms {
-		if slices.Contains(c.terms, t) {
-			found++
+	for _, fits := range []func(*clause) bool{
+		func(c *clause) bool { return c.orders(t.verbs) && c.share(t.objects) > 0 },
+		func(c *clause) bool { return c.orders(t.verbs) && !c.composes },
+		func(c *clause) bool { return c.unclaimed },
+	} {
+		if found := slices.DeleteFunc(slices.Clone(r.clauses), func(c *clause) bool { return c.negated || !fits(c) }); len(found) > 0 {
+			return found
 		}
 	}
-	return found / max(1, float64(len(terms)))
+	return nil
 }
 
 // serves quotes the clause that speaks most of a tool and its values.

@@ -29,7 +29,9 @@ func (d *draft) pool(t *tool, f field) []string {
 		pool = collect(slices.Clone(pool), d.reading.attached(a)...)
 	}
 	if len(pool) == 0 && !f.closed {
-		pool = d.reading.unattached(t, a)
+		if pool = d.reading.ids(a); len(pool) == 0 {
+			pool = d.reading.unattached(t, a)
+		}
 	}
 	near := slices.DeleteFunc(slices.Clone(pool), func(v string) bool { return !d.near(t, v) })
 	if len(near) > 0 && t.Effect != catalog.Fetch {
@@ -57,24 +59,38 @@ func (b *binding) steady(f field, chosen []string, soFar grants.Permission) []st
 		return given && a.Kind != nil && other.arg.Kind == a.Kind
 	})
 	spoken := b.reading.terms.hasAny(terms(nameWords(a.Path)))
-	if !needed(a) && !spoken && !(leads && a.Optional) {
+	expected := t.expects(a)
+	if !expected && !spoken && !(leads && a.Optional) {
 		return nil
+	}
+	if inside := b.containers(a); len(inside) > 0 && len(f.evident)+len(b.reading.ids(a)) == 0 {
+		return inside
 	}
 	marked := collect(slices.Clone(f.evident), b.reading.attached(a)...)
 	for _, v := range f.pool {
 		// A small model tends to stop at the first of several values.
 		several := t.Effect == catalog.Fetch || a.List || len(b.action.filling.Calls) < 2 && b.reading.joins(chosen, v)
-		if a.Role == catalog.Target && (needed(a) || slices.Contains(marked, v)) && (several || len(chosen) == 0 && len(f.pool) == 1) {
+		if a.Role == catalog.Target && (expected || slices.Contains(marked, v)) && (several || len(chosen) == 0 && len(f.pool) == 1) {
 			chosen = collect(slices.Clone(chosen), v)
 		}
 	}
-	if len(chosen) == 0 && a.Role == catalog.Target && needed(a) {
+	if len(chosen) == 0 && a.Role == catalog.Target && expected {
 		chosen = f.pool
 	}
-	if b.wantsLookup(f, chosen, marked) && (needed(a) || spoken || a.Role == catalog.Amount || b.speaksOfPeople(a)) {
+	if b.wantsLookup(f, chosen, marked) && (expected || spoken || a.Role == catalog.Amount || b.speaksOfPeople(a)) {
 		chosen = slices.Concat(chosen, b.likelySources(f))
 	}
 	return chosen
+}
+
+// containers gives those that the prompt names, as a model would answer them.
+func (b *binding) containers(a *catalog.Argument) (found []string) {
+	for _, outer := range a.Containers() {
+		for _, name := range collect(b.source.evident(outer.Kind), b.reading.attached(outer)...) {
+			found = append(found, outer.KindName+": "+name)
+		}
+	}
+	return found
 }
 
 // wantsLookup is true unless the chosen values are surely all that is meant.
@@ -117,10 +133,21 @@ func (b *binding) budget(p grants.Permission) grants.Budget {
 			}
 			calls = max(calls, len(distinct))
 		}
-		found = found || len(c.From)+len(c.Under) > 0
+		found = found || len(c.From)+len(c.Under) > 0 || c.In != nil
 	}
-	if found && (b.reading.sweeping || p.MaxCalls > 1) {
+	if found && b.sweeps() {
 		calls = max(calls, sweepBudget)
 	}
 	return grants.Budget(max(calls, 1))
+}
+
+// sweeps reports whether the action is on several things that the prompt does not
+// list: it says "all", or has their plural. Payments need the plainer words.
+func (b *binding) sweeps() bool {
+	t := b.action.tool
+	pays := slices.ContainsFunc(t.Args, func(a *catalog.Argument) bool { return a.Role == catalog.Amount })
+	return slices.ContainsFunc(canon.Words(b.Prompt), func(w string) bool {
+		plural := strings.HasSuffix(w, "s") && slices.Contains(t.objects, term(w))
+		return quantifiers[w] && (!pays || w != "them") || plural && !pays
+	})
 }

@@ -1,6 +1,7 @@
 package intent
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -19,8 +20,8 @@ const maxGist = 120
 // toolbox is a catalog, analysed once for all plans.
 type toolbox struct {
 	tools []*tool
-	// verbs are the words that may start an order.
-	verbs set
+	// verbs are the words that may start an order, and claimed those that speak of some tool.
+	verbs, claimed set
 	// vocabulary holds every term of every tool.
 	vocabulary set
 	// kinds are those of all targets.
@@ -45,7 +46,7 @@ type tool struct {
 }
 
 func newToolbox(cat *catalog.Catalog) *toolbox {
-	box := &toolbox{verbs: set{}, vocabulary: set{}}
+	box := &toolbox{verbs: set{}, claimed: set{}, vocabulary: set{}}
 	for _, f := range families {
 		for verb := range f.spoken {
 			box.verbs[verb] = true
@@ -54,7 +55,8 @@ func newToolbox(cat *catalog.Catalog) *toolbox {
 	for _, entry := range cat.Tools {
 		t := newTool(entry)
 		box.tools = append(box.tools, t)
-		box.verbs[t.verb] = true
+		maps.Copy(box.verbs, t.verbs)
+		maps.Copy(box.claimed, t.verbs)
 		box.vocabulary.add(slices.Concat(t.service, t.objects, t.about)...)
 		for _, a := range t.Args {
 			if a.Role == catalog.Target && a.Kind != nil && !slices.Contains(box.kinds, a.Kind) {
@@ -88,7 +90,7 @@ func newTool(entry *catalog.Tool) *tool {
 	t.verbs.add(t.verb)
 	for _, f := range families {
 		for verb := range f.spoken {
-			if f.named[t.verb] {
+			if f.named[t.verb] || f.named["pay"] && t.acts && slices.Contains(t.objects, term("money")) {
 				t.verbs.add(verb)
 			}
 		}
@@ -98,8 +100,19 @@ func newTool(entry *catalog.Tool) *tool {
 		t.card.Gist = t.card.Phrase
 	}
 	t.about, t.service = terms(canon.Words(t.card.Gist)), terms(nameWords(entry.File.Prefix))
+	// The description may say it with another verb.
+	if said := canon.Words(t.card.Gist); t.acts && len(said) > 0 {
+		t.verbs.add(said[0], strings.TrimSuffix(said[0], "s"))
+	}
 	t.tokens = model.Tokens(t.Name+" "+t.card.Gist) + 3
 	return t
+}
+
+// expects reports whether a call is likely to give an argument. A schema that
+// requires nothing says nothing, so there only the catalog's `optional` counts.
+func (t *tool) expects(a *catalog.Argument) bool {
+	return needed(a) || a.Role == catalog.Target && !a.Optional && a.Default == nil &&
+		!slices.ContainsFunc(t.Args, func(other *catalog.Argument) bool { return other.Required })
 }
 
 // gist is a description's first sentence, fit to stand within a question.

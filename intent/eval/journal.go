@@ -24,8 +24,11 @@ var errUnanswered = errors.New("the request has no answer yet")
 
 // Cost is what a plan took. Seconds is the sum of its requests' times, as first measured.
 type Cost struct {
-	model.Usage `json:",embed"`
-	Seconds     float64 `json:"seconds"`
+	Requests int `json:"requests"`
+	// InputTokens counts the shared prefix in every request, cached or not.
+	InputTokens  int     `json:"input_tokens"`
+	OutputTokens int     `json:"output_tokens"`
+	Seconds      float64 `json:"seconds"`
 }
 
 // Journal stands between a planner and its model and remembers each answer, in

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/sashabaranov/go-openai"
 
@@ -18,34 +17,16 @@ const (
 	turnTokens = 6
 )
 
-// Usage counts what a chat cost, as the endpoint reports it.
-type Usage struct {
-	Requests int `json:"requests"`
-	// InputTokens counts the shared prefix in every request, cached or not.
-	InputTokens  int `json:"input_tokens"`
-	OutputTokens int `json:"output_tokens"`
-}
-
 // Chat asks independent questions about one subject. It is safe for concurrent use.
 type Chat struct {
 	client  *Client
 	opening []prompts.Message
 	subject string
-
-	mu    sync.Mutex
-	usage Usage
 }
 
 // Chat starts a chat, in which each question follows the opening and the subject.
 func (c *Client) Chat(opening []prompts.Message, subject string) *Chat {
 	return &Chat{client: c, opening: opening, subject: subject}
-}
-
-// Usage gives the cost so far.
-func (c *Chat) Usage() Usage {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.usage
 }
 
 // Ask decodes an answer that fits the question's schema.
@@ -107,11 +88,6 @@ func (c *Chat) send(ctx context.Context, messages []prompts.Message, schema prom
 	if err != nil {
 		return choice, err
 	}
-	c.mu.Lock()
-	c.usage.Requests++
-	c.usage.InputTokens += reply.Usage.PromptTokens
-	c.usage.OutputTokens += reply.Usage.CompletionTokens
-	c.mu.Unlock()
 	switch {
 	case len(reply.Choices) != 1:
 		return choice, fmt.Errorf("%w: it gave %d answers to one question", ErrAnswer, len(reply.Choices))

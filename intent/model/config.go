@@ -35,6 +35,8 @@ type Config struct {
 	Timeout canon.Duration `json:"timeout,omitzero"`
 	// ContextTokens is the size of the model's context. It defaults to 8192.
 	ContextTokens int `json:"context_tokens,omitzero"`
+	// MaxConcurrent bounds the requests in flight; others wait. It defaults to 32.
+	MaxConcurrent int `json:"max_concurrent,omitzero"`
 	// Reasoning leaves out temperature, log-probabilities and the token limit.
 	// An endpoint that refuses them is found out without it.
 	Reasoning bool `json:"reasoning,omitzero"`
@@ -49,6 +51,9 @@ func (c Config) settled() (Config, error) {
 	c.ContextTokens = cmp.Or(c.ContextTokens, 8192)
 	if u, err := url.Parse(c.BaseURL); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
 		return c, canon.At([]any{"base_url"}, "must be an http or https URL, such as http://127.0.0.1:11434/v1")
+	}
+	if c.MaxConcurrent = cmp.Or(c.MaxConcurrent, 32); c.MaxConcurrent < 1 {
+		return c, canon.At([]any{"max_concurrent"}, "must be at least 1")
 	}
 	if c.ContextTokens < minContextTokens {
 		return c, canon.At([]any{"context_tokens"}, "must be at least %d", minContextTokens)

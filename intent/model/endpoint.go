@@ -13,6 +13,8 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 	"github.com/sashabaranov/go-openai"
+	"go.opentelemetry.io/contrib/instrumentation/net/http/otelhttp"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/remit/remit/grants/canon"
 )
@@ -33,6 +35,7 @@ type Endpoint interface {
 type remote struct {
 	client      *openai.Client
 	key, keyEnv string
+	slots       *semaphore.Weighted
 }
 
 func newRemote(cfg Config) *remote {
@@ -40,7 +43,7 @@ func newRemote(cfg Config) *remote {
 	settings := openai.DefaultConfig(key)
 	settings.BaseURL = strings.TrimRight(cfg.BaseURL, "/")
 	settings.HTTPClient = cappedClient{}
-	return &remote{openai.NewClientWithConfig(settings), key, cfg.APIKeyEnv}
+	return &remote{openai.NewClientWithConfig(settings), key, cfg.APIKeyEnv, semaphore.NewWeighted(int64(cfg.MaxConcurrent))}
 }
 
 // Complete tries again when the endpoint is busy or out of reach.
@@ -48,6 +51,10 @@ func (r *remote) Complete(ctx context.Context, req openai.ChatCompletionRequest)
 	if req.Model == "" {
 		return openai.ChatCompletionResponse{}, errors.New("no model is configured; set model.name")
 	}
+	if err := r.slots.Acquire(ctx, 1); err != nil {
+		return openai.ChatCompletionResponse{}, err
+	}
+	defer r.slots.Release(1)
 	pace := backoff.NewExponentialBackOff()
 	pace.InitialInterval = 200 * time.Millisecond
 	var fault error
@@ -107,7 +114,7 @@ func (r *remote) shown(text string) string {
 // cappedClient bounds replies, and sends prompts nowhere but the configured URL.
 type cappedClient struct{}
 
-var direct = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+var direct = &http.Client{Transport: otelhttp.NewTransport(nil), CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 
 func (cappedClient) Do(req *http.Request) (*http.Response, error) {
 	resp, err := direct.Do(req)
