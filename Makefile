@@ -7,33 +7,43 @@ override DEMO_PROMPT := $(if $(filter command line,$(origin PROMPT)),$(value PRO
 export DEMO_PROMPT
 unexport PROMPT
 
-.PHONY: help build demo test test-model lint bench fuzz
+.PHONY: help build bin/remit demo demo-browser test test-model test-clients lint lint-clients bench fuzz
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' Makefile
 
-build: ## Build bin/remit. The first build takes a few minutes.
-	CGO_ENABLED=0 go build -o bin/remit ./cmd/remit
+build: bin/remit ## Build bin/remit. The first build takes a few minutes.
 
-demo: build ## Watch a real model stop a hijacked agent. PROMPT="..." gives it your own prompt.
+demo: bin/remit ## Watch a real model stop a hijacked agent. PROMPT="..." gives it your own prompt.
 	@CGO_ENABLED=0 go run ./examples/demo -- "$$DEMO_PROMPT"
 
-test: ## Run the tests, on real SQLite, OpenFGA and NATS, with the race detector.
+test: bin/remit ## Run the tests, on real SQLite, OpenFGA and NATS, with the race detector.
 	go test -race -timeout 30m ./...
 
-test-model: ## Run the tests that need the local model (a 3.4 GB download, once).
-	CGO_ENABLED=0 go run ./examples/demo/withmodel go test -p 1 -count 1 -timeout 40m -run TestRealModel ./intent/... ./examples/demo
+test-model: bin/remit ## Run the tests that need the local model (a 3.4 GB download, once).
+	CGO_ENABLED=0 go run ./examples/demo/withmodel go test -p 1 -count 1 -timeout 40m -run TestRealModel ./intent ./examples/demo
+
+test-clients: bin/remit ## Test the Python client, and the gateway with other makers' programs. Needs Python 3.11 and Node 20.
+	$(MAKE) -C api/client/python test
+	$(MAKE) -C api/gateway/interop test
 
 lint: ## Run go vet and golangci-lint.
 	go vet ./...
 	go run $(GOLANGCI_LINT) run
 
-bench: build bin/openfga ## Time Remit beside stock OpenFGA.
-	CGO_ENABLED=0 go run ./cmd/remit/bench
+lint-clients: ## Run ruff and mypy.
+	$(MAKE) -C api/client/python lint
+	$(MAKE) -C api/gateway/interop lint
+
+bench: bin/remit bin/openfga ## Time Remit beside stock OpenFGA. BENCH=REGEXP picks benchmarks.
+	CGO_ENABLED=0 go test -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 1x -timeout 2h ./cmd/remit/bench
 
 fuzz: ## Fuzz each parser for FUZZTIME (10s).
 	@git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
 		go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(or $(FUZZTIME),10s) "./$$(dirname "$$file")" || exit; done
+
+bin/remit:
+	CGO_ENABLED=0 go build -o $@ ./cmd/remit
 
 bin/openfga:
 	GOBIN="$(CURDIR)/bin" CGO_ENABLED=0 go install $(OPENFGA)

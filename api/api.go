@@ -2,12 +2,17 @@
 package api
 
 import (
+	"cmp"
 	_ "embed"
 	"log/slog"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/go-chi/chi/v5"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+	dto "github.com/prometheus/client_model/go"
 
 	"github.com/remit/remit/broker"
 	"github.com/remit/remit/broker/problem"
@@ -49,6 +54,13 @@ func New(b *broker.Broker, publicURL string, log *slog.Logger) *chi.Mux {
 		_, _ = w.Write(OpenAPI)
 	})
 	mux.Get("/events", s.events)
+	mux.Get("/metrics", s.metrics)
+	mux.Get("/audit", s.plain(func(r request) (any, error) { return b.Export(r.ctx, r.caller, r.query) }))
+	mux.Get("/shadow", s.plain(func(r request) (any, error) { return b.Spared(r.ctx, r.caller, r.query) }))
+	mux.Get("/stats", s.plain(func(r request) (any, error) { return b.Stats(r.ctx, r.caller, cmp.Or(r.over, 24*time.Hour)) }))
+	mux.Post("/revocations", withBody(s, http.StatusOK, func(r request, body task.Revocation) (any, error) {
+		return b.RevokeAll(r.ctx, r.caller, body)
+	}))
 
 	mux.Post("/tasks", withBody(s, http.StatusCreated, func(r request, body task.Request) (any, error) {
 		// The standard has the key in quotes, and many clients send it bare.
@@ -80,6 +92,19 @@ func New(b *broker.Broker, publicURL string, log *slog.Logger) *chi.Mux {
 	mux.Post(evaluationsPath, s.authzen(s.evaluateAll))
 	mux.Get(metadataPath, s.metadata)
 	return mux
+}
+
+func (s server) metrics(w http.ResponseWriter, r *http.Request) {
+	var families []*dto.MetricFamily
+	req, err := s.read(r)
+	if err == nil {
+		families, err = s.broker.Metrics(req.ctx, req.caller)
+	}
+	if err != nil {
+		s.fail(w, err)
+		return
+	}
+	promhttp.HandlerFor(prometheus.GathererFunc(func() ([]*dto.MetricFamily, error) { return families, nil }), promhttp.HandlerOpts{}).ServeHTTP(w, r)
 }
 
 type probe struct {

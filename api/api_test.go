@@ -104,6 +104,10 @@ func TestTheDescriptionListsExactlyTheRoutesAndFitsTheirReplies(t *testing.T) {
 	for _, path := range []string{one + "?wait=1s", one + "/tuples", "/tasks?status=active&limit=1", "/approvals", "/healthz", "/readyz", "/openapi.yaml"} {
 		c.ok("anne", "GET", path, "")
 	}
+	for _, path := range []string{"/audit", "/shadow", "/stats?over=1h", "/metrics", "/tasks?q=go"} {
+		c.ok("admin", "GET", path, "")
+	}
+	c.ok("admin", "POST", "/revocations", `{"user":"bob"}`)
 	c.ok("orchestrator", "POST", one+"/complete", "")
 	c.ok("orchestrator", "DELETE", one, "")
 	c.ok("anne", "GET", one+"/audit", "")

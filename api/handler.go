@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"log/slog"
@@ -24,12 +25,12 @@ const writeTimeout = 30 * time.Second
 
 // request is an authenticated request with its parameters read.
 type request struct {
-	ctx    context.Context
-	caller auth.Principal
-	header http.Header
-	id     string
-	wait   time.Duration
-	query  task.Query
+	ctx        context.Context
+	caller     auth.Principal
+	header     http.Header
+	id         string
+	wait, over time.Duration
+	query      task.Query
 }
 
 func (s server) plain(do func(request) (any, error)) http.HandlerFunc {
@@ -69,15 +70,15 @@ func (s server) read(r *http.Request) (request, error) {
 		return req, problem.Malformed("the query is malformed: %v", err)
 	}
 	req.query = task.Query{Status: params.Get("status"), User: params.Get("user"), Agent: params.Get("agent"),
-		TaskID: params.Get("task_id"), Cursor: params.Get("cursor")}
+		TaskID: params.Get("task_id"), Search: params.Get("q"), Cursor: params.Get("cursor")}
 	if text := params.Get("limit"); text != "" {
 		if req.query.Limit, err = strconv.Atoi(text); err != nil || req.query.Limit < 1 {
 			return req, problem.Invalid("limit: must be a whole number from 1 up")
 		}
 	}
-	if text := params.Get("wait"); text != "" {
-		if req.wait, err = time.ParseDuration(text); err != nil || req.wait < 0 {
-			return req, problem.Invalid("wait: must be a duration such as 30s")
+	for name, into := range map[string]*time.Duration{"wait": &req.wait, "over": &req.over} {
+		if *into, err = time.ParseDuration(cmp.Or(params.Get(name), "0")); err != nil || *into < 0 {
+			return req, problem.Invalid("%s: must be a duration such as 30s", name)
 		}
 	}
 	return req, nil
@@ -116,7 +117,7 @@ func (s server) refuse(w http.ResponseWriter, err error) *problem.Problem {
 	switch p.Status {
 	case http.StatusUnauthorized:
 		w.Header().Set("WWW-Authenticate", "Bearer")
-	case http.StatusServiceUnavailable:
+	case http.StatusServiceUnavailable, http.StatusTooManyRequests:
 		w.Header().Set("Retry-After", "1")
 	}
 	return p

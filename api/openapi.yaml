@@ -39,6 +39,7 @@ paths:
         - {name: status, in: query, schema: {$ref: "#/components/schemas/TaskStatus"}}
         - {name: user, in: query, schema: {type: string}}
         - {name: agent, in: query, schema: {type: string}}
+        - {name: q, in: query, description: "Words of a task's id, user, agent or first 1,000 characters.", schema: {type: string, maxLength: 256}}
         - $ref: "#/components/parameters/cursor"
         - $ref: "#/components/parameters/limit"
       responses:
@@ -159,14 +160,7 @@ paths:
       description: For its orchestrator and its user. A page holds 1,000 entries unless `limit` says less.
       parameters: [{$ref: "#/components/parameters/cursor"}, {$ref: "#/components/parameters/limit"}]
       responses:
-        "200":
-          description: A page of entries.
-          content:
-            application/json:
-              schema:
-                allOf:
-                  - $ref: "#/components/schemas/Page"
-                  - properties: {items: {type: array, items: {$ref: "#/components/schemas/AuditEntry"}}}
+        "200": {$ref: "#/components/responses/Entries"}
         default: {$ref: "#/components/responses/Problem"}
   /tasks/{id}/tuples:
     parameters: [{$ref: "#/components/parameters/id"}]
@@ -239,6 +233,90 @@ paths:
         "200":
           description: Server-sent events, each holding the CloudEvent that NATS carries.
           content: {text/event-stream: {schema: {type: string}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /revocations:
+    post:
+      operationId: revokeAll
+      summary: Revoke every live task of a user, an agent, or that user's agent
+      description: Of those that the caller could revoke one by one. New tasks can still be started.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              minProperties: 1
+              properties: {user: {type: string, maxLength: 256}, agent: {type: string, maxLength: 256}}
+      responses:
+        "200":
+          description: They have all ended.
+          content: {application/json: {schema: {type: object, required: [revoked], properties: {revoked: {type: integer}}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /audit:
+    get:
+      operationId: exportAudit
+      summary: Read the audit entries of all tasks, oldest first
+      description: For admins. An entry's `seq` serves as the cursor for those after it.
+      parameters: [{$ref: "#/components/parameters/cursor"}, {$ref: "#/components/parameters/limit"}]
+      responses:
+        "200": {$ref: "#/components/responses/Entries"}
+        default: {$ref: "#/components/responses/Problem"}
+  /shadow:
+    get:
+      operationId: listSpared
+      summary: List the calls that only shadow mode let through, newest first
+      description: For admins, and for approvers about their own tasks.
+      parameters:
+        - {name: user, in: query, schema: {type: string}}
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200": {$ref: "#/components/responses/Entries"}
+        default: {$ref: "#/components/responses/Problem"}
+  /stats:
+    get:
+      operationId: getStats
+      summary: Count all tasks' checks by the hour
+      description: For admins and observers. A crash can lose the last five seconds of these counts, never of the audit log.
+      parameters: [{name: over, in: query, description: How far back. The default is 24h., schema: {type: string, example: 168h}}]
+      responses:
+        "200":
+          description: The hours that had checks, and the 20 most frequent escalations.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [hours, frequent]
+                properties:
+                  hours:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        at: {$ref: "#/components/schemas/Time"}
+                        calls: {type: object, description: By outcome., additionalProperties: {type: integer}}
+                  frequent:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        outcome: {type: string, enum: [allowed, denied, escalated, would_deny, would_escalate]}
+                        agent: {type: string}
+                        tool: {type: string}
+                        why: {type: string}
+                        calls: {type: integer}
+        default: {$ref: "#/components/responses/Problem"}
+  /metrics:
+    get:
+      operationId: getMetrics
+      summary: This replica's metrics
+      description: For admins and observers.
+      responses:
+        "200":
+          description: Prometheus's text format.
+          content: {text/plain: {schema: {type: string}}}
         default: {$ref: "#/components/responses/Problem"}
   /access/v1/evaluation:
     post:
@@ -319,7 +397,7 @@ components:
     bearer:
       type: http
       scheme: bearer
-      description: A principal's token, or one of a task's two. An admin may do what any other role may.
+      description: A principal's token, an OIDC token, or one of a task's two. An admin may do what any other role may.
   parameters:
     id: {name: id, in: path, required: true, schema: {type: string}}
     wait:
@@ -336,6 +414,14 @@ components:
     Approval:
       description: The approval.
       content: {application/json: {schema: {$ref: "#/components/schemas/Approval"}}}
+    Entries:
+      description: A page of audit entries.
+      content:
+        application/json:
+          schema:
+            allOf:
+              - $ref: "#/components/schemas/Page"
+              - properties: {items: {type: array, items: {$ref: "#/components/schemas/AuditEntry"}}}
     Probe:
       description: All is well.
       content: {application/json: {schema: {type: object, required: [status], properties: {status: {type: string}}}}}
@@ -345,7 +431,7 @@ components:
     Problem:
       description: |
         400 malformed JSON, 401 no known token, 403 not for this role, 404 unknown or another's, 409 too early or too
-        late, 413 too large, 422 a bad value, 502 and 504 the model failed, 503 the database or OpenFGA is down.
+        late, 413 too large, 422 a bad value, 429 a rate limit, 502 and 504 the model failed, 503 the database or OpenFGA is down.
       content:
         application/problem+json:
           schema:
@@ -370,6 +456,7 @@ components:
     Scalar: {oneOf: [{type: string}, {type: number}, {type: boolean}]}
     Strings: {oneOf: [{type: string}, {type: array, items: {type: string}}]}
     Effect: {type: string, enum: [read, fetch, write, destructive]}
+    Would: {type: string, enum: [deny, pending], description: "What enforcing would have answered, when shadow mode allowed the call."}
     Mode: {type: string, enum: [interactive, autonomous]}
     TaskStatus: {type: string, enum: [pending_approval, active, completed, denied, cancelled, revoked, expired, failed]}
     ApprovalStatus: {type: string, enum: [pending, approved, denied, expired, cancelled]}
@@ -395,6 +482,18 @@ components:
         where: {$ref: "#/components/schemas/Strings"}
         under: {$ref: "#/components/schemas/Strings"}
         max: {type: number, minimum: 0}
+        in:
+          type: object
+          description: Whatever the operator's OpenFGA model says lies in these objects. Remit works out the last three fields.
+          additionalProperties: false
+          required: [kind]
+          properties:
+            kind: {type: string}
+            one_of: {type: array, maxItems: 1000, items: {$ref: "#/components/schemas/Scalar"}}
+            name: {$ref: "#/components/schemas/Strings"}
+            resolved: {$ref: "#/components/schemas/Entries"}
+            type: {type: string}
+            relation: {type: string}
         absent: {type: boolean}
         any: {type: boolean}
         resolved: {$ref: "#/components/schemas/Entries"}
@@ -455,6 +554,7 @@ components:
         agent: {type: string}
         mode: {$ref: "#/components/schemas/Mode"}
         prompt: {type: string}
+        shadow: {type: boolean, description: Its plan is not enforced.}
         permissions: {$ref: "#/components/schemas/Permissions"}
         spent: {type: object, additionalProperties: {type: integer}, description: "Calls used, by permission with a budget."}
         refused: {$ref: "#/components/schemas/Refusals"}
@@ -477,6 +577,7 @@ components:
       required: [decision, reason, call_id, arguments, repeat]
       properties:
         decision: {type: string, enum: [allow, deny, pending]}
+        would: {$ref: "#/components/schemas/Would"}
         reason: {type: string}
         call_id: {type: string}
         arguments: {type: object, description: "The canonical form. Execute this, not what was sent."}
@@ -542,6 +643,20 @@ components:
         arguments: {type: object, description: The exact call of an escalation.}
         targets: {$ref: "#/components/schemas/Targets"}
         why: {type: string, description: What kept the call from being allowed.}
+        origins:
+          type: array
+          description: Where each of the call's first 20 targets and amounts came from.
+          items:
+            type: object
+            additionalProperties: false
+            required: [argument, value, source, summary]
+            properties:
+              argument: {type: string}
+              value: {type: string}
+              source: {type: string, enum: [prompt, result, unknown]}
+              tool: {type: string}
+              field: {type: string}
+              summary: {type: string}
         task_scope: {$ref: "#/components/schemas/Permission"}
         decided_by: {type: string}
         decided_at: {$ref: "#/components/schemas/Time"}
@@ -553,6 +668,9 @@ components:
       required: [seq, at, type]
       properties:
         seq: {type: integer}
+        task_id: {type: string}
+        user: {type: string}
+        agent: {type: string}
         at: {$ref: "#/components/schemas/Time"}
         type:
           type: string
@@ -564,6 +682,7 @@ components:
         call_id: {type: string}
         targets: {$ref: "#/components/schemas/Targets"}
         decision: {type: string, enum: [allow, deny, pending]}
+        would: {$ref: "#/components/schemas/Would"}
         repeat: {type: boolean}
         reason: {type: string}
         permissions: {type: array, items: {type: string}}

@@ -4,11 +4,13 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/subtle"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
@@ -29,10 +31,13 @@ type Server struct {
 	broker *broker.Broker
 	secret string
 	log    serverLog
+	// clients holds the principal of each connection, by its id.
+	clients sync.Map
 }
 
 // Embed starts a server that listens on an address and stores its stream in dir.
-func Embed(b *broker.Broker, listen, dir string, log *slog.Logger) (*Server, error) {
+// It speaks TLS unless secure is nil.
+func Embed(b *broker.Broker, listen, dir string, secure *tls.Config, log *slog.Logger) (*Server, error) {
 	host, portText, _ := net.SplitHostPort(listen)
 	port, err := strconv.Atoi(portText)
 	if err != nil {
@@ -44,7 +49,7 @@ func Embed(b *broker.Broker, listen, dir string, log *slog.Logger) (*Server, err
 	s := &Server{broker: b, secret: rand.Text(), log: serverLog{log, make(chan string, 1)}}
 	s.nats, err = server.NewServer(&server.Options{
 		ServerName: "remit", Host: host, Port: port, NoSigs: true, MaxPayload: maxMessage, MaxPending: 2 * maxMessage,
-		JetStream: true, StoreDir: dir, CustomClientAuthentication: s,
+		JetStream: true, StoreDir: dir, CustomClientAuthentication: s, TLSConfig: secure, TLSTimeout: 5,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("start NATS: %w", err)
@@ -72,7 +77,27 @@ func (s *Server) URL() string { return s.nats.ClientURL() }
 // Connect gives the broker's own connection, the only one that may publish
 // events or read verdicts.
 func (s *Server) Connect() (*nats.Conn, error) {
-	return nats.Connect("", nats.InProcessServer(s.nats), nats.Token(s.secret), nats.CustomInboxPrefix(brokerInbox), nats.MaxReconnects(-1))
+	return nats.Connect("", nats.InProcessServer(s.nats), nats.Token(s.secret), ownConnection)
+}
+
+// Run drops each connection whose token has expired or been withdrawn, until the context ends.
+func (s *Server) Run(ctx context.Context) error {
+	for ticks := time.Tick(time.Second); ; {
+		select {
+		case <-ticks:
+		case <-ctx.Done():
+			return nil
+		}
+		s.clients.Range(func(id, p any) bool {
+			if !s.broker.Stands(p.(auth.Principal)) {
+				_ = s.nats.DisconnectClientByID(id.(uint64)) // It may have left.
+			}
+			if s.nats.GetClient(id.(uint64)) == nil {
+				s.clients.Delete(id)
+			}
+			return true
+		})
+	}
 }
 
 // Close stops the server.
@@ -87,10 +112,11 @@ func (s *Server) Check(client server.ClientAuthentication) bool {
 	if subtle.ConstantTimeCompare([]byte(token), []byte(s.secret)) == 1 {
 		return true
 	}
-	p, err := s.broker.Authenticate(context.Background(), token)
+	p, err := s.broker.Authenticate(auth.From(context.Background(), client.RemoteAddress()), token)
 	if err != nil || p.TaskID != "" {
 		return false
 	}
+	s.clients.Store(client.GetID(), p)
 	publish, subscribe := subjects(p)
 	client.RegisterUser(&server.User{Username: p.ID(), Permissions: &server.Permissions{
 		Publish:   &server.SubjectPermission{Allow: publish},

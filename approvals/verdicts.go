@@ -27,20 +27,18 @@ const deciders = 32
 
 // Listener takes verdicts from NATS to the broker.
 type Listener struct {
-	broker    *broker.Broker
-	requests  *nats.Subscription
-	observers []string
-	log       *slog.Logger
+	broker   *broker.Broker
+	requests *nats.Subscription
+	log      *slog.Logger
 }
 
-// NewListener subscribes, so that no verdict sent after it returns is missed.
-// Observers names the UI back ends that may pass on their users' verdicts.
-func NewListener(b *broker.Broker, conn *nats.Conn, observers []string, log *slog.Logger) (*Listener, error) {
+// NewListener subscribes. Replicas share the verdicts among them.
+func NewListener(b *broker.Broker, conn *nats.Conn, log *slog.Logger) (*Listener, error) {
 	requests, err := conn.QueueSubscribeSync(Decisions, "remit")
-	if err != nil {
-		return nil, err
+	if err == nil && conn.IsConnected() {
+		err = conn.Flush() // No verdict sent from now on is missed.
 	}
-	return &Listener{b, requests, observers, log}, conn.Flush()
+	return &Listener{b, requests, log}, err
 }
 
 // Run answers verdicts until the context ends.
@@ -50,7 +48,7 @@ func (l *Listener) Run(ctx context.Context) error {
 	for ctx.Err() == nil && l.requests.IsValid() {
 		// An error here is the end, or word that a flood overran the queue.
 		if msg, err := l.requests.NextMsgWithContext(ctx); err == nil {
-			group.Go(func() error { l.answer(ctx, msg); return nil })
+			group.Go(func() error { l.answer(context.WithoutCancel(ctx), msg); return nil })
 		}
 	}
 	return group.Wait()
@@ -91,13 +89,14 @@ func (l *Listener) decide(ctx context.Context, p auth.Principal, body []byte) (a
 }
 
 // mayReply keeps a sender from having the broker speak on a subject of its
-// choice. A sender that can decide nothing gets a fixed refusal, in any inbox.
+// choice. An observer may pass on its users' verdicts. A sender that can decide
+// nothing gets a fixed refusal, in any inbox.
 func (l *Listener) mayReply(p auth.Principal, subject string) bool {
 	if !broker.Decides(p) {
 		return strings.HasPrefix(subject, inboxes)
 	}
 	under := func(name string) bool { return strings.HasPrefix(subject, Inbox(name)+".") }
-	return under(p.Name) || slices.ContainsFunc(l.observers, under)
+	return under(p.Name) || slices.ContainsFunc(l.broker.Rules().Principals.Names(auth.Observer), under)
 }
 
 // authorization reads the header in any letter case, as HTTP would.

@@ -8,12 +8,15 @@ package broker
 import (
 	"context"
 	"crypto/rand"
-	"iter"
 	"log/slog"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/remit/remit/broker/auth"
 	"github.com/remit/remit/broker/problem"
@@ -26,11 +29,13 @@ import (
 
 // Tuples is OpenFGA. A write or a delete that fails may still land, even late.
 type Tuples interface {
-	Write(ctx context.Context, taskID string, objects []string, until time.Time) error
-	Delete(ctx context.Context, taskID string, objects []string) error
-	Check(ctx context.Context, taskID, object string, now time.Time) (bool, error)
-	Read(ctx context.Context, taskID string) ([]grants.Tuple, error)
-	All(ctx context.Context) iter.Seq2[grants.Tuple, error]
+	Write(tuples []grants.Tuple) error
+	Delete(tuples []grants.Tuple) error
+	Check(ctx context.Context, tuple grants.Tuple, now time.Time) (bool, error)
+	Read(ctx context.Context, subject, objectType string) ([]grants.Tuple, error)
+	Landed(ctx context.Context, objectType, place string) (tuples []grants.Tuple, next string, err error)
+	Adopt(ctx context.Context, cat *catalog.Catalog) error
+	Prune(ctx context.Context, before time.Time) error
 	Ready(ctx context.Context) error
 }
 
@@ -48,51 +53,90 @@ type Upstreams interface {
 	Drift(tool *catalog.Tool) string
 }
 
-// Parts are what a broker is made of.
-type Parts struct {
-	Store      *store.Store
-	Tuples     Tuples
+// Rules are the parts that can be replaced while the service runs.
+type Rules struct {
 	Planner    Planner
 	Upstreams  Upstreams
 	Catalog    *catalog.Catalog
 	Ceilings   *grants.Ceilings
 	Principals *auth.Registry
-	Now        func() time.Time
-	Log        *slog.Logger
+	// OIDC is nil when there is no provider.
+	OIDC *auth.OIDC
+}
+
+// Parts are what a broker is made of.
+type Parts struct {
+	// Rules are those at the start.
+	Rules
+	Store  *store.Store
+	Tuples Tuples
+	// StoreID names the store behind Tuples, and UserType is the type of users in its model.
+	StoreID, UserType string
+	Rates             Rates
+	Retention         time.Duration
+	Now               func() time.Time
+	Log               *slog.Logger
 }
 
 // Broker serves tasks. Its methods are safe to call together.
 type Broker struct {
-	parts Parts
+	parts   Parts
+	rules   atomic.Pointer[Rules]
+	metrics *metrics
+	// stopping is closed once the service should be sent nothing more.
+	stopping chan struct{}
+
+	signIns, plans, creations, checks throttle
+	// familiar holds the addresses that each of the operator's tokens has come from.
+	familiar *lru.Cache[string, bool]
+
 	// creating holds the idempotency keys of the requests that are running.
 	creating sync.Map
-	settling [256]sync.Mutex
+	settling [1024]sync.Mutex
+	// published is the last event that NATS is known to have.
+	published atomic.Int64
+	// scanned holds, by type, where the last two scans got to.
+	scanning sync.Mutex
+	scanned  map[string][2]string
 }
 
-// New makes a broker. [Broker.Run] does the work that no request waits for.
-func New(parts Parts) *Broker { return &Broker{parts: parts} }
-
-// Authenticate gives the caller that a bearer token belongs to.
-func (b *Broker) Authenticate(ctx context.Context, token string) (auth.Principal, error) {
-	if p, found := b.parts.Principals.Find(token); found {
-		return p, nil
-	}
-	id, ok := auth.TaskOf(token)
-	if !ok {
-		return auth.Principal{}, auth.ErrUnknown
-	}
-	t, err := b.parts.Store.Get(ctx, id)
-	if problem.Is(err, http.StatusNotFound) {
-		err = auth.ErrUnknown
-	}
-	if err != nil {
-		return auth.Principal{}, err
-	}
-	return auth.Holder(t, token)
+// Open makes a broker, and readies OpenFGA for its rules. [Broker.Run] does the
+// work that no request waits for.
+func Open(ctx context.Context, parts Parts) (*Broker, error) {
+	rates := parts.Rates
+	b := &Broker{parts: parts, metrics: newMetrics(), stopping: make(chan struct{}), familiar: remembered[bool](), scanned: map[string][2]string{},
+		signIns: newThrottle(rates.FailedSignIns), plans: newThrottle(rates.Plans), creations: newThrottle(rates.Tasks), checks: newThrottle(rates.Checks)}
+	return b, b.Reload(ctx, parts.Rules)
 }
+
+// Rules gives those in force.
+func (b *Broker) Rules() *Rules { return b.rules.Load() }
+
+// Reload puts rules in force for every check that starts after it. On an error
+// the old ones stay.
+func (b *Broker) Reload(ctx context.Context, rules Rules) error {
+	if err := b.reconcile(ctx, &rules); err != nil {
+		return err
+	}
+	b.rules.Store(&rules)
+	if every, agents := rules.Ceilings.Shadowed(); every || len(agents) > 0 {
+		b.parts.Log.Warn("shadow mode is on: plans are not enforced", "every_agent", every, "agents", agents)
+	}
+	return nil
+}
+
+// Drain ends waits and streams, and makes the service not ready. Other requests go on.
+func (b *Broker) Drain() { close(b.stopping) }
+
+var errStopping = problem.New(http.StatusServiceUnavailable, "the service is stopping; try again")
 
 // Ready reports whether checks can be served. It ignores the model.
 func (b *Broker) Ready(ctx context.Context) error {
+	select {
+	case <-b.stopping:
+		return errStopping
+	default:
+	}
 	if err := b.parts.Store.Ready(); err != nil {
 		return err
 	}
@@ -103,13 +147,22 @@ func openFGADown(err error) error { return problem.Unavailable("OpenFGA", err) }
 
 // step applies an event to a task, durably.
 func (b *Broker) step(ctx context.Context, id string, event task.Event) (*task.Task, error) {
-	c, err := b.parts.Store.Update(ctx, id, "", func(t *task.Task, _ *task.CallRecord) (*task.Change, error) {
+	c, err := b.update(ctx, id, "", func(t *task.Task, _ *task.CallRecord) (*task.Change, error) {
 		return task.Step(t, event, b.now())
 	})
 	if err != nil {
 		return nil, err
 	}
 	return c.Task, nil
+}
+
+// update is the store's, and counts the tasks that it ends.
+func (b *Broker) update(ctx context.Context, id, callID string, step func(*task.Task, *task.CallRecord) (*task.Change, error)) (*task.Change, error) {
+	c, err := b.parts.Store.Update(ctx, id, callID, step)
+	if err == nil && slices.ContainsFunc(c.Notices, func(n task.Notice) bool { return n.Type == task.TaskEnded }) {
+		b.metrics.ended.WithLabelValues(string(c.Task.Status)).Inc()
+	}
+	return c, err
 }
 
 // current reads a task as time has left it, with or without the sweeper.
@@ -138,13 +191,15 @@ func (b *Broker) await(ctx context.Context, id string, limit time.Duration, wait
 		case <-changed:
 		case <-timeUp:
 			return b.current(ctx, id)
+		case <-b.stopping:
+			return b.current(ctx, id)
 		case <-ctx.Done():
 			return nil, callerGone(ctx)
 		}
 	}
 }
 
-// callerGone is an error once the caller has left or the service is stopping.
+// callerGone is an error once the caller has left.
 func callerGone(ctx context.Context) error { return problem.Unavailable("the service", ctx.Err()) }
 
 func (b *Broker) now() time.Time { return b.parts.Now().UTC() }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"net/http"
 	"time"
 
 	"github.com/remit/remit/broker/auth"
@@ -23,59 +25,66 @@ func (b *Broker) Check(ctx context.Context, p auth.Principal, id string, req tas
 // check fails with runnable's error, and spends nothing, where it would allow a new call.
 func (b *Broker) check(ctx context.Context, p auth.Principal, id string, req task.CheckRequest, wait time.Duration,
 	runnable func() error) (task.Decision, error) {
-	t, err := b.open(ctx, p, toCheck, id)
+	t, err := b.glance(ctx, p, toCheck, id)
 	if err != nil {
 		return task.Decision{}, err
 	}
-	check, err := b.examine(t, req)
-	if err != nil {
+	arguments, err := parseArguments(req)
+	if err := cmp.Or(err, b.checks.admit(id, "checks for one task")); err != nil {
 		return task.Decision{}, err
 	}
-	check.Actor = p.ID()
 	recall := req.CallID // A fresh id has no record to look up.
-	until := time.Now().Add(min(wait, MaxWait))
-	for {
-		d, err := b.decide(ctx, t, check, recall, runnable)
-		switch {
-		case errors.Is(err, task.ErrStale):
-			t, err = b.current(ctx, id)
-		case err != nil || d.Decision != task.Wait || !time.Now().Before(until):
-			return d, err
-		default:
-			recall = check.CallID
-			waits := func(t *task.Task) bool { return t.Awaits(d.ApprovalID) }
-			if t, err = b.await(ctx, id, time.Until(until), waits); err == nil && waits(t) {
-				return d, nil
+	if req.CallID == "" {
+		req.CallID = newID("c_")
+	}
+	for until := time.Now().Add(min(wait, MaxWait)); ; {
+		began := time.Now()
+		check := b.examine(t, req, arguments)
+		check.Actor = p.ID()
+		c, err := b.decide(ctx, t, check, recall, runnable)
+		if errors.Is(err, task.ErrStale) {
+			if t, err = b.current(ctx, id); err == nil {
+				continue
 			}
 		}
 		if err != nil {
+			if problem.Is(err, http.StatusServiceUnavailable) && ctx.Err() == nil {
+				observe(b.metrics.checks, "", began, err)
+			}
 			return task.Decision{}, err
+		}
+		b.parts.Store.Tally(c)
+		observe(b.metrics.checks, cmp.Or(string(c.Outcome()), "waiting"), began, nil)
+		d := c.Decision
+		if d.Decision != task.Wait || !time.Now().Before(until) {
+			return d, nil
+		}
+		recall = req.CallID
+		waits := func(t *task.Task) bool { return t.Awaits(d.ApprovalID) }
+		if t, err = b.await(ctx, id, time.Until(until), waits); err != nil {
+			return task.Decision{}, err
+		} else if waits(t) {
+			return d, nil
 		}
 	}
 }
 
-// examine works out all that depends on the call alone.
-func (b *Broker) examine(t *task.Task, req task.CheckRequest) (task.Check, error) {
-	arguments, err := parseArguments(req)
-	if err != nil {
-		return task.Check{}, err
-	}
+// examine works out all that depends on the call and the rules in force.
+func (b *Broker) examine(t *task.Task, req task.CheckRequest, arguments map[string]any) task.Check {
+	rules := b.Rules()
 	check := task.Check{CallID: req.CallID, Tool: req.Tool, NewID: newApprovalID}
-	if check.CallID == "" {
-		check.CallID = newID("c_")
-	}
-	check.Ceiling, _ = b.parts.Ceilings.For(t.Agent)
-	call, err := grants.NewCall(b.parts.Catalog, req.Tool, arguments)
+	check.Ceiling, _ = rules.Ceilings.For(t.Agent)
+	call, err := grants.NewCall(rules.Catalog, req.Tool, arguments)
 	if err != nil {
 		check.Fault, check.Arguments = err.Error(), canon.Encode(arguments)
 		check.Hash = grants.Hash(req.Tool, check.Arguments)
-		return check, nil //nolint:nilerr // A malformed call is denied, and that is audited.
+		return check
 	}
 	check.Arguments, check.Hash = call.Arguments, call.Hash
-	if check.Fault = b.parts.Upstreams.Drift(call.Tool); check.Fault == "" {
+	if check.Fault = rules.Upstreams.Drift(call.Tool); check.Fault == "" {
 		check.Call, check.Forbidden = call, check.Ceiling.Forbids(call)
 	}
-	return check, nil
+	return check
 }
 
 func parseArguments(req task.CheckRequest) (map[string]any, error) {
@@ -102,15 +111,15 @@ func parseArguments(req task.CheckRequest) (map[string]any, error) {
 
 // decide matches the call and asks OpenFGA, then in one transaction confirms
 // that the task is live, spends the budget and writes the audit entry.
-func (b *Broker) decide(ctx context.Context, t *task.Task, check task.Check, recall string, runnable func() error) (task.Decision, error) {
+func (b *Broker) decide(ctx context.Context, t *task.Task, check task.Check, recall string, runnable func() error) (*task.Change, error) {
 	check.Revision = t.Revision()
-	if check.Call != nil && check.Forbidden == "" && !t.Status.Ended() {
-		if err := b.confirm(ctx, t, &check); err != nil {
-			return task.Decision{}, cmp.Or(callerGone(ctx), openFGADown(err))
-		}
+	var outage error
+	if check.Call != nil && check.Forbidden == "" && !t.Status.Ended() && (t.ExpiresAt.IsZero() || b.now().Before(t.ExpiresAt)) {
+		outage = openFGADown(b.confirm(ctx, t, &check))
 	}
-	c, err := b.parts.Store.Update(ctx, t.ID, recall, func(t *task.Task, prior *task.CallRecord) (*task.Change, error) {
-		if err := callerGone(ctx); err != nil {
+	step := func(t *task.Task, prior *task.CallRecord) (*task.Change, error) {
+		// Another replica may have ended the task, and then OpenFGA does not matter.
+		if err := cmp.Or(callerGone(ctx), outage); err != nil && !t.Status.Ended() {
 			return nil, err
 		}
 		check.Prior = prior
@@ -119,24 +128,52 @@ func (b *Broker) decide(ctx context.Context, t *task.Task, check task.Check, rec
 			err = runnable()
 		}
 		return c, err
-	})
-	if err != nil {
-		return task.Decision{}, err
 	}
-	return c.Decision, nil
+	c, err := b.update(ctx, t.ID, recall, step)
+	if !errors.Is(err, task.ErrUntraced) {
+		return c, err
+	}
+	trace := grants.NewTrace(t.ID, check.Call, t.Messages, t.Context)
+	if err := b.parts.Store.Sightings(ctx, t.ID, trace.See); err != nil {
+		return nil, err
+	}
+	check.Origins = append([]grants.Origin{}, trace...)
+	return b.update(ctx, t.ID, recall, step)
 }
 
-// confirm asks OpenFGA about each grant that the call lies within.
-func (b *Broker) confirm(ctx context.Context, t *task.Task, check *task.Check) (err error) {
-	if check.Ceiling.Stands(check.Tool) {
-		check.Standing, err = b.canCall(ctx, t.ID, []string{grants.ToolObject(check.Tool)})
+// confirm asks OpenFGA about the task's user, and about each grant that the call lies within.
+func (b *Broker) confirm(ctx context.Context, t *task.Task, check *task.Check) error {
+	needs, fault := check.Call.UserNeeds(b.parts.UserType, t.User)
+	lacked, err := b.lacking(ctx, needs...)
+	switch {
+	case fault != nil:
+		check.Barred = fault.Error()
+		return nil //nolint:nilerr // The call is denied, and that is audited.
+	case err != nil:
+		return err
+	case lacked != nil:
+		check.Barred = fmt.Sprintf("%s does not have %s on %s", t.User, lacked.Relation, lacked.Object)
+		return nil
+	case check.Ceiling.Stands(check.Tool):
+		lacked, err = b.lacking(ctx, grants.CallTuple(t.ID, grants.ToolObject(check.Tool)))
+		check.Standing = lacked == nil
 		return err
 	}
 	for _, m := range t.Matches(check.Call) {
+		if lacked, err := b.lacking(ctx, m.Inherited...); err != nil {
+			return err
+		} else if lacked != nil {
+			continue
+		}
 		permission := &t.Grants[m.Grant].Permission
-		if m.Confirmed, err = b.canCall(ctx, t.ID, permission.ObjectsFor(t.ID, check.Call)); err != nil {
+		var own []grants.Tuple
+		for _, object := range permission.ObjectsFor(t.ID, check.Call) {
+			own = append(own, grants.CallTuple(t.ID, object))
+		}
+		if lacked, err = b.lacking(ctx, own...); err != nil {
 			return err
 		}
+		m.Confirmed = lacked == nil
 		if check.Matches = append(check.Matches, m); m.Confirmed && permission.MaxCalls == 0 {
 			break // Nothing can use this one up.
 		}
@@ -144,11 +181,12 @@ func (b *Broker) confirm(ctx context.Context, t *task.Task, check *task.Check) (
 	return nil
 }
 
-func (b *Broker) canCall(ctx context.Context, taskID string, objects []string) (bool, error) {
-	for _, object := range objects {
-		if allowed, err := b.parts.Tuples.Check(ctx, taskID, object, b.now()); !allowed {
-			return false, err
+// lacking gives the first of the tuples that OpenFGA does not confirm, or nil.
+func (b *Broker) lacking(ctx context.Context, tuples ...grants.Tuple) (*grants.Tuple, error) {
+	for i := range tuples {
+		if holds, err := b.parts.Tuples.Check(ctx, tuples[i], b.now()); !holds {
+			return &tuples[i], err
 		}
 	}
-	return true, nil
+	return nil, nil
 }

@@ -28,7 +28,10 @@ func (b *Broker) Create(ctx context.Context, p auth.Principal, req task.Request,
 	if err := cmp.Or(toCreate.require(p), b.validate(p, req), validName("Idempotency-Key", key)); err != nil {
 		return task.Created{}, err
 	}
-	ceiling, _ := b.parts.Ceilings.For(req.Agent)
+	if err := b.creations.admit(p.ID(), "tasks"); err != nil {
+		return task.Created{}, err
+	}
+	ceiling, _ := b.Rules().Ceilings.For(req.Agent)
 	t := &task.Task{ID: newID("t_"), Owner: p.ID(), User: req.User, Agent: req.Agent, Mode: req.Mode, Status: task.PendingApproval,
 		Context: req.Context, TTL: canon.Duration(min(req.TTL.Or(defaultTTL), ceiling.MaxTTL)), IdempotencyKey: key}
 	if key != "" {
@@ -93,7 +96,8 @@ func (b *Broker) validate(p auth.Principal, req task.Request) error {
 	if err := cmp.Or(validPrompt(req.Prompt), validName("user", req.User), validName("agent", req.Agent)); err != nil {
 		return err
 	}
-	_, listed := b.parts.Ceilings.For(req.Agent)
+	rules := b.Rules()
+	ceiling, listed := rules.Ceilings.For(req.Agent)
 	switch {
 	case req.User == "":
 		return problem.Invalid("user: is required")
@@ -105,18 +109,18 @@ func (b *Broker) validate(p auth.Principal, req task.Request) error {
 		return problem.Forbidden("agent: %s may not start %q", p.Name, req.Agent)
 	case !listed:
 		return problem.Invalid("agent: the policy lists no agent %q", req.Agent)
-	case req.Mode == task.Interactive && !slices.Contains(b.parts.Principals.Names(toDecide.roles...), req.User):
+	case req.Mode == task.Interactive && !ceiling.Shadow && rules.OIDC == nil && !slices.Contains(rules.Principals.Names(toDecide.roles...), req.User):
 		return problem.Invalid("user: nobody could approve this task, since no approver is named %q", req.User)
 	case len(req.Permissions) > grants.MaxPermissions:
 		return problem.Invalid("permissions: a plan holds at most %d", grants.MaxPermissions)
 	}
 	for kind := range req.Context.Directory {
-		if !b.parts.Catalog.HasKind(kind) {
+		if !rules.Catalog.HasKind(kind) {
 			return problem.Invalid("context.directory: %.80q is not a kind of the catalog", kind)
 		}
 	}
 	for i, permission := range req.Permissions {
-		if err := permission.Validate(b.parts.Catalog); err != nil {
+		if err := permission.Validate(rules.Catalog); err != nil {
 			return problem.Invalid("%v", canon.Within(err, "permissions", i))
 		}
 	}

@@ -25,7 +25,10 @@ func (b *Broker) Follow(ctx context.Context, p auth.Principal, after int64, send
 	if err != nil {
 		return err
 	}
-	return b.follow(ctx, after, func(events []store.Event) error {
+	return b.follow(ctx, after, b.stopping, func(events []store.Event) error {
+		if !b.Stands(p) {
+			return auth.ErrUnknown
+		}
 		var seen []store.Event
 		for _, e := range events {
 			if sees(p, "", e.Owner, e.User) {
@@ -36,27 +39,31 @@ func (b *Broker) Follow(ctx context.Context, p auth.Principal, after int64, send
 	})
 }
 
-// Relay publishes every event at least once and in order, from where the last
-// relay stopped, until the context ends or publish fails.
-func (b *Broker) Relay(ctx context.Context, publish func(store.Event) error) error {
-	after, err := b.parts.Store.Published(ctx)
+// Relay publishes every event after the last that was published, at least once and
+// in order, until the context ends or publish fails. When that last one is not
+// stored here, it starts from the oldest.
+func (b *Broker) Relay(ctx context.Context, last store.Event, publish func([]store.Event) error) error {
+	stored, err := b.parts.Store.HasEvent(ctx, last.Seq, last.ID)
 	if err != nil {
 		return err
 	}
-	return b.follow(ctx, after, func(events []store.Event) error {
-		for _, e := range events {
-			if err := publish(e); err != nil {
-				return err
-			}
-		}
+	if !stored {
+		last.Seq = 0
+	}
+	b.published.Store(last.Seq)
+	return b.follow(ctx, last.Seq, nil, func(events []store.Event) error {
 		if len(events) == 0 {
 			return nil
 		}
-		return b.parts.Store.MarkPublished(events[len(events)-1].Seq)
+		err := publish(events)
+		if err == nil {
+			b.published.Store(events[len(events)-1].Seq)
+		}
+		return err
 	})
 }
 
-func (b *Broker) follow(ctx context.Context, after int64, send func([]store.Event) error) error {
+func (b *Broker) follow(ctx context.Context, after int64, stopping <-chan struct{}, send func([]store.Event) error) error {
 	changed, stop := b.parts.Store.Watch(store.NewEvents)
 	defer stop()
 	for err := send(nil); ; {
@@ -73,6 +80,9 @@ func (b *Broker) follow(ctx context.Context, after int64, send func([]store.Even
 		}
 		select {
 		case <-changed:
+			time.Sleep(gather) // One read serves the commits that come together.
+		case <-stopping:
+			return errStopping
 		case <-time.After(Heartbeat):
 			err = send(nil)
 		case <-ctx.Done():

@@ -197,7 +197,10 @@ func TestTasksThatExpireUnattendedLeaveNoTuples(t *testing.T) {
 	r.Stop()
 	r.Advance(21 * 24 * time.Hour)
 	r.Restart(rt.Options{})
-	rt.Eventually(t, "the store is empty", func() bool { return len(rt.Collect(t, r.Parts.Tuples.All(t.Context()))) == 0 })
+	rt.Eventually(t, "the store is empty", func() bool {
+		all, err := r.Parts.Tuples.Read(t.Context(), "", "")
+		return err == nil && len(all) == 0
+	})
 	if n := len(rt.Collect(t, r.Admin.Tasks(t.Context(), task.Query{Status: "expired", Limit: 7}))); n != 20 {
 		t.Errorf("%d tasks are expired", n)
 	}

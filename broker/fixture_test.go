@@ -13,6 +13,7 @@ import (
 	"github.com/remit/remit/broker"
 	"github.com/remit/remit/broker/task"
 	rt "github.com/remit/remit/cmd/remit/remittest"
+	"github.com/remit/remit/grants"
 )
 
 const (
@@ -74,30 +75,30 @@ func (f *flaky) options() rt.Options {
 	return rt.Options{Adjust: func(parts *broker.Parts) { f.Tuples, parts.Tuples = parts.Tuples, f }}
 }
 
-func (f *flaky) Write(ctx context.Context, id string, objects []string, until time.Time) error {
+func (f *flaky) Write(tuples []grants.Tuple) error {
 	if f.down.Load() {
 		return errCut
 	}
-	if f.beforeWrite != nil {
-		f.beforeWrite(id)
+	if f.beforeWrite != nil && len(tuples) > 0 {
+		f.beforeWrite(tuples[0].TaskID())
 	}
-	return f.Tuples.Write(ctx, id, objects, until)
+	return f.Tuples.Write(tuples)
 }
 
-func (f *flaky) Delete(ctx context.Context, id string, objects []string) error {
+func (f *flaky) Delete(tuples []grants.Tuple) error {
 	if f.down.Load() {
 		return errCut
 	}
-	return f.Tuples.Delete(ctx, id, objects)
+	return f.Tuples.Delete(tuples)
 }
 
-func (f *flaky) Check(ctx context.Context, id, object string, now time.Time) (bool, error) {
+func (f *flaky) Check(ctx context.Context, tuple grants.Tuple, now time.Time) (bool, error) {
 	if f.down.Load() {
 		return false, errCut
 	}
-	allowed, err := f.Tuples.Check(ctx, id, object, now)
+	allowed, err := f.Tuples.Check(ctx, tuple, now)
 	if f.afterCheck != nil {
-		f.afterCheck(id)
+		f.afterCheck(tuple.TaskID())
 	}
 	return allowed, err
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
-	"github.com/remit/remit/grants/fga"
 )
 
 func TestWhatEachModeDoesWithEachCall(t *testing.T) {
@@ -263,7 +262,7 @@ func TestADeletedTupleRevokesAndIsNeverRewritten(t *testing.T) {
 	r := start(t, "policy: {auto_approve: [write]}")
 	created := r.Activate(task.Interactive, postMany)
 	r.Expect(task.Allow, created, post)
-	rt.Must(t, r.Parts.Tuples.Delete(t.Context(), created.ID, []string{"tool_resource:post_message/C0123"}))
+	rt.Must(t, r.Parts.Tuples.Delete([]grants.Tuple{grants.CallTuple(created.ID, "tool_resource:post_message/C0123")}))
 	r.Script("Also #general", `[{tool: post_message, arguments: {channel_id: {one_of: [C0123, C0100]}}}]`)
 	_, err := r.Orchestrator.AddMessage(t.Context(), created.ID, "Also #general")
 	rt.Must(t, err)
@@ -275,12 +274,12 @@ func TestStandingToolsFollowThePolicyAtEachStart(t *testing.T) {
 	r := start(t, "policy: {standing_tools: [list_channels]}")
 	created := r.Activate(task.Autonomous, "[]")
 	r.Restart(rt.Options{Config: "policy: {standing_tools: [get_project]}"})
-	if tuples := r.Tuples(fga.EveryTask); len(tuples) != 1 || tuples[0].Object != "tool:get_project" {
+	if tuples := r.Tuples("*"); len(tuples) != 1 || tuples[0].Object != "tool:get_project" {
 		t.Errorf("got %v", tuples)
 	}
 	r.Expect(task.Deny, created, rt.Call("", "list_channels", `{}`))
 	r.Expect(task.Allow, created, read)
-	rt.Must(t, r.Parts.Tuples.Delete(t.Context(), fga.EveryTask, []string{"tool:get_project"}))
+	rt.Must(t, r.Parts.Tuples.Delete([]grants.Tuple{grants.StandingTuple("get_project")}))
 	r.Expect(task.Deny, created, read)
 }
 

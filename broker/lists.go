@@ -3,6 +3,7 @@ package broker
 import (
 	"cmp"
 	"context"
+	"net/http"
 	"slices"
 	"strconv"
 
@@ -45,14 +46,13 @@ func list[T any, S ~string](ctx context.Context, p auth.Principal, q task.Query,
 	if q.Status != "" && !slices.Contains(statuses, S(q.Status)) {
 		return page, problem.Invalid("status: must be one of %v", statuses)
 	}
-	f.Status, f.User, f.Agent, f.TaskID = q.Status, q.User, q.Agent, q.TaskID
-	if p.Role == auth.Orchestrator {
-		f.Owner = p.ID()
+	if len(q.Search) > task.MaxName {
+		return page, problem.Invalid("q: is longer than %d bytes", task.MaxName)
 	}
-	if p.Role == auth.Approver {
-		if f.User = p.Name; q.User != "" && q.User != p.Name {
-			return page, nil
-		}
+	f.Status, f.User, f.Agent, f.TaskID, f.Search = q.Status, q.User, q.Agent, q.TaskID, q.Search
+	f, some := within(p, f)
+	if !some {
+		return page, nil
 	}
 	rows, err := find(ctx, f)
 	if err != nil {
@@ -61,6 +61,9 @@ func list[T any, S ~string](ctx context.Context, p auth.Principal, q task.Query,
 	rows, page.Next = cut(rows, f, func(row store.Listed) int64 { return row.Seq })
 	for _, row := range rows {
 		item, status, err := view(row.ID)
+		if problem.Is(err, http.StatusNotFound) {
+			continue // It has just been pruned.
+		}
 		if err != nil {
 			return page, err
 		}
@@ -72,17 +75,20 @@ func list[T any, S ~string](ctx context.Context, p auth.Principal, q task.Query,
 }
 
 // Audit gives a task's transitions and decisions, oldest first.
-func (b *Broker) Audit(ctx context.Context, p auth.Principal, id string, q task.Query) (page task.Page[task.Entry], err error) {
-	if _, err := b.open(ctx, p, toAudit, id); err != nil {
-		return page, err
-	}
+func (b *Broker) Audit(ctx context.Context, p auth.Principal, id string, q task.Query) (task.Page[task.Entry], error) {
+	_, err := b.open(ctx, p, toAudit, id)
 	q.Limit = cmp.Or(q.Limit, maxPage)
+	return entries(err, q, func(f store.Filter) ([]task.Entry, error) { return b.parts.Store.Audit(ctx, id, f.Cursor, f.Limit) })
+}
+
+// entries gives a page of audit entries, unless the caller is refused.
+func entries(refusal error, q task.Query, read func(store.Filter) ([]task.Entry, error)) (page task.Page[task.Entry], err error) {
 	f, err := paging(q)
-	if err != nil {
+	if err := cmp.Or(refusal, err); err != nil {
 		return page, err
 	}
-	entries, err := b.parts.Store.Audit(ctx, id, f.Cursor, f.Limit)
-	page.Items, page.Next = cut(entries, f, func(e task.Entry) int64 { return e.Seq })
+	rows, err := read(f)
+	page.Items, page.Next = cut(rows, f, func(e task.Entry) int64 { return e.Seq })
 	return page, err
 }
 

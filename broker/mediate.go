@@ -18,8 +18,8 @@ import (
 // itself, so it may report their results, which the agent's token alone may not.
 type Mediation struct {
 	TaskID, User string
-	// Ended is as of [Broker.Mediate]. A check finds out afresh.
-	Ended bool
+	// Traces is set when every result matters, to tell a person where a target came from.
+	Traces bool
 
 	broker *Broker
 	caller auth.Principal
@@ -34,27 +34,36 @@ func (b *Broker) Mediate(ctx context.Context, token string) (*Mediation, error) 
 	if p.TaskID == "" {
 		return nil, problem.Forbidden("the gateway takes a task's token, not that of the role %s", p.Role)
 	}
-	t, err := b.open(ctx, p, toCheck, p.TaskID)
+	t, err := b.glance(ctx, p, toCheck, p.TaskID)
 	if err != nil {
 		return nil, err
 	}
-	return &Mediation{TaskID: t.ID, User: t.User, Ended: t.Status.Ended(), broker: b, caller: p}, nil
+	return &Mediation{TaskID: t.ID, User: t.User, Traces: t.Mode == task.Interactive, broker: b, caller: p}, nil
+}
+
+// Live is an error once the task has ended.
+func (m *Mediation) Live(ctx context.Context) error {
+	t, err := m.broker.current(ctx, m.TaskID)
+	if err == nil && t.Status.Ended() {
+		err = problem.Forbidden("the task is %s", t.Status)
+	}
+	return err
 }
 
 // Tools lists what the task can hope to call: all that the ceiling allows when a
-// person can be asked, and otherwise its plan's tools and the standing ones.
+// person can be asked or in shadow mode, and otherwise its plan's tools and the standing ones.
 func (m *Mediation) Tools(ctx context.Context) ([]*catalog.Tool, error) {
-	parts := m.broker.parts
+	rules := m.broker.Rules()
 	t, err := m.broker.open(ctx, m.caller, toRead, m.TaskID)
 	if err != nil || t.Status.Ended() {
 		return nil, err
 	}
-	ceiling, _ := parts.Ceilings.For(t.Agent)
+	ceiling, _ := rules.Ceilings.For(t.Agent)
 	held := t.Held()
-	return slices.DeleteFunc(slices.Clone(parts.Catalog.Tools), func(tool *catalog.Tool) bool {
+	return slices.DeleteFunc(slices.Clone(rules.Catalog.Tools), func(tool *catalog.Tool) bool {
 		planned := slices.ContainsFunc(held, func(p grants.Permission) bool { return p.Tool == tool.Name })
-		return !ceiling.Offers(tool) || parts.Upstreams.Drift(tool) != "" ||
-			t.Mode != task.Interactive && !planned && !ceiling.Stands(tool.Name)
+		return !ceiling.Offers(tool) || rules.Upstreams.Drift(tool) != "" ||
+			t.Mode != task.Interactive && !ceiling.Shadow && !planned && !ceiling.Stands(tool.Name)
 	}), nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/remit/remit/broker/auth"
 	"github.com/remit/remit/broker/problem"
@@ -44,26 +45,31 @@ func (b *Broker) AddMessage(ctx context.Context, p auth.Principal, id string, re
 
 // plan works out what a message adds to a task, from a saved plan unless that is nil.
 func (b *Broker) plan(ctx context.Context, p auth.Principal, t *task.Task, text string, saved []grants.Permission) (task.Message, error) {
-	ceiling, _ := b.parts.Ceilings.For(t.Agent)
+	rules := b.Rules()
+	ceiling, _ := rules.Ceilings.For(t.Agent)
 	proposal := intent.Proposal{Permissions: saved}
 	if saved == nil {
-		var err error
-		proposal, err = b.parts.Planner.Plan(ctx, intent.Request{Prompt: text, Earlier: t.Messages, Context: t.Context, Offered: ceiling.Offers})
+		began, err := time.Now(), b.plans.admit(t.User, "plans for one user")
 		if err != nil {
+			return task.Message{}, err
+		}
+		proposal, err = rules.Planner.Plan(ctx, intent.Request{Prompt: text, Earlier: t.Messages, Context: t.Context, Offered: ceiling.Offers})
+		if observe(b.metrics.plans, "planned", began, err); err != nil {
 			return task.Message{}, plannerFault(err)
 		}
 	}
 	held := t.Held()
 	plan, refused := grants.Admit(proposal.Permissions, grants.Terms{
-		Catalog: b.parts.Catalog, Ceiling: ceiling, Attended: t.Mode == task.Interactive, Held: held,
-		Find: Finder(ctx, b.parts.Upstreams, t.User, t.Context),
+		Catalog: rules.Catalog, Ceiling: ceiling, Attended: t.Mode == task.Interactive, Held: held,
+		Find: Finder(ctx, rules.Upstreams, t.User, t.Context),
 	})
 	plan = slices.DeleteFunc(plan, func(added grants.Permission) bool {
 		return slices.ContainsFunc(held, func(h grants.Permission) bool {
 			return h.Tool == added.Tool && h.Exact == "" && t.HasBudget(&h) && reflect.DeepEqual(constraints(h), constraints(added))
 		})
 	})
-	message := task.Message{Actor: p.ID(), Text: text, Permissions: plan, Refused: append(proposal.Refused, refused...), After: len(t.Messages)}
+	message := task.Message{Actor: p.ID(), Text: text, Permissions: plan, Refused: append(proposal.Refused, refused...),
+		After: len(t.Messages), Shadow: ceiling.Shadow}
 	if t.Mode == task.Interactive && !ceiling.AutoApproves(plan) {
 		message.Ask = &task.Ask{ID: newApprovalID(), Timeout: ceiling.ApprovalTimeout}
 	}

@@ -10,7 +10,8 @@ import (
 	"github.com/remit/remit/grants/canon"
 )
 
-// Report takes the yields out of an allowed call's result. It keeps nothing else of it.
+// Report takes the yields out of an allowed call's result. Of the rest it keeps
+// only hashes, by which an escalation says where a target came from.
 func (b *Broker) Report(ctx context.Context, p auth.Principal, id string, req task.ResultRequest) (task.Receipt, error) {
 	t, err := b.open(ctx, p, toReport, id)
 	if err != nil {
@@ -33,12 +34,15 @@ func (b *Broker) Report(ctx context.Context, p auth.Principal, id string, req ta
 		return task.Receipt{}, task.ErrNotAllowed
 	}
 	event := task.Result{Actor: p.ID(), Hash: grants.Hash("", canon.Encode(result))}
-	if tool := b.parts.Catalog.Tool(call.Tool); tool != nil {
+	if tool := b.Rules().Catalog.Tool(call.Tool); tool != nil {
 		if event.Yields, err = grants.Extract(tool, call.Scope, result, t.Held()); err != nil {
 			event.Note = err.Error()
 		}
 	}
-	c, err := b.parts.Store.Update(ctx, id, req.CallID, func(t *task.Task, prior *task.CallRecord) (*task.Change, error) {
+	if t.Mode == task.Interactive {
+		event.Sightings = grants.Sight(id, call.Tool, result)
+	}
+	c, err := b.update(ctx, id, req.CallID, func(t *task.Task, prior *task.CallRecord) (*task.Change, error) {
 		event.Prior = prior
 		return task.Step(t, event, b.now())
 	})

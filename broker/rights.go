@@ -6,6 +6,7 @@ import (
 
 	"github.com/remit/remit/broker/auth"
 	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/store"
 	"github.com/remit/remit/broker/task"
 )
 
@@ -27,6 +28,9 @@ var (
 	toComplete = may("complete tasks", auth.Orchestrator, auth.Enforcer)
 	toRevoke   = may("revoke tasks", auth.Orchestrator, auth.Approver)
 	toAudit    = may("read the audit log or tuples", auth.Orchestrator, auth.Approver)
+	toSignIn   = may("use the console", auth.Approver)
+	toObserve  = may("read figures about all tasks", auth.Observer)
+	toExport   = may("export the audit log")
 	toDecide   = may("give verdicts", auth.Approver)
 )
 
@@ -54,12 +58,34 @@ func sees(p auth.Principal, taskID, owner, user string) bool {
 	}
 }
 
-// open gives a task to a caller that has a right to it.
+// within narrows a filter to the tasks that a caller can see, if there are any.
+func within(p auth.Principal, f store.Filter) (_ store.Filter, some bool) {
+	some = p.Role != auth.Approver || f.User == "" || f.User == p.Name
+	switch p.Role {
+	case auth.Orchestrator:
+		f.Owner = p.ID()
+	case auth.Approver:
+		f.User = p.Name
+	}
+	return f, some
+}
+
+// open gives a task, as time has left it, to a caller that has a right to it.
 func (b *Broker) open(ctx context.Context, p auth.Principal, r right, id string) (*task.Task, error) {
+	return visible(ctx, p, r, id, b.current)
+}
+
+// glance is [Broker.open] for a caller that goes on to a transaction, where it
+// finds out whether the task has changed.
+func (b *Broker) glance(ctx context.Context, p auth.Principal, r right, id string) (*task.Task, error) {
+	return visible(ctx, p, r, id, b.parts.Store.Peek)
+}
+
+func visible(ctx context.Context, p auth.Principal, r right, id string, read func(context.Context, string) (*task.Task, error)) (*task.Task, error) {
 	if err := r.require(p); err != nil {
 		return nil, err
 	}
-	t, err := b.current(ctx, id)
+	t, err := read(ctx, id)
 	if err == nil && !sees(p, t.ID, t.Owner, t.User) {
 		return nil, problem.NotFound("task", id)
 	}

@@ -1,10 +1,11 @@
 package broker
 
 import (
+	"cmp"
 	"context"
 	"hash/crc32"
-	"net/http"
-	"slices"
+	"math/rand/v2"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -12,26 +13,38 @@ import (
 	"github.com/remit/remit/broker/problem"
 	"github.com/remit/remit/broker/store"
 	"github.com/remit/remit/broker/task"
-	"github.com/remit/remit/grants"
-	"github.com/remit/remit/grants/fga"
 )
 
 const (
 	sweepEvery = 250 * time.Millisecond
-	scanEvery  = 10 * time.Minute
+	// gather lets the tasks that end together be cleaned up together.
+	gather     = 20 * time.Millisecond
+	scanEvery  = 5 * time.Second
+	tallyEvery = 5 * time.Second
+	pruneEvery = 10 * time.Minute
 	// retryAfter keeps an outage from filling the log.
 	retryAfter = time.Second
-	// sweepers work on that many tasks at once, so that they share commits.
-	sweepers = 8
+	// sweepers work on that many tasks at once, so that they share commits and requests.
+	sweepers = 60
+	// Each replica takes sweepPage tasks at random from the first sweepPool that are
+	// due, so that replicas seldom take the same one.
+	sweepPage, sweepPool = 600, 6000
 )
 
-// Run sweeps and scans until the context ends. It never gives up on a deletion.
+// Run does the work that no request waits for, until the context ends. It never
+// gives up on a deletion. Every replica does all of it, and none leads.
 func (b *Broker) Run(ctx context.Context) error {
 	ended, stop := b.parts.Store.Watch(store.TaskEnded)
 	defer stop()
 	var group errgroup.Group
+	group.Go(func() error { return b.parts.Store.Listen(ctx) })
 	group.Go(func() error { return b.repeat(ctx, "sweep", sweepEvery, ended, b.Sweep) })
 	group.Go(func() error { return b.repeat(ctx, "scan for late tuples", scanEvery, nil, b.Scan) })
+	group.Go(func() error { return b.repeat(ctx, "prune", pruneEvery, nil, b.Prune) })
+	group.Go(func() error {
+		defer b.parts.Store.SaveTallies() //nolint:errcheck // They are only for the charts.
+		return b.repeat(ctx, "save the counts", tallyEvery, nil, func(context.Context) error { return b.parts.Store.SaveTallies() })
+	})
 	return group.Wait()
 }
 
@@ -45,6 +58,7 @@ func (b *Broker) repeat(ctx context.Context, what string, every time.Duration, e
 		select {
 		case <-time.After(pause):
 		case <-wake:
+			time.Sleep(gather)
 		case <-ctx.Done():
 			return nil
 		}
@@ -54,29 +68,55 @@ func (b *Broker) repeat(ctx context.Context, what string, every time.Duration, e
 // Sweep does all that is owed now: deadlines, then tuples to write or delete.
 // One task's failure holds up no other.
 func (b *Broker) Sweep(ctx context.Context) error {
-	due, err := b.parts.Store.Due(ctx, b.now())
-	if err != nil {
-		return err
+	for {
+		due, err := b.parts.Store.Due(ctx, b.now(), sweepPool)
+		if err != nil {
+			return err
+		}
+		page := len(due)
+		if b.parts.Store.Shared() {
+			rand.Shuffle(len(due), func(i, j int) { due[i], due[j] = due[j], due[i] })
+			page = min(page, sweepPage)
+		}
+		err = together(ctx, due[:page], func(id string) error { return b.settle(ctx, id) })
+		if err != nil || len(due) < sweepPage {
+			return err
+		}
 	}
+}
+
+// together does a job for each task, and stops early only when the context ends
+// or many jobs have failed, as in an outage.
+func together(ctx context.Context, tasks []store.Listed, job func(id string) error) error {
 	var group errgroup.Group
+	var failures atomic.Int64
 	group.SetLimit(sweepers)
-	for _, row := range due {
-		if ctx.Err() != nil {
+	for _, row := range tasks {
+		if ctx.Err() != nil || failures.Load() >= sweepers {
 			break
 		}
 		group.Go(func() error {
-			t, err := b.writeOwed(ctx, row.ID)
-			if err != nil || !t.OwesDelete() {
-				return err
+			err := job(row.ID)
+			if err != nil {
+				failures.Add(1)
 			}
-			if err := b.parts.Tuples.Delete(ctx, t.ID, t.Objects()); err != nil {
-				return openFGADown(err)
-			}
-			_, err = b.step(ctx, t.ID, task.Deleted{})
 			return err
 		})
 	}
-	return group.Wait()
+	return cmp.Or(group.Wait(), callerGone(ctx))
+}
+
+func (b *Broker) settle(ctx context.Context, id string) error {
+	t, err := b.writeOwed(ctx, id)
+	if err != nil || !t.OwesDelete() {
+		return err
+	}
+	if err := b.parts.Tuples.Delete(t.Tuples()); err != nil {
+		return openFGADown(err)
+	}
+	b.metrics.lag.Observe(b.now().Sub(t.EndedAt).Seconds())
+	_, err = b.step(ctx, id, task.Deleted{})
+	return err
 }
 
 // writeOwed writes the tuples of a task's recorded grants, then confirms them.
@@ -88,7 +128,7 @@ func (b *Broker) writeOwed(ctx context.Context, id string) (*task.Task, error) {
 	defer lock.Unlock()
 	t, err := b.current(ctx, id)
 	for err == nil && t.OwesWrite() {
-		if err := b.parts.Tuples.Write(ctx, id, t.Unwritten(), t.ExpiresAt); err != nil {
+		if err := b.parts.Tuples.Write(t.Unwritten()); err != nil {
 			return nil, openFGADown(err)
 		}
 		t, err = b.step(ctx, id, task.Written{Grants: len(t.Grants)})
@@ -96,41 +136,13 @@ func (b *Broker) writeOwed(ctx context.Context, id string) (*task.Task, error) {
 	return t, err
 }
 
-// Scan removes the tuples that landed after their task's were deleted. A tuple
-// whose task has no record here is not Remit's, and stays.
-func (b *Broker) Scan(ctx context.Context) error {
-	for tuple, err := range b.parts.Tuples.All(ctx) {
-		if err != nil {
-			return openFGADown(err)
-		}
-		status, err := b.parts.Store.Status(ctx, tuple.TaskID())
-		if err == nil && status.Ended() {
-			err = openFGADown(b.parts.Tuples.Delete(ctx, tuple.TaskID(), []string{tuple.Object}))
-		}
-		if err != nil && !problem.Is(err, http.StatusNotFound) {
-			return err
-		}
-	}
-	return nil
-}
+// changesKept is how long the log of an embedded OpenFGA outlasts a late tuple.
+const changesKept = 7 * 24 * time.Hour
 
-// ReconcileStanding makes the tuples of task:* those of the policy's standing tools.
-func (b *Broker) ReconcileStanding(ctx context.Context) error {
-	stored, err := b.parts.Tuples.Read(ctx, fga.EveryTask)
-	if err != nil {
+// Prune deletes what is older than the retention limit.
+func (b *Broker) Prune(ctx context.Context) error {
+	if err := b.parts.Store.Prune(ctx, b.now().Add(-b.parts.Retention)); err != nil {
 		return err
 	}
-	var wanted, stale []string
-	for _, tool := range b.parts.Ceilings.StandingTools() {
-		wanted = append(wanted, grants.ToolObject(tool))
-	}
-	for _, tuple := range stored {
-		if !slices.Contains(wanted, tuple.Object) {
-			stale = append(stale, tuple.Object)
-		}
-	}
-	if err := b.parts.Tuples.Delete(ctx, fga.EveryTask, stale); err != nil {
-		return err
-	}
-	return b.parts.Tuples.Write(ctx, fga.EveryTask, wanted, time.Time{})
+	return openFGADown(b.parts.Tuples.Prune(ctx, b.now().Add(-min(b.parts.Retention, changesKept))))
 }

@@ -2,6 +2,8 @@ package broker
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/remit/remit/broker/auth"
@@ -18,7 +20,10 @@ func (b *Broker) Task(ctx context.Context, p auth.Principal, id string, wait tim
 	if err != nil {
 		return task.View{}, err
 	}
-	return t.View(), nil
+	view := t.View()
+	ceiling, _ := b.Rules().Ceilings.For(t.Agent)
+	view.Shadow = ceiling.Shadow && !t.Status.Ended() || view.Shadow && t.Status.Ended()
+	return view, nil
 }
 
 // Complete ends a task whose work is done.
@@ -35,7 +40,7 @@ func (b *Broker) Revoke(ctx context.Context, p auth.Principal, id string) (task.
 func (b *Broker) end(ctx context.Context, p auth.Principal, r right, id string, end task.End) (task.View, error) {
 	// A caller that hangs up has still asked for the end.
 	ctx = context.WithoutCancel(ctx)
-	t, err := b.open(ctx, p, r, id)
+	t, err := b.glance(ctx, p, r, id)
 	if err == nil {
 		t, err = b.step(ctx, id, end)
 	}
@@ -47,9 +52,26 @@ func (b *Broker) end(ctx context.Context, p auth.Principal, r right, id string, 
 
 // Tuples gives a task's tuples as OpenFGA has them now.
 func (b *Broker) Tuples(ctx context.Context, p auth.Principal, id string) (task.Page[grants.Tuple], error) {
-	if _, err := b.open(ctx, p, toAudit, id); err != nil {
-		return task.Page[grants.Tuple]{}, err
+	var page task.Page[grants.Tuple]
+	t, err := b.open(ctx, p, toAudit, id)
+	if err != nil {
+		return page, err
 	}
-	tuples, err := b.parts.Tuples.Read(ctx, id)
-	return task.Page[grants.Tuple]{Items: tuples}, openFGADown(err)
+	var places [][2]string
+	for _, form := range []grants.Form{grants.WholeTool, grants.PerValue, grants.Opaque} {
+		places = append(places, [2]string{grants.Subject(id), string(form)})
+	}
+	for _, tuple := range t.Tuples() {
+		if objectType, _, _ := strings.Cut(tuple.Object, ":"); !slices.Contains(places, [2]string{tuple.User, objectType}) {
+			places = append(places, [2]string{tuple.User, objectType})
+		}
+	}
+	for _, place := range places {
+		stored, err := b.parts.Tuples.Read(ctx, place[0], place[1])
+		if err != nil {
+			return page, openFGADown(err)
+		}
+		page.Items = append(page.Items, stored...)
+	}
+	return page, nil
 }

@@ -132,6 +132,9 @@ func (ad *admission) constraint(p Permission, a *catalog.Argument, draft Constra
 	for _, s := range draft.OneOf {
 		c.list(ad.underCeiling(p, a, s)...)
 	}
+	if draft.In != nil {
+		c.In = ad.container(p, a, draft.In)
+	}
 	for _, name := range draft.Name {
 		ad.resolve(p, a, name, &c)
 	}

@@ -19,6 +19,8 @@ type Ceiling struct {
 	ApprovalTimeout time.Duration
 	// CancelOffPlan ends an autonomous task that tries a write outside its plan.
 	CancelOffPlan bool
+	// Shadow lets through what only the plan would stop.
+	Shadow bool
 
 	autoApprove                      []catalog.Effect
 	offered, standing, ask, allowAny set
@@ -101,13 +103,7 @@ func denied(patterns []string, a *catalog.Argument, v value) bool {
 
 // spellings adds a directory's names for an id, so a pattern may give either.
 func spellings(a *catalog.Argument, text string) []string {
-	out := a.Format().Spellings(text)
-	for name, id := range a.Kind.Directory {
-		if id.Text == text {
-			out = append(out, name)
-		}
-	}
-	return out
+	return append(a.Format().Spellings(text), Context{}.NamesOf(a.Kind, text)...)
 }
 
 func matchesAny(patterns, values []string, fold func(string) string) bool {

@@ -1,6 +1,8 @@
 package grants
 
 import (
+	"slices"
+
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/grants/catalog"
@@ -25,4 +27,20 @@ func (c Context) Find(kind *catalog.Kind, name string) []catalog.Entry {
 // Names reports whether values of a kind can be given by name.
 func (c Context) Names(kind *catalog.Kind) bool {
 	return kind != nil && (kind.Lookup != nil || len(kind.Directory) > 0 || len(c.Directory[kind.Name]) > 0)
+}
+
+// NamesOf gives the names that the context and the kind's directory have for an id.
+func (c Context) NamesOf(kind *catalog.Kind, id string) (names []string) {
+	if kind == nil {
+		return nil
+	}
+	for _, directory := range []catalog.Directory{c.Directory[kind.Name], kind.Directory} {
+		for name, listed := range directory {
+			if listed.Text == id {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return names
 }

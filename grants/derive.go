@@ -84,11 +84,9 @@ func (c *Call) pinned() Permission {
 	for path, values := range c.Targets() {
 		var pin Constraint
 		pin.list(values...)
-		if kind := c.Tool.Arguments[path].Kind; kind != nil {
-			for _, name := range slices.Sorted(maps.Keys(kind.Directory)) {
-				if id := kind.Directory[name]; slices.Contains(texts(values), id.Text) {
-					pin.Resolved = append(pin.Resolved, catalog.Entry{Name: name, ID: id})
-				}
+		for _, id := range pin.OneOf {
+			for _, name := range (Context{}).NamesOf(c.Tool.Arguments[path].Kind, id.Text) {
+				pin.Resolved = append(pin.Resolved, catalog.Entry{Name: name, ID: id})
 			}
 		}
 		p.Arguments[path] = pin

@@ -76,6 +76,10 @@ func (c Constraint) describe(a *catalog.Argument) string {
 	if len(c.From) > 0 {
 		ways = append(ways, c.describeFrom(a))
 	}
+	if c.In != nil {
+		outer := strings.TrimPrefix(c.In.constraint().describe(&catalog.Argument{}), "is ")
+		ways = append(ways, fmt.Sprintf("any %s in the %s %s", canon.Visible(a.KindName), canon.Visible(c.In.Kind), outer))
+	}
 	if c.Absent || a.Optional {
 		ways = append(ways, "left out")
 	}

@@ -10,24 +10,39 @@ import (
 // Allows reports whether a call lies within an admitted permission, given what
 // the task's allowed calls have yielded. Budgets are the caller's to count.
 func (p *Permission) Allows(c *Call, yields []Yielded) bool {
+	inherited, ok := p.Match("", c, yields)
+	return ok && len(inherited) == 0
+}
+
+// Match is [Permission.Allows] for a caller that can ask OpenFGA. The call lies
+// within the permission if ok is true and OpenFGA confirms all that is inherited.
+func (p *Permission) Match(taskID string, c *Call, yields []Yielded) (inherited []Tuple, ok bool) {
 	if p.Tool != c.Tool.Name {
-		return false
+		return nil, false
 	}
 	if p.Exact != "" {
-		return p.Exact == c.Hash
+		return nil, p.Exact == c.Hash
 	}
 	mentions := 0
 	for _, a := range c.Tool.Args {
 		constraint, mentioned := p.Arguments[a.Path]
-		if mentioned {
-			mentions++
+		if !mentioned {
+			if !allowsUnmentioned(a, c.held[a]) {
+				return nil, false
+			}
+			continue
 		}
-		if mentioned && !constraint.allows(a, c.held[a], yields) || !mentioned && !allowsUnmentioned(a, c.held[a]) {
-			return false
+		mentions++
+		if !constraint.allows(a, c.held[a], yields, func(v value) bool {
+			need, ok := onObject(p.holder(taskID, a.Path), a, v)
+			inherited = append(inherited, need)
+			return ok
+		}) {
+			return nil, false
 		}
 	}
 	// A constraint on an argument that has left the catalog can no longer be kept.
-	return mentions == len(p.Arguments)
+	return inherited, mentions == len(p.Arguments)
 }
 
 func allowsUnmentioned(a *catalog.Argument, h held) bool {
@@ -43,7 +58,7 @@ func allowsUnmentioned(a *catalog.Argument, h held) bool {
 	})
 }
 
-func (c Constraint) allows(a *catalog.Argument, h held, yields []Yielded) bool {
+func (c Constraint) allows(a *catalog.Argument, h held, yields []Yielded, mayInherit func(value) bool) bool {
 	if c.Any {
 		return true
 	}
@@ -53,7 +68,7 @@ func (c Constraint) allows(a *catalog.Argument, h held, yields []Yielded) bool {
 	}
 	where := c.words()
 	for _, v := range h.values {
-		if c.listed(a, v) < 0 && !c.bounds(a, v) && !c.yielded(a, v, where, yields) {
+		if c.listed(a, v) < 0 && !c.bounds(a, v) && !c.yielded(a, v, where, yields) && (c.In == nil || !mayInherit(v)) {
 			return false
 		}
 	}

@@ -36,8 +36,34 @@ type Tuple struct {
 // Subject is a task as the user of a tuple.
 func Subject(taskID string) string { return "task:" + taskID }
 
-// TaskID gives the task that the tuple is for.
-func (t Tuple) TaskID() string { return strings.TrimPrefix(t.User, Subject("")) }
+// TaskID gives the task that the tuple is for, or "".
+func (t Tuple) TaskID() string {
+	id, isTask := strings.CutPrefix(t.User, Subject(""))
+	if id, _, _ = strings.Cut(id, "/"); !isTask {
+		return ""
+	}
+	return id
+}
+
+// CanCall is the relation of a task to the objects of every [Form].
+const CanCall = "can_call"
+
+// CallTuple lets a task call an object.
+func CallTuple(taskID, object string) Tuple {
+	return Tuple{User: Subject(taskID), Relation: CanCall, Object: object}
+}
+
+// StandingTuple lets every task call a tool.
+func StandingTuple(tool string) Tuple { return CallTuple("*", ToolObject(tool)) }
+
+// Tuples lists all that is written for a permission.
+func (p *Permission) Tuples(taskID string, until time.Time) []Tuple {
+	tuples := p.domainTuples(taskID, until)
+	for _, object := range p.Objects(taskID) {
+		tuples = append(tuples, Tuple{Subject(taskID), CanCall, object, until})
+	}
+	return tuples
+}
 
 // maxObject is the longest object that OpenFGA takes.
 const maxObject = 256

@@ -73,6 +73,7 @@ type Constraint struct {
 	Where  canon.List[string] `json:"where,omitempty"`
 	Under  canon.List[string] `json:"under,omitempty"`
 	Max    *canon.Scalar      `json:"max,omitzero"`
+	In     *Container         `json:"in,omitzero"`
 	Absent bool               `json:"absent,omitzero"`
 	Any    bool               `json:"any,omitzero"`
 
@@ -91,7 +92,9 @@ type Refusal struct {
 }
 
 // open reports whether the constraint admits values that it does not list.
-func (c Constraint) open() bool { return c.Any || len(c.From) > 0 || len(c.Under) > 0 || c.Max != nil }
+func (c Constraint) open() bool {
+	return c.Any || len(c.From) > 0 || len(c.Under) > 0 || c.Max != nil || c.In != nil
+}
 
 // closed reports whether the constraint admits no value.
 func (c Constraint) closed() bool { return !c.open() && len(c.OneOf) == 0 }
@@ -119,7 +122,7 @@ func (c Constraint) validate(a *catalog.Argument, cat *catalog.Catalog) error {
 	case a == nil:
 		return errors.New("the tool has no such argument")
 	case c.closed() && len(c.Name) == 0 && !c.Absent:
-		return errors.New("the constraint is empty; use one_of, name, from, under, max, absent or any")
+		return errors.New("the constraint is empty; use one_of, name, from, under, max, in, absent or any")
 	case a.Role == catalog.Forbidden && (!c.closed() || len(c.Name) > 0):
 		return errors.New("the catalog forbids this argument")
 	case len(c.OneOf)+len(c.Name)+len(c.Under)+len(c.From)+len(c.Where) > MaxValues:
@@ -134,6 +137,11 @@ func (c Constraint) validate(a *catalog.Argument, cat *catalog.Catalog) error {
 		return errors.New("max needs an argument with the role amount")
 	case c.Max != nil && !isAmount(c.Max.Text):
 		return errors.New("max must be a number from 0 up")
+	}
+	if c.In != nil {
+		if err := c.In.validate(a, cat); err != nil {
+			return canon.Within(err, "in")
+		}
 	}
 	for _, root := range c.Under {
 		if roots, sound := a.Format().Normalize(root); !sound || !a.Format().Under(roots[0], roots[0]) {

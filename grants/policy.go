@@ -40,6 +40,9 @@ type Limits struct {
 	MaxAmounts map[string]canon.Scalar `json:"max_amounts,omitempty"`
 	// OffPlan is what an autonomous task's off-plan write does: cancel or deny.
 	OffPlan string `json:"off_plan,omitempty"`
+	// Shadow reports what the plans would stop, and stops only what the ceiling
+	// forbids. An agent that does not say has the policy's own.
+	Shadow *bool `json:"shadow,omitzero"`
 }
 
 // Ceilings holds the ceiling of each agent.
@@ -75,6 +78,15 @@ func (all *Ceilings) For(agent string) (*Ceiling, bool) {
 	return &Ceiling{}, false
 }
 
+// Shadowed reports whether every agent is in shadow mode, and else names those that are.
+func (all *Ceilings) Shadowed() (every bool, agents []string) {
+	agents = slices.DeleteFunc(slices.Sorted(maps.Keys(all.agents)), func(name string) bool { return !all.agents[name].Shadow })
+	if all.base.Shadow && len(agents) == len(all.agents) {
+		return true, nil
+	}
+	return false, agents
+}
+
 // StandingTools lists the tools that stand for any agent.
 func (all *Ceilings) StandingTools() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(all.base.standing)), func(tool string) bool { return !all.base.Stands(tool) })
@@ -104,6 +116,7 @@ func (l Limits) compile(cat *catalog.Catalog, outer *Ceiling) (*Ceiling, error) 
 		MaxTTL:          l.MaxTTL.Or(time.Hour),
 		ApprovalTimeout: l.ApprovalTimeout.Or(15 * time.Minute),
 		CancelOffPlan:   l.OffPlan != "deny",
+		Shadow:          l.Shadow != nil && *l.Shadow,
 		autoApprove:     l.AutoApprove,
 		offered:         expand("allow_tools", l.AllowTools, tools),
 		standing:        expand("standing_tools", l.StandingTools, tools),
@@ -129,6 +142,7 @@ func (c *Ceiling) narrowTo(outer *Ceiling, l Limits) {
 	c.MaxTTL = min(l.MaxTTL.Or(outer.MaxTTL), outer.MaxTTL)
 	c.ApprovalTimeout = min(l.ApprovalTimeout.Or(outer.ApprovalTimeout), outer.ApprovalTimeout)
 	c.CancelOffPlan = outer.CancelOffPlan || l.OffPlan == "cancel"
+	c.Shadow = c.Shadow || l.Shadow == nil && outer.Shadow
 	c.layers = append(c.layers, outer.layers...)
 	c.offered = intersect(outer.offered, c.offered, true)
 	c.standing = intersect(outer.standing, c.standing, l.StandingTools != nil)

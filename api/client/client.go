@@ -76,6 +76,16 @@ func (c *Client) Revoke(ctx context.Context, id string) (task.View, error) {
 	return call[task.View](ctx, c, http.MethodDelete, taskPath(id), nil, nil)
 }
 
+// RevokeAll ends every live task of a user or an agent.
+func (c *Client) RevokeAll(ctx context.Context, whose task.Revocation) (task.Revocations, error) {
+	return call[task.Revocations](ctx, c, http.MethodPost, "/revocations", whose, nil)
+}
+
+// Stats sums all tasks' checks over the last so long.
+func (c *Client) Stats(ctx context.Context, over time.Duration) (task.Stats, error) {
+	return call[task.Stats](ctx, c, http.MethodGet, "/stats?over="+url.QueryEscape(over.String()), nil, nil)
+}
+
 // Tuples gives a task's tuples as OpenFGA has them.
 func (c *Client) Tuples(ctx context.Context, id string) ([]grants.Tuple, error) {
 	page, err := call[task.Page[grants.Tuple]](ctx, c, http.MethodGet, taskPath(id)+"/tuples", nil, nil)
@@ -113,9 +123,19 @@ func (c *Client) Audit(ctx context.Context, id string) iter.Seq2[task.Entry, err
 	return pages[task.Entry](ctx, c, taskPath(id)+"/audit", task.Query{})
 }
 
+// Export gives all tasks' audit entries after the query's cursor, oldest first, through all pages.
+func (c *Client) Export(ctx context.Context, q task.Query) iter.Seq2[task.Entry, error] {
+	return pages[task.Entry](ctx, c, "/audit", q)
+}
+
+// Spared gives the calls that only shadow mode let through, newest first, through all pages.
+func (c *Client) Spared(ctx context.Context, q task.Query) iter.Seq2[task.Entry, error] {
+	return pages[task.Entry](ctx, c, "/shadow", q)
+}
+
 func pages[T any](ctx context.Context, c *Client, path string, q task.Query) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
-		params := url.Values{"status": {q.Status}, "user": {q.User}, "agent": {q.Agent}, "task_id": {q.TaskID}, "cursor": {q.Cursor}}
+		params := url.Values{"status": {q.Status}, "user": {q.User}, "agent": {q.Agent}, "task_id": {q.TaskID}, "q": {q.Search}, "cursor": {q.Cursor}}
 		if q.Limit > 0 {
 			params.Set("limit", strconv.Itoa(q.Limit))
 		}

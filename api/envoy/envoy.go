@@ -75,10 +75,8 @@ func (s service) judge(ctx context.Context, attributes *authv3.AttributeContext)
 	switch {
 	case err != nil:
 		return nil, err
-	case m.call == nil && mediation.Ended:
-		return nil, problem.Forbidden("the task has ended")
 	case m.call == nil:
-		return nil, nil
+		return nil, mediation.Live(ctx)
 	}
 	check := task.CheckRequest{Tool: attributes.GetContextExtensions()["prefix"] + m.call.Name, Arguments: m.call.Arguments}
 	d, err := mediation.Check(ctx, check, 0, func() error { return nil })

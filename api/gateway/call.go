@@ -122,7 +122,7 @@ func (g *Gateway) execute(ctx context.Context, c *caller, req *mcp.CallToolReque
 
 // report takes the result's yields, and says why there are none when that is not plain.
 func (g *Gateway) report(c *caller, tool *catalog.Tool, d task.Decision, result *upstream.Result) (note string) {
-	if len(tool.Yields) == 0 {
+	if len(tool.Yields) == 0 && !c.Traces {
 		return ""
 	}
 	root := result.Root()
@@ -130,7 +130,7 @@ func (g *Gateway) report(c *caller, tool *catalog.Tool, d task.Decision, result 
 		return ""
 	}
 	receipt, err := c.Report(context.WithoutCancel(c.present), d.CallID, root)
-	if err != nil {
+	if err != nil && len(tool.Yields) > 0 {
 		return "the result yields nothing: " + problem.Logged(g.log, err).Detail
 	}
 	return receipt.Note

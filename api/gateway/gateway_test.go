@@ -236,7 +236,9 @@ func TestAPendingCallAnswersInTimeAndRunsOnceAfterItsApproval(t *testing.T) {
 	a.expect(params("send", toAnn), "done")
 	r.ran(sentToAnn)
 
-	go func() { r.Decide(r.waiting(created), task.Verdict{Decision: task.Reject, Reason: "not her"}) }()
+	var person sync.WaitGroup
+	defer person.Wait()
+	person.Go(func() { r.Decide(r.waiting(created), task.Verdict{Decision: task.Reject, Reason: "not her"}) })
 	remittest.Eventually(t, "the denial comes with its reason", func() bool {
 		result, err := a.CallTool(t.Context(), params("send", toEve))
 		return err == nil && strings.Contains(result.Content[0].(*mcp.TextContent).Text, "not her")

@@ -14,6 +14,7 @@ import (
 // Keys of a result's _meta. A call may carry MetaCallID, to be run at most once.
 const (
 	MetaDecision   = "remit/decision"
+	MetaWould      = "remit/would"
 	MetaReason     = "remit/reason"
 	MetaCallID     = "remit/call_id"
 	MetaApprovalID = "remit/approval_id"
@@ -39,6 +40,9 @@ func newReply(req *mcp.CallToolRequest, d task.Decision, result *upstream.Result
 	}
 	if d.Decision == task.Deny || d.Decision == task.Wait {
 		meta[MetaReason] = d.Reason
+	}
+	if d.Would != "" {
+		meta[MetaWould], meta[MetaReason] = d.Would, d.Reason
 	}
 	if d.ApprovalID != "" {
 		meta[MetaApprovalID] = d.ApprovalID

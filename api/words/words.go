@@ -44,6 +44,9 @@ func Status(t task.View) string {
 func Task(t task.View) string {
 	out := lines{Status(t)}
 	out.add("%s asked (%s): %s", t.User, t.Mode, t.Prompt)
+	if t.Shadow {
+		out.add("SHADOW MODE: this plan is not enforced.")
+	}
 	if t.Status == task.Active && t.ApprovalID != "" {
 		out.add("More permissions wait for approval %s.", t.ApprovalID)
 	}
@@ -61,6 +64,9 @@ func Created(c task.Created) string {
 
 // TaskLine describes a task in a list.
 func TaskLine(t task.View) string {
+	if t.Shadow {
+		t.Status += " (shadow)"
+	}
 	return line("%s  %-16s  %-15s  %s: %s", t.ID, t.Status, clock(t.CreatedAt), t.User, canon.Clip(t.Prompt, 70))
 }
 
@@ -111,6 +117,9 @@ func Approval(a task.ApprovalView) string {
 		out.add("%s asked: %s", a.User, a.Prompt)
 		out.add("You are asked because %s.", a.Why)
 		out.arguments(a.Arguments)
+		for _, o := range a.Origins {
+			out.add("%s: %s", o.Value, o.Summary)
+		}
 		out.add("Approving once: %s", a.Permissions[0].Summary)
 		if a.Wider != nil {
 			out.add("Approving for the task: %s", a.Wider.Summary)
@@ -172,6 +181,9 @@ func Entry(e task.Entry) string {
 		if part != "" {
 			parts = append(parts, part)
 		}
+	}
+	if e.Would != "" {
+		parts = append(parts, "would be "+strings.ToLower(answers[e.Would]))
 	}
 	if e.Actor != "" {
 		parts = append(parts, "by "+e.Actor)

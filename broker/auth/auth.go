@@ -2,11 +2,12 @@
 package auth
 
 import (
-	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/remit/remit/broker/problem"
 )
@@ -47,6 +48,10 @@ type Principal struct {
 	Agents []string
 	// TaskID is the only task of an agent or an enforcer.
 	TaskID string
+	// Key stands for the token of one of the operator's principals, and is empty for others.
+	Key string
+	// Expires is when the token or session ends, or zero.
+	Expires time.Time
 
 	// secret is the caller's own token, from which its tasks' tokens derive.
 	secret func() string
@@ -62,31 +67,40 @@ func (p Principal) ID() string {
 
 // Registry holds the operator's principals by the hashes of their tokens.
 type Registry struct {
-	byToken map[[sha256.Size]byte]Principal
+	byToken map[string]Principal
 }
 
 // Add gives a token to a principal.
 func (r *Registry) Add(p Principal, token string) error {
 	if r.byToken == nil {
-		r.byToken = map[[sha256.Size]byte]Principal{}
+		r.byToken = map[string]Principal{}
 	}
 	if token == "" || strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return fmt.Errorf("the token of %s must be printable ASCII with no space", p.Name)
 	}
-	hash := sha256.Sum256([]byte(token))
-	if other, taken := r.byToken[hash]; taken {
+	p.Key = KeyOf(token)
+	if other, taken := r.byToken[p.Key]; taken {
 		return fmt.Errorf("%s and %s have the same token", other.Name, p.Name)
 	}
-	r.byToken[hash] = p
+	r.byToken[p.Key] = p
 	return nil
 }
 
 // Find gives the principal that a token belongs to.
 func (r *Registry) Find(token string) (Principal, bool) {
-	p, found := r.byToken[sha256.Sum256([]byte(token))]
+	p, found := r.byToken[KeyOf(token)]
 	p.secret = func() string { return token }
 	return p, found
 }
+
+// Holds reports whether a principal's token still gives it that name and role.
+func (r *Registry) Holds(p Principal) bool {
+	now, found := r.byToken[p.Key]
+	return found && now.ID() == p.ID()
+}
+
+// KeyOf is what is kept of a secret.
+func KeyOf(secret string) string { return hex.EncodeToString(digest(secret)) }
 
 // Names lists the principals that have one of these roles.
 func (r *Registry) Names(roles ...Role) []string {

@@ -9,8 +9,8 @@ import (
 // cacheBytes roughly bounds the tasks kept in memory.
 const cacheBytes = 192 << 20
 
-// cache holds live tasks as last committed. Only the writer fills it, so it is
-// never older than a reply that has been sent.
+// cache holds live tasks as last committed. Only a commit fills it, so it is
+// never older than a reply that this process has sent.
 type cache struct {
 	mu    sync.RWMutex
 	tasks map[string]cached

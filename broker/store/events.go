@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"crypto/rand"
+	"time"
 
 	"github.com/remit/remit/broker/task"
 )
@@ -11,7 +12,9 @@ import (
 type Event struct {
 	Seq                   int64
 	ID, Owner, User, Type string
-	Body                  []byte
+	// At is in Unix milliseconds.
+	At   int64
+	Body []byte
 }
 
 // eventPage bounds the events read at once; one can hold a megabyte.
@@ -21,19 +24,15 @@ func (b *batch) saveEvent(c *task.Change, notice task.Notice) {
 	t := c.Task
 	event := task.CloudEvent{SpecVersion: "1.0", ID: rand.Text(), Source: "/remit", Type: notice.Type, Subject: t.ID,
 		Time: c.Now, ContentType: "application/json", Data: b.encode(notice.Data)}
-	b.exec("INSERT INTO events (id, owner, user_name, type, body) VALUES ($1, $2, $3, $4, $5)",
-		event.ID, t.Owner, t.User, event.Type, b.encode(event))
+	b.events = append(b.events, statement{"INSERT INTO events (id, task_id, owner, user_name, type, at, body) VALUES ($1, $2, $3, $4, $5, $6, $7)",
+		[]any{event.ID, t.ID, t.Owner, t.User, event.Type, c.Now.UnixMilli(), b.encode(event)}})
 	b.topics = append(b.topics, NewEvents)
 }
 
 // Events gives the next events after a sequence number.
 func (s *Store) Events(ctx context.Context, after int64) ([]Event, error) {
-	var events []Event
-	var e Event
-	err := each(ctx, s.db, "SELECT seq, id, owner, user_name, type, body FROM events WHERE seq > $1 ORDER BY seq LIMIT $2",
-		[]any{after, eventPage}, []any{&e.Seq, &e.ID, &e.Owner, &e.User, &e.Type, &e.Body},
-		func() error { events = append(events, e); return nil })
-	return events, err
+	return all(ctx, s.db, "SELECT seq, id, owner, user_name, type, at, body FROM events WHERE seq > $1 ORDER BY seq LIMIT $2",
+		[]any{after, eventPage}, func(e *Event) []any { return []any{&e.Seq, &e.ID, &e.Owner, &e.User, &e.Type, &e.At, &e.Body} })
 }
 
 // LastEvent gives the sequence number of the latest event.
@@ -42,16 +41,40 @@ func (s *Store) LastEvent(ctx context.Context) (seq int64, err error) {
 	return seq, err
 }
 
-// Published gives the sequence number of the last event that NATS acknowledged.
-func (s *Store) Published(ctx context.Context) (seq int64, err error) {
-	_, err = one(ctx, s.db, "SELECT published FROM outbox", nil, &seq)
-	return seq, err
+// HasEvent reports whether an event with that number and id is stored.
+func (s *Store) HasEvent(ctx context.Context, seq int64, id string) (bool, error) {
+	return one(ctx, s.db, "SELECT seq FROM events WHERE seq = $1 AND id = $2", []any{seq, id}, &seq)
 }
 
-// MarkPublished notes that NATS has every event up to a sequence number.
-func (s *Store) MarkPublished(seq int64) error {
-	return s.writer.do(func(b *batch) error {
-		b.exec("UPDATE outbox SET published = $1 WHERE published < $1", seq)
-		return nil
-	})
+// listenEvery is how long a change on another replica can go unnoticed by those who wait for it.
+const listenEvery = 50 * time.Millisecond
+
+// Listen wakes this replica's watchers for what other replicas commit, until the
+// context ends. Every change that anyone waits for has an event.
+func (s *Store) Listen(ctx context.Context) error {
+	after := int64(-1)
+	for ticks := time.Tick(listenEvery); s.Shared(); {
+		select {
+		case <-ticks:
+		case <-ctx.Done():
+			return nil
+		}
+		if after < 0 {
+			if last, err := s.LastEvent(ctx); err == nil {
+				after = last
+				s.signals.raiseAll()
+			}
+			continue
+		}
+		var id, eventType string
+		// Whoever needs the database reports its outage.
+		_ = each(ctx, s.db, "SELECT seq, task_id, type FROM events WHERE seq > $1 ORDER BY seq", []any{after}, []any{&after, &id, &eventType}, func() error {
+			if eventType == task.TaskEnded {
+				s.cache.remove(id)
+			}
+			s.signals.raise(Topic(id), NewEvents)
+			return nil
+		})
+	}
+	return nil
 }

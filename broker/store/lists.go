@@ -1,22 +1,22 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"database/sql"
 	"fmt"
 	"math"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/remit/remit/broker/problem"
-	"github.com/remit/remit/broker/task"
+	"github.com/remit/remit/grants/canon"
 )
 
 // Filter selects a page of tasks or approvals. Empty fields select all.
 type Filter struct {
 	Owner, User, Status string
-	// Agent applies to tasks, and TaskID to approvals.
-	Agent, TaskID string
+	// Agent and Search apply to tasks, and TaskID to approvals.
+	Agent, Search, TaskID string
 	// Cursor is where the last page stopped.
 	Cursor int64
 	Limit  int
@@ -28,40 +28,63 @@ type Listed struct {
 	ID  string
 }
 
-// Tasks lists tasks, newest first.
+// where gives the conditions of a page, whose limit is $2.
+func (f Filter) where(table string, equal ...[2]string) (string, []any) {
+	where, args := table+"seq < $1", []any{cmp.Or(f.Cursor, math.MaxInt64), f.Limit}
+	for _, column := range equal {
+		if column[1] != "" {
+			args = append(args, column[1])
+			where += fmt.Sprintf(" AND %s = $%d", column[0], len(args))
+		}
+	}
+	return where, args
+}
+
+func (f Filter) common(own [2]string) [][2]string {
+	return [][2]string{{"owner", f.Owner}, {"user_name", f.User}, {"status", f.Status}, own}
+}
+
+// Tasks lists tasks, newest first. Each word of a search must stand in the
+// task's id, user, agent or prompt.
 func (s *Store) Tasks(ctx context.Context, f Filter) ([]Listed, error) {
-	return s.list(ctx, "tasks", f, [2]string{"agent", f.Agent})
+	from, table, words := "tasks t", "t.", canon.Words(f.Search)
+	if len(words) > 0 {
+		// A cross join has SQLite read the words first.
+		from, table = "task_words w CROSS JOIN tasks t", "w."
+	}
+	where, args := f.where(table, f.common([2]string{"agent", f.Agent})...)
+	for _, word := range words {
+		args = append(args, "%"+word+"%")
+		where += fmt.Sprintf(" AND words LIKE $%d AND t.seq = w.seq", len(args))
+	}
+	return s.listed(ctx, "SELECT t.seq, id FROM "+from+" WHERE "+where+" ORDER BY "+table+"seq DESC LIMIT $2", args...)
 }
 
 // Approvals lists approvals, newest first.
 func (s *Store) Approvals(ctx context.Context, f Filter) ([]Listed, error) {
-	return s.list(ctx, "approvals", f, [2]string{"task_id", f.TaskID})
+	where, args := f.where("", f.common([2]string{"task_id", f.TaskID})...)
+	return s.listed(ctx, "SELECT seq, id FROM approvals WHERE "+where+" ORDER BY seq DESC LIMIT $2", args...)
 }
 
-func (s *Store) list(ctx context.Context, table string, f Filter, own [2]string) ([]Listed, error) {
-	if f.Cursor == 0 {
-		f.Cursor = math.MaxInt64
-	}
-	query, args := "SELECT seq, id FROM "+table+" WHERE seq < $1", []any{f.Cursor, f.Limit}
-	for _, equal := range [][2]string{{"owner", f.Owner}, {"user_name", f.User}, {"status", f.Status}, own} {
-		if equal[1] != "" {
-			args = append(args, equal[1])
-			query += fmt.Sprintf(" AND %s = $%d", equal[0], len(args))
-		}
-	}
-	return s.listed(ctx, query+" ORDER BY seq DESC LIMIT $2", args...)
+// Due lists tasks on which the sweeper has work, the most urgent first.
+func (s *Store) Due(ctx context.Context, now time.Time, limit int) ([]Listed, error) {
+	return s.listed(ctx, "SELECT seq, id FROM tasks WHERE due_at <= $1 ORDER BY due_at LIMIT $2", now.UnixMilli(), limit)
 }
 
-// Due lists the tasks on which the sweeper has work.
-func (s *Store) Due(ctx context.Context, now time.Time) ([]Listed, error) {
-	return s.listed(ctx, "SELECT seq, id FROM tasks WHERE due_at <= $1 ORDER BY due_at", now.UnixMilli())
+// Backlog counts the tasks that may have tuples, and gives the earliest end among
+// those whose tuples are still to be deleted, or zero.
+func (s *Store) Backlog(ctx context.Context) (tasks int, since time.Time, err error) {
+	var ended sql.NullInt64
+	_, err = one(ctx, s.db, "SELECT (SELECT COUNT(*) FROM tasks WHERE due_at IS NOT NULL), (SELECT MIN(ended_at + 0) FROM tasks WHERE due_at = 0)",
+		nil, &tasks, &ended)
+	if ended.Valid {
+		since = time.UnixMilli(ended.Int64)
+	}
+	return tasks, since, err
 }
 
 func (s *Store) listed(ctx context.Context, query string, args ...any) ([]Listed, error) {
-	var all []Listed
-	var row Listed
-	err := each(ctx, s.db, query, args, []any{&row.Seq, &row.ID}, func() error { all = append(all, row); return nil })
-	return all, err
+	return all(ctx, s.db, query, args, func(row *Listed) []any { return []any{&row.Seq, &row.ID} })
 }
 
 // Approval gives an approval's task, and the arguments of an escalation.
@@ -71,17 +94,4 @@ func (s *Store) Approval(ctx context.Context, id string) (taskID string, argumen
 		err = problem.NotFound("approval", id)
 	}
 	return taskID, arguments, err
-}
-
-// Audit gives a task's entries after a sequence number, oldest first.
-func (s *Store) Audit(ctx context.Context, taskID string, after int64, limit int) ([]task.Entry, error) {
-	var entries []task.Entry
-	var seq int64
-	var data []byte
-	err := each(ctx, s.db, "SELECT seq, entry FROM audit WHERE task_id = $1 AND seq > $2 ORDER BY seq LIMIT $3",
-		[]any{taskID, after, limit}, []any{&seq, &data}, func() error {
-			entries = append(entries, task.Entry{Seq: seq})
-			return json.Unmarshal(data, &entries[len(entries)-1])
-		})
-	return entries, err
 }

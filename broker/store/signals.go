@@ -1,6 +1,10 @@
 package store
 
-import "sync"
+import (
+	"maps"
+	"slices"
+	"sync"
+)
 
 // Topic is something that can be waited for. A task's id is one: its record changed.
 type Topic string
@@ -49,4 +53,11 @@ func (g *signals) raise(topics ...Topic) {
 			}
 		}
 	}
+}
+
+func (g *signals) raiseAll() {
+	g.mu.Lock()
+	topics := slices.Collect(maps.Keys(g.watchers))
+	g.mu.Unlock()
+	g.raise(topics...)
 }

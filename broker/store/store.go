@@ -1,92 +1,117 @@
-// Package store is Remit's record. A task's state, its audit entries and its
-// events commit together, and reach the disk before any caller hears of them.
+// Package store is Remit's record, in SQLite or PostgreSQL. A task's state, its
+// audit entries and its events commit together, and reach the disk before any
+// caller hears of them.
+//
+// The SQL is written once. What differs between the two databases is an [engine].
 package store
 
 import (
 	"context"
 	"database/sql"
-	"embed"
 	"errors"
-	"fmt"
-	"io/fs"
-	"net/url"
-	"path/filepath"
-
-	"github.com/pressly/goose/v3"
-	_ "modernc.org/sqlite" // The driver.
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
 
 	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/grants/group"
 )
 
-//go:embed migrations/*.sql
-var migrations embed.FS
+// timeout bounds a query or a transaction, so that a stalled database is an error.
+const timeout = 10 * time.Second
 
-// Store is a SQLite database. The process must be its only user, since tasks
-// are served from memory.
+// Store is an open database.
 type Store struct {
 	db      *sql.DB
-	writer  *writer
+	engine  engine
+	writes  group.Queue[*write]
 	cache   cache
 	signals signals
+	tallies tallies
 }
 
-// Open opens or makes the database in a folder, and brings its schema up to date.
-func Open(ctx context.Context, dir string) (*Store, error) {
-	path := filepath.Join(dir, "remit.db")
-	db, err := sql.Open("sqlite", "file:"+url.PathEscape(path)+
-		"?_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)")
-	if err != nil {
-		return nil, err
-	}
-	const connections = 8
-	db.SetMaxOpenConns(connections)
-	db.SetMaxIdleConns(connections)
-	s := &Store{db: db}
-	if err = migrate(ctx, db); err == nil {
-		s.writer, err = newWriter(ctx, s)
-	}
-	if err != nil {
-		db.Close()
-		return nil, fmt.Errorf("open %s: %w", path, err)
-	}
-	return s, nil
+// engine is what one sort of database does in its own way.
+type engine interface {
+	// shared is set when other processes write too.
+	shared() bool
+	// begin starts a transaction in which nobody else can change these tasks, and
+	// gives their versions if the engine is shared.
+	begin(ctx context.Context, taskIDs []string) (transaction, map[string]int64, error)
+	// alone runs work while no other process runs its own.
+	alone(ctx context.Context, work func() error) error
+	close() error
 }
 
-func migrate(ctx context.Context, db *sql.DB) error {
-	files, err := fs.Sub(migrations, "migrations")
-	if err != nil {
-		return err
-	}
-	provider, err := goose.NewProvider(goose.DialectSQLite3, db, files)
-	if err != nil {
-		return err
-	}
-	stored, known, err := provider.GetVersions(ctx)
-	if err != nil {
-		return err
-	}
-	if stored > known {
-		return fmt.Errorf("a newer Remit wrote it (schema %d; this one knows %d)", stored, known)
-	}
-	_, err = provider.Up(ctx)
-	return err
+// transaction is used by one goroutine.
+type transaction interface {
+	querier
+	run(ctx context.Context, statements []statement) error
+	// commit runs the last statements and then the events', in such a way that
+	// events become visible in the order of their sequence numbers.
+	commit(ctx context.Context, statements, events []statement) error
+	// release rolls back whatever is not committed.
+	release(committed bool)
 }
 
-// Ready reports whether the database takes a transaction.
-func (s *Store) Ready() error { return s.writer.do(func(*batch) error { return nil }) }
+type statement struct {
+	query string
+	args  []any
+}
+
+func newStore(db *sql.DB, e engine) *Store {
+	s := &Store{db: db, engine: e}
+	s.writes.Max, s.writes.Run = maxBatch, s.commit
+	return s
+}
+
+// Shared reports whether other replicas may use the database.
+func (s *Store) Shared() bool { return s.engine.shared() }
+
+// Alone runs a step of the start while no other replica runs one.
+func (s *Store) Alone(ctx context.Context, work func() error) error { return s.engine.alone(ctx, work) }
+
+// Ready reports whether the database takes a write.
+func (s *Store) Ready() error { return s.SetMark("probed", time.Now().UTC().Format(time.RFC3339Nano)) }
 
 // Close closes the database. Later calls fail as unavailable.
-func (s *Store) Close() error { return errors.Join(s.writer.close(), s.db.Close()) }
+func (s *Store) Close() error { return errors.Join(s.engine.close(), s.db.Close()) }
+
+// Mark gives a stored fact, or "".
+func (s *Store) Mark(ctx context.Context, name string) (value string, err error) {
+	_, err = one(ctx, s.db, "SELECT value FROM marks WHERE name = $1", []any{name}, &value)
+	return value, err
+}
+
+// SetMark stores a fact.
+func (s *Store) SetMark(name, value string) error {
+	return s.exec("INSERT INTO marks (name, value) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = excluded.value", name, value)
+}
 
 func unavailable(err error) error { return problem.Unavailable("the database", err) }
 
-// querier reads, in the writer's transaction or outside it.
+// querier reads, in a transaction or outside one.
 type querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
 }
 
+// errEnough stops [each] early.
+var errEnough = errors.New("no more rows are wanted")
+
 // each runs a query, and calls use after scanning each row into columns.
 func each(ctx context.Context, q querier, query string, args, columns []any, use func() error) error {
+	// No row holds such text, and PostgreSQL would answer it with an error.
+	if slices.ContainsFunc(args, func(arg any) bool {
+		text, _ := arg.(string)
+		return strings.ContainsRune(text, 0) || !utf8.ValidString(text)
+	}) {
+		return nil
+	}
+	if _, pooled := q.(*sql.DB); pooled {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, timeout)
+		defer cancel()
+	}
 	rows, err := q.QueryContext(ctx, query, args...)
 	if err != nil {
 		return unavailable(err)
@@ -96,7 +121,9 @@ func each(ctx context.Context, q querier, query string, args, columns []any, use
 		if err := rows.Scan(columns...); err != nil {
 			return unavailable(err)
 		}
-		if err := use(); err != nil {
+		if err := use(); errors.Is(err, errEnough) {
+			return nil
+		} else if err != nil {
 			return err
 		}
 	}
@@ -107,4 +134,11 @@ func each(ctx context.Context, q querier, query string, args, columns []any, use
 func one(ctx context.Context, q querier, query string, args []any, columns ...any) (found bool, err error) {
 	err = each(ctx, q, query, args, columns, func() error { found = true; return nil })
 	return found, err
+}
+
+// all gives a value for each row of a query. Columns says where a row goes in it.
+func all[T any](ctx context.Context, q querier, query string, args []any, columns func(*T) []any) (out []T, err error) {
+	var row T
+	err = each(ctx, q, query, args, columns(&row), func() error { out = append(out, row); return nil })
+	return out, err
 }

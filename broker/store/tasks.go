@@ -1,18 +1,41 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
+	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/remit/remit/broker/problem"
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants"
+	"github.com/remit/remit/grants/canon"
 )
 
 // Get gives a task as last committed. The caller must not change it.
 func (s *Store) Get(ctx context.Context, id string) (*task.Task, error) {
+	t := s.cache.get(id)
+	if t != nil && s.Shared() {
+		current, err := one(ctx, s.db, "SELECT 1 FROM tasks WHERE id = $1 AND version = $2", []any{id, t.Version}, new(int))
+		if err != nil {
+			return nil, err
+		}
+		if !current {
+			t = nil
+		}
+	}
+	if t != nil {
+		return t, nil
+	}
+	return load(ctx, s.db, id)
+}
+
+// Peek is [Store.Get], but may miss what another replica has done. Nothing may be
+// allowed on its word alone.
+func (s *Store) Peek(ctx context.Context, id string) (*task.Task, error) {
 	if t := s.cache.get(id); t != nil {
 		return t, nil
 	}
@@ -23,14 +46,14 @@ func (s *Store) Get(ctx context.Context, id string) (*task.Task, error) {
 // newer than it, which is harmless, but never older.
 func load(ctx context.Context, q querier, id string) (*task.Task, error) {
 	var data []byte
-	found, err := one(ctx, q, "SELECT record FROM tasks WHERE id = $1", []any{id}, &data)
+	t := &task.Task{Spent: map[string]int{}}
+	found, err := one(ctx, q, "SELECT version, record FROM tasks WHERE id = $1", []any{id}, &t.Version, &data)
 	if err != nil {
 		return nil, err
 	}
 	if !found {
 		return nil, problem.NotFound("task", id)
 	}
-	t := &task.Task{Spent: map[string]int{}}
 	if err := json.Unmarshal(data, t); err != nil {
 		return nil, err
 	}
@@ -41,12 +64,28 @@ func load(ctx context.Context, q querier, id string) (*task.Task, error) {
 	if err != nil || t.Status.Ended() {
 		return t, err
 	}
-	return t, each(ctx, q, "SELECT yielded FROM yields WHERE task_id = $1 ORDER BY seq", []any{id}, []any{&data}, func() error {
+	return t, each(ctx, q, "SELECT yielded FROM results WHERE task_id = $1 AND yielded IS NOT NULL ORDER BY seq", []any{id}, []any{&data}, func() error {
 		var yields []grants.Yielded
 		err := json.Unmarshal(data, &yields)
 		t.Yields = append(t.Yields, yields...)
 		return err
 	})
+}
+
+// maxTraced bounds the results through which a value is traced.
+const maxTraced = 1000
+
+// Sightings shows what a task's results showed, oldest first, while see wants more.
+func (s *Store) Sightings(ctx context.Context, id string, see func(grants.Sightings) (more bool)) error {
+	var data []byte
+	return each(ctx, s.db, "SELECT sighted FROM results WHERE task_id = $1 AND sighted IS NOT NULL ORDER BY seq LIMIT $2",
+		[]any{id, maxTraced}, []any{&data}, func() error {
+			var sighted grants.Sightings
+			if err := json.Unmarshal(data, &sighted); err != nil || see(sighted) {
+				return err
+			}
+			return errEnough
+		})
 }
 
 // Status gives a task's stored status without loading the task.
@@ -60,16 +99,11 @@ func (s *Store) Status(ctx context.Context, id string) (status task.Status, err 
 
 // ByKey gives the task that an owner created under an idempotency key, or nil.
 func (s *Store) ByKey(ctx context.Context, owner, key string) (*task.Task, error) {
-	id, err := idByKey(ctx, s.db, owner, key)
-	if id == "" {
+	var id string
+	if found, err := one(ctx, s.db, "SELECT id FROM tasks WHERE owner = $1 AND idempotency_key = $2", []any{owner, key}, &id); !found {
 		return nil, err
 	}
 	return s.Get(ctx, id)
-}
-
-func idByKey(ctx context.Context, q querier, owner, key string) (id string, err error) {
-	_, err = one(ctx, q, "SELECT id FROM tasks WHERE owner = $1 AND idempotency_key = $2", []any{owner, key}, &id)
-	return id, err
 }
 
 // Call gives the record of a call id, or nil.
@@ -91,20 +125,24 @@ func loadCall(ctx context.Context, q querier, taskID, id string) (*task.CallReco
 	return c, err
 }
 
+// maxSearched bounds the characters of a prompt that a search reads.
+const maxSearched = 1000
+
 // Create stores a new task's first change.
 func (s *Store) Create(ctx context.Context, c *task.Change) error {
 	t := c.Task
-	return s.writer.do(func(b *batch) error {
+	const insert = `INSERT INTO tasks (id, owner, user_name, agent, status, idempotency_key, version, due_at, record)
+		VALUES ($1, $2, $3, $4, $5, $6, 0, $7, $8)`
+	words := strings.Join(canon.Words(t.ID+" "+t.User+" "+t.Agent+" "+canon.Clip(t.Messages[0], maxSearched)), " ")
+	return s.do(func(b *batch) error {
 		key := sql.NullString{String: t.IdempotencyKey, Valid: t.IdempotencyKey != ""}
-		if key.Valid {
-			if id, err := idByKey(ctx, b, t.Owner, key.String); err != nil {
-				return err
-			} else if id != "" {
-				return problem.Conflict("another request with this Idempotency-Key came first")
-			}
+		args := []any{t.ID, t.Owner, t.User, t.Agent, string(t.Status), key, due(t), b.encode(t)}
+		if !key.Valid {
+			b.exec(insert, args...)
+		} else if first, err := one(ctx, b, insert+" ON CONFLICT DO NOTHING RETURNING seq", args, new(int64)); !first {
+			return cmp.Or(err, problem.Conflict("another request with this Idempotency-Key came first"))
 		}
-		b.exec(`INSERT INTO tasks (id, owner, user_name, agent, status, idempotency_key, due_at, record)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`, t.ID, t.Owner, t.User, t.Agent, string(t.Status), key, due(t), b.encode(t))
+		b.exec("INSERT INTO task_words (seq, words) SELECT seq, $2 FROM tasks WHERE id = $1", t.ID, words)
 		b.saveRows(c)
 		return nil
 	})
@@ -115,7 +153,7 @@ func (s *Store) Create(ctx context.Context, c *task.Change) error {
 // every other write, so it must be quick and do no I/O.
 func (s *Store) Update(ctx context.Context, id, callID string, step func(*task.Task, *task.CallRecord) (*task.Change, error)) (*task.Change, error) {
 	var c *task.Change
-	err := s.writer.do(func(b *batch) error {
+	err := s.do(func(b *batch) error {
 		t, err := b.task(ctx, id)
 		if err != nil {
 			return err
@@ -129,12 +167,18 @@ func (s *Store) Update(ctx context.Context, id, callID string, step func(*task.T
 		if c, err = step(t, prior); err != nil {
 			return err
 		}
-		if t = c.Task; c.Edited {
-			b.exec("UPDATE tasks SET status = $2, due_at = $3, record = $4 WHERE id = $1", id, string(t.Status), due(t), b.encode(t))
+		if c.Task != t {
+			c.Task.Version++
+		}
+		if next := c.Task; c.Edited {
+			b.exec("UPDATE tasks SET version = $2, status = $3, due_at = $4, ended_at = $5, record = $6 WHERE id = $1",
+				id, next.Version, string(next.Status), due(next), instant(next.EndedAt), b.encode(next))
+		} else if next != t && s.Shared() {
+			b.exec("UPDATE tasks SET version = $2 WHERE id = $1", id, next.Version)
 		}
 		b.saveRows(c)
 		return nil
-	})
+	}, id)
 	if err != nil {
 		return nil, err
 	}
@@ -145,7 +189,8 @@ func (b *batch) task(ctx context.Context, id string) (*task.Task, error) {
 	if t := b.tasks[id]; t != nil {
 		return t, nil
 	}
-	if t := b.writer.store.cache.get(id); t != nil {
+	version, locked := b.versions[id]
+	if t := b.store.cache.get(id); t != nil && (!b.store.Shared() || locked && version == t.Version) {
 		return t, nil
 	}
 	return load(ctx, b, id)
@@ -156,16 +201,11 @@ func due(t *task.Task) sql.NullInt64 {
 	if t.OwesWrite() || t.OwesDelete() {
 		return sql.NullInt64{Valid: true}
 	}
-	at := t.Deadline()
-	return sql.NullInt64{Int64: at.UnixMilli(), Valid: !at.IsZero()}
+	return instant(t.Deadline())
 }
 
-func (b *batch) encode(v any) []byte {
-	data, err := json.Marshal(v)
-	if b.err == nil {
-		b.err = err
-	}
-	return data
+func instant(at time.Time) sql.NullInt64 {
+	return sql.NullInt64{Int64: at.UnixMilli(), Valid: !at.IsZero()}
 }
 
 // saveRows stores all of a change but the task's record.
@@ -199,13 +239,21 @@ func (b *batch) saveRows(c *task.Change) {
 		b.exec(`INSERT INTO calls (task_id, id, tool, hash, allowed, permission, scope, result_hash) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 			ON CONFLICT (task_id, id) DO UPDATE SET allowed = excluded.allowed, permission = excluded.permission,
 				scope = excluded.scope, result_hash = excluded.result_hash`,
-			t.ID, call.ID, call.Tool, call.Hash, call.Allowed, call.Permission, scope, call.ResultHash)
+			t.ID, call.ID, canon.Visible(call.Tool), call.Hash, call.Allowed, call.Permission, scope, call.ResultHash)
 	}
+	var yielded, sighted []byte
 	if len(c.Yields) > 0 {
-		b.exec("INSERT INTO yields (task_id, yielded) VALUES ($1, $2)", t.ID, b.encode(c.Yields))
+		yielded = b.encode(c.Yields)
+	}
+	if len(c.Sightings.Fields) > 0 {
+		sighted = b.encode(c.Sightings)
+	}
+	if yielded != nil || sighted != nil {
+		b.exec("INSERT INTO results (task_id, yielded, sighted) VALUES ($1, $2, $3)", t.ID, yielded, sighted)
 	}
 	for i := range c.Entries {
-		b.exec("INSERT INTO audit (task_id, entry) VALUES ($1, $2)", t.ID, b.encode(&c.Entries[i]))
+		spared := sql.NullString{String: t.User, Valid: c.Entries[i].Would != ""}
+		b.exec("INSERT INTO audit (task_id, spared, entry) VALUES ($1, $2, $3)", t.ID, spared, b.encode(&c.Entries[i]))
 	}
 	for _, notice := range c.Notices {
 		b.saveEvent(c, notice)

@@ -68,7 +68,8 @@ type AskedCall struct {
 	Effect  catalog.Effect            `json:"effect"`
 	Targets map[string][]canon.Scalar `json:"targets"`
 	// Why says what kept the call from being allowed.
-	Why string `json:"why"`
+	Why     string          `json:"why"`
+	Origins []grants.Origin `json:"origins,omitempty"`
 	// Wider is what the scope "task" grants, or nil when that is not on offer.
 	Wider     *grants.Permission `json:"wider,omitzero"`
 	TargetKey string             `json:"target_key"`

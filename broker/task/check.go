@@ -8,7 +8,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/grants"
-	"github.com/remit/remit/grants/catalog"
 )
 
 // Answer is the outcome of a check.
@@ -24,8 +23,10 @@ const (
 // Decision is the reply to a check.
 type Decision struct {
 	Decision Answer `json:"decision"`
-	Reason   string `json:"reason"`
-	CallID   string `json:"call_id"`
+	// Would is what enforcing would have answered, when shadow mode allowed the call.
+	Would  Answer `json:"would,omitempty"`
+	Reason string `json:"reason"`
+	CallID string `json:"call_id"`
 	// Arguments is the canonical form: execute this, not what was sent.
 	Arguments  jsontext.Value `json:"arguments"`
 	ApprovalID string         `json:"approval_id,omitempty"`
@@ -52,6 +53,8 @@ type CallRecord struct {
 type Match struct {
 	// Grant is an index into the task's grants.
 	Grant int
+	// Inherited must all hold in OpenFGA, or this is no match.
+	Inherited []grants.Tuple
 	// Confirmed is OpenFGA's answer.
 	Confirmed bool
 }
@@ -61,12 +64,13 @@ type Match struct {
 func (t *Task) Matches(call *grants.Call) []Match {
 	var matches []Match
 	for i := range t.Grants {
-		if g := &t.Grants[i]; g.Written && g.Permission.Allows(call, t.Yields) {
+		g := &t.Grants[i]
+		if inherited, ok := g.Permission.Match(t.ID, call, t.Yields); ok && g.Written {
 			at := len(matches)
 			if g.Permission.Exact != "" {
 				at = 0
 			}
-			matches = slices.Insert(matches, at, Match{Grant: i})
+			matches = slices.Insert(matches, at, Match{Grant: i, Inherited: inherited})
 		}
 	}
 	return matches
@@ -95,13 +99,17 @@ type Check struct {
 	Fault string
 	// Forbidden says why the call is over the ceiling.
 	Forbidden string
-	Ceiling   *grants.Ceiling
+	// Barred says why the task's user could not make the call themselves.
+	Barred  string
+	Ceiling *grants.Ceiling
 	// Standing is OpenFGA's confirmation of a standing tool.
 	Standing bool
 	Matches  []Match
 	// Revision is the task's when Matches was worked out.
 	Revision int
 	Prior    *CallRecord
+	// Origins is nil until the step asks for it with [ErrUntraced].
+	Origins []grants.Origin
 	// NewID makes the id of an escalation.
 	NewID func() string
 }
@@ -117,7 +125,7 @@ func (e Check) apply(c *Change) error {
 	d.CallID, d.Arguments = e.CallID, e.Arguments
 	c.Decision = d
 	c.Entries[entry] = Entry{At: c.Now, Type: CallChecked, Actor: e.Actor, Tool: e.Tool, CallID: e.CallID,
-		Decision: d.Decision, Repeat: d.Repeat, Reason: d.Reason, ApprovalID: d.ApprovalID}
+		Decision: d.Decision, Would: d.Would, Repeat: d.Repeat, Reason: d.Reason, ApprovalID: d.ApprovalID}
 	if e.Call != nil {
 		c.Entries[entry].Targets = e.Call.Targets()
 	}
@@ -139,18 +147,22 @@ func (e Check) decide(c *Change) (Decision, error) {
 	switch {
 	case t.Status.Ended():
 		return deny(fmt.Sprintf("the task is %s: %s", t.Status, t.Reason)), nil
+	case t.Unapproved && !e.Ceiling.Shadow:
+		return deny("nobody approved this task's plan, since it was made in shadow mode, which is now off"), nil
 	case e.Prior != nil && e.Prior.Hash != e.Hash:
 		return deny("this call_id belongs to a call with another tool or other arguments"), nil
 	case e.Call == nil:
 		return deny(e.Fault), nil
 	case e.Forbidden != "":
 		return e.offPlan(c, e.Forbidden), nil
+	case e.Barred != "":
+		return deny(e.Barred), nil
 	case e.Standing:
 		return Decision{Decision: Allow, Reason: "it is a standing tool", Repeat: e.repeats()}, nil
 	case e.Ceiling.Stands(e.Tool):
 		return deny("OpenFGA does not confirm this standing tool"), nil
 	case t.Status == PendingApproval:
-		return waitFor(t.findApproval(func(a *Approval) bool { return a.Kind == Plan }), "the task's plan is not granted yet"), nil
+		return e.wait(c, t.findApproval(func(a *Approval) bool { return a.Kind == Plan }), "the task's plan is not granted yet"), nil
 	}
 	if d, allowed := e.allow(c); allowed {
 		return d, nil
@@ -158,7 +170,7 @@ func (e Check) decide(c *Change) (Decision, error) {
 	if e.Revision != t.Revision() {
 		return Decision{}, ErrStale
 	}
-	return e.refuse(c), nil
+	return e.refuse(c)
 }
 
 func (e Check) repeats() bool { return e.Prior != nil && e.Prior.Allowed }
@@ -185,81 +197,4 @@ func (e Check) allow(c *Change) (Decision, bool) {
 		return Decision{Decision: Allow, Reason: "permission " + p.ID + " allows it", Permission: p.ID, Repeat: e.repeats()}, true
 	}
 	return Decision{}, false
-}
-
-// refuse handles a call that no grant allows now.
-func (e Check) refuse(c *Change) Decision {
-	t := c.Task
-	if slices.ContainsFunc(e.Matches, func(m Match) bool { return !m.Confirmed }) {
-		return deny("OpenFGA does not confirm the permission for this call")
-	}
-	if slices.ContainsFunc(t.Grants, func(g Grant) bool { return !g.Written && g.Permission.Allows(e.Call, t.Yields) }) {
-		return waitFor(t.findApproval(func(a *Approval) bool { return a.Status == Approved }), "its permission is being written")
-	}
-	why := "this call of " + e.Tool + " is outside the task's plan"
-	onPlan := len(e.Matches) > 0 || e.Ceiling.AlwaysAsks(e.Tool)
-	if e.Ceiling.AlwaysAsks(e.Tool) {
-		why = "the operator's policy asks a person about every call of " + e.Tool
-	} else if onPlan {
-		why = "the task has used up its calls of " + e.Tool
-	}
-	switch {
-	case t.Mode == Interactive:
-		return e.escalate(c, why)
-	case onPlan:
-		return deny(why)
-	default:
-		return e.offPlan(c, why)
-	}
-}
-
-// offPlan denies a call. With nobody to ask, an attempt to act is taken for a hijack.
-func (e Check) offPlan(c *Change, why string) Decision {
-	if c.Task.Mode == Interactive || e.Call.Effect == catalog.Read || !e.Ceiling.CancelOffPlan {
-		return deny(why)
-	}
-	c.end(Cancelled, "", why)
-	return deny(why + ", so the task is cancelled")
-}
-
-func (e Check) escalate(c *Change, why string) Decision {
-	t := c.Task
-	if a := t.findApproval(func(a *Approval) bool {
-		return a.Status == Pending && slices.ContainsFunc(a.Permissions, func(p grants.Permission) bool { return p.Allows(e.Call, t.Yields) })
-	}); a != nil {
-		return waitFor(a, why+"; it waits for approval")
-	}
-	key := e.Call.TargetKey()
-	if a := t.findApproval(func(a *Approval) bool {
-		return a.Call != nil && a.Call.TargetKey == key && (a.Status == Rejected || a.Status == TimedOut)
-	}); a != nil {
-		return Decision{Decision: Deny, Reason: refusal("this call", a), ApprovalID: a.ID}
-	}
-	if t.count(Escalation, Pending) >= MaxPending {
-		return deny(fmt.Sprintf("%s, and %d calls already wait for approval", why, MaxPending))
-	}
-	if t.count(Escalation, "") >= MaxEscalations {
-		return deny(fmt.Sprintf("%s, and the task has asked %d times already", why, MaxEscalations))
-	}
-	once := e.Call.Once()
-	if len(once.Summary) > maxShownTargets || len(e.Arguments) > 2*MaxBody {
-		return deny(why + ", and it is too large to put to a person")
-	}
-	once.ID = e.NewID()
-	asked := &AskedCall{Tool: e.Tool, Effect: e.Call.Effect, Targets: e.Call.Targets(), Why: why, TargetKey: key}
-	if wider, ok := e.Call.Widened(); ok && !e.Ceiling.AlwaysAsks(e.Tool) {
-		wider.ID, asked.Wider = once.ID, &wider
-	}
-	a := c.raise(Approval{Kind: Escalation, Permissions: []grants.Permission{once}, Call: asked}, Ask{once.ID, e.Ceiling.ApprovalTimeout})
-	c.Arguments = e.Arguments
-	c.request(a)
-	return waitFor(a, why+"; it waits for approval")
-}
-
-func waitFor(a *Approval, reason string) Decision {
-	d := Decision{Decision: Wait, Reason: reason}
-	if a != nil {
-		d.ApprovalID = a.ID
-	}
-	return d
 }

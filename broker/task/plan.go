@@ -31,6 +31,8 @@ type Message struct {
 	After int
 	// Ask is nil when the plan is granted at once.
 	Ask *Ask
+	// Shadow grants the plan at once, whatever Ask says.
+	Shadow bool
 }
 
 // TakesMessage says why a task cannot take a follow-up now.
@@ -66,7 +68,8 @@ func (e Message) apply(c *Change) error {
 	}
 	entry := Entry{Type: MessageAdded, Actor: e.Actor, Permissions: ids(e.Permissions)}
 	var asked *Approval
-	if e.Ask == nil {
+	t.Shadow, t.Unapproved = t.Shadow || e.Shadow, t.Unapproved || e.Shadow && e.Ask != nil
+	if e.Ask == nil || e.Shadow {
 		c.grant(e.Permissions...)
 	} else {
 		asked = c.raise(Approval{Kind: Plan, Permissions: e.Permissions, Refused: e.Refused}, *e.Ask)

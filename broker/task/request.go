@@ -83,6 +83,19 @@ type ResultRequest struct {
 // Query selects a page of a list. Empty fields select all that the caller may see.
 type Query struct {
 	Status, User, Agent, TaskID string
-	Cursor                      string
-	Limit                       int
+	// Search holds words of a task's id, user, agent or prompt.
+	Search string
+	Cursor string
+	Limit  int
+}
+
+// Revocation selects the live tasks of a user, of an agent, or of that user's agent.
+type Revocation struct {
+	User  string `json:"user,omitempty"`
+	Agent string `json:"agent,omitempty"`
+}
+
+// Revocations is the reply to a [Revocation].
+type Revocations struct {
+	Revoked int `json:"revoked"`
 }

@@ -22,9 +22,10 @@ type Result struct {
 	Actor string
 	Prior *CallRecord
 	// Hash identifies the result, and Yields holds what was extracted from it.
-	Hash   string
-	Yields []grants.Yielded
-	Note   string
+	Hash      string
+	Yields    []grants.Yielded
+	Sightings grants.Sightings
+	Note      string
 }
 
 // ErrNotAllowed refuses a result for a call that was never allowed.
@@ -53,7 +54,7 @@ func (e Result) apply(c *Change) error {
 		c.Task, c.Yields, c.Receipt.Yielded = &next, fresh, len(fresh)
 	}
 	record := *e.Prior
-	record.ResultHash, c.Call = e.Hash, &record
+	record.ResultHash, c.Call, c.Sightings = e.Hash, &record, e.Sightings
 	reason := c.Receipt.Note
 	if reason == "" {
 		reason = fmt.Sprintf("new values: %d", len(fresh))

@@ -27,9 +27,12 @@ type Change struct {
 	// Arguments belongs to the escalation that was raised.
 	Arguments jsontext.Value
 	// Spend is the permission whose count went up.
-	Spend  string
-	Call   *CallRecord
-	Yields []grants.Yielded
+	Spend     string
+	Call      *CallRecord
+	Yields    []grants.Yielded
+	Sightings grants.Sightings
+	// Stop is set when a call was escalated, or spared by shadow mode.
+	Stop Stop
 
 	// Decision answers a [Check], and Receipt a [Result].
 	Decision Decision
@@ -38,7 +41,12 @@ type Change struct {
 
 // Entry is one row of the audit log. It holds targets, never content.
 type Entry struct {
-	Seq  int64     `json:"seq,omitzero"`
+	Seq int64 `json:"seq,omitzero"`
+	// TaskID, User and Agent are filled in when the entry is read.
+	TaskID string `json:"task_id,omitempty"`
+	User   string `json:"user,omitempty"`
+	Agent  string `json:"agent,omitempty"`
+
 	At   time.Time `json:"at"`
 	Type string    `json:"type"`
 	// Actor is the principal that caused it, or empty for the broker itself.
@@ -48,6 +56,7 @@ type Entry struct {
 	CallID      string                    `json:"call_id,omitempty"`
 	Targets     map[string][]canon.Scalar `json:"targets,omitempty"`
 	Decision    Answer                    `json:"decision,omitempty"`
+	Would       Answer                    `json:"would,omitempty"`
 	Repeat      bool                      `json:"repeat,omitzero"`
 	Reason      string                    `json:"reason,omitempty"`
 	Permissions []string                  `json:"permissions,omitempty"`

@@ -69,6 +69,10 @@ type Task struct {
 	Grants    []Grant          `json:"grants,omitempty"`
 	Refused   []grants.Refusal `json:"refused,omitempty"`
 	Approvals []Approval       `json:"approvals,omitempty"`
+	// Shadow is set when the task was planned in shadow mode, and Unapproved when
+	// that spared it an approval. Such a task gets nothing once the mode is off.
+	Shadow     bool `json:"shadow,omitzero"`
+	Unapproved bool `json:"unapproved,omitzero"`
 	// Cleaned is set once an ended task's tuples are deleted.
 	Cleaned bool `json:"cleaned,omitzero"`
 
@@ -77,6 +81,8 @@ type Task struct {
 	IdempotencyKey string `json:"idempotency_key,omitempty"`
 	RequestHash    string `json:"request_hash,omitempty"`
 
+	// Version counts the stored changes.
+	Version int64 `json:"-"`
 	// Spent and Yields are stored as rows, so a call does not rewrite the record.
 	Spent  map[string]int   `json:"-"`
 	Yields []grants.Yielded `json:"-"`
@@ -116,20 +122,27 @@ func (t *Task) HasBudget(p *grants.Permission) bool {
 	return p.MaxCalls == 0 || t.Spent[p.ID] < int(p.MaxCalls)
 }
 
-// objects lists the objects of the grants that keep returns true for, once each.
-func (t *Task) objects(keep func(Grant) bool) []string {
-	var objects []string
+// tuples lists the tuples of the written or the unwritten grants, less those
+// already seen.
+func (t *Task) tuples(written bool, seen map[grants.Tuple]bool) (tuples []grants.Tuple) {
 	for _, g := range t.Grants {
-		if keep(g) {
-			objects = append(objects, g.Permission.Objects(t.ID)...)
+		if g.Written != written {
+			continue
+		}
+		for _, tuple := range g.Permission.Tuples(t.ID, t.ExpiresAt) {
+			if !seen[tuple] {
+				seen[tuple], tuples = true, append(tuples, tuple)
+			}
 		}
 	}
-	slices.Sort(objects)
-	return slices.Compact(objects)
+	return tuples
 }
 
-// Objects lists every object on which the task may have a tuple.
-func (t *Task) Objects() []string { return t.objects(func(Grant) bool { return true }) }
+// Tuples lists every tuple that the task may have.
+func (t *Task) Tuples() []grants.Tuple {
+	seen := map[grants.Tuple]bool{}
+	return append(t.tuples(true, seen), t.tuples(false, seen)...)
+}
 
 // OwesWrite reports whether tuples must be written and confirmed.
 func (t *Task) OwesWrite() bool {
@@ -137,14 +150,12 @@ func (t *Task) OwesWrite() bool {
 	return activating || t.Status == Active && slices.ContainsFunc(t.Grants, func(g Grant) bool { return !g.Written })
 }
 
-// Unwritten lists the objects still to write. A confirmed tuple is not among
+// Unwritten lists the tuples still to write. A confirmed tuple is not among
 // them: someone may have deleted it on purpose.
-func (t *Task) Unwritten() []string {
-	written := t.objects(func(g Grant) bool { return g.Written })
-	return slices.DeleteFunc(t.objects(func(g Grant) bool { return !g.Written }), func(object string) bool {
-		_, found := slices.BinarySearch(written, object)
-		return found
-	})
+func (t *Task) Unwritten() []grants.Tuple {
+	seen := map[grants.Tuple]bool{}
+	t.tuples(true, seen)
+	return t.tuples(false, seen)
 }
 
 // OwesDelete reports whether tuples must be deleted.

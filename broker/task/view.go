@@ -19,6 +19,8 @@ type View struct {
 	Agent  string `json:"agent,omitempty"`
 	Mode   Mode   `json:"mode"`
 	Prompt string `json:"prompt"`
+	// Shadow says that the plan is not enforced.
+	Shadow bool `json:"shadow,omitzero"`
 	// Permissions holds those granted, or those proposed while the first plan waits.
 	Permissions []grants.Permission `json:"permissions"`
 	// Spent counts the calls of each permission that has a budget.
@@ -35,7 +37,7 @@ type View struct {
 // View gives the task without its secrets and bookkeeping.
 func (t *Task) View() View {
 	v := View{ID: t.ID, Status: t.Status, Reason: t.Reason, User: t.User, Agent: t.Agent, Mode: t.Mode,
-		Prompt: t.Messages[0], Spent: t.Spent, Refused: t.Refused, TTL: t.TTL,
+		Prompt: t.Messages[0], Shadow: t.Shadow, Spent: t.Spent, Refused: t.Refused, TTL: t.TTL,
 		CreatedAt: t.CreatedAt, ExpiresAt: t.ExpiresAt, EndedAt: t.EndedAt}
 	for _, g := range t.Grants {
 		v.Permissions = append(v.Permissions, g.Permission)
@@ -70,6 +72,7 @@ type ApprovalView struct {
 	Arguments jsontext.Value            `json:"arguments,omitzero"`
 	Targets   map[string][]canon.Scalar `json:"targets,omitempty"`
 	Why       string                    `json:"why,omitempty"`
+	Origins   []grants.Origin           `json:"origins,omitempty"`
 	Wider     *grants.Permission        `json:"task_scope,omitzero"`
 
 	DecidedBy string    `json:"decided_by,omitempty"`
@@ -86,6 +89,7 @@ func (t *Task) ApprovalView(a *Approval, arguments jsontext.Value) ApprovalView 
 		DecidedBy: a.DecidedBy, DecidedAt: a.DecidedAt, Reason: a.Reason, Verdict: a.Verdict}
 	if c := a.Call; c != nil {
 		v.Tool, v.Effect, v.Arguments, v.Targets, v.Why, v.Wider = c.Tool, c.Effect, arguments, c.Targets, c.Why, c.Wider
+		v.Origins = c.Origins
 	}
 	return v
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"strings"
 
 	"github.com/remit/remit/api/client"
 	"github.com/remit/remit/broker/auth"
@@ -33,18 +32,11 @@ func (r remote) connect(g *globals, roles ...auth.Role) (*client.Client, error) 
 	if err != nil {
 		return nil, err
 	}
-	c := client.New(cmp.Or(r.URL, serviceURL(config)), r.Token)
+	c := client.New(cmp.Or(r.URL, config.URL()), r.Token)
 	if c.Token == "" || r.As != "" {
 		c.Token, err = r.configured(config, roles)
 	}
 	return c, err
-}
-
-func serviceURL(config *service.Config) string {
-	if strings.HasPrefix(config.Listen, ":") {
-		return "http://localhost" + config.Listen
-	}
-	return "http://" + config.Listen
 }
 
 func (r remote) configured(config *service.Config, roles []auth.Role) (string, error) {

@@ -57,7 +57,7 @@ func (c runCommand) Run(ctx context.Context, g *globals) error {
 // ensureService gives the URL of the config's service. When none is running, it
 // runs one in this process until stop is called.
 func ensureService(ctx context.Context, config *service.Config) (url string, stop func(), err error) {
-	url = serviceURL(config)
+	url = config.URL()
 	if err := client.New(url, "").Ready(ctx); !errors.Is(err, syscall.ECONNREFUSED) {
 		return url, func() {}, nil
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"log/slog"
 	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/remit/remit/cmd/remit/service"
 )
@@ -32,5 +34,16 @@ func (c serveCommand) Run(ctx context.Context, g *globals) error {
 	if len(config.Principals) == 0 {
 		log.Info("no principals are configured, so their tokens are in a file", "path", config.TokenFile())
 	}
+	hangUps := make(chan os.Signal, 1)
+	signal.Notify(hangUps, syscall.SIGHUP)
+	go func() {
+		for range hangUps {
+			if err := s.Reload(ctx); err != nil {
+				log.Error("the config was not reloaded, and the old one holds", "error", err)
+			} else {
+				log.Info("reloaded")
+			}
+		}
+	}()
 	return s.Run(ctx)
 }

@@ -54,7 +54,7 @@ func (e *Error) Error() string {
 	if place.Len() == 0 {
 		return e.Cause
 	}
-	return strings.TrimPrefix(place.String(), ".") + ": " + e.Cause
+	return Clip(strings.TrimPrefix(place.String(), "."), 300) + ": " + e.Cause
 }
 
 // explain rewords a decoder's error for the person who wrote the document.

@@ -43,6 +43,8 @@ type Argument struct {
 	// OneLine refuses a line break in content that a server writes into a
 	// header, where it could add a recipient.
 	OneLine bool `json:"one_line,omitzero"`
+	// OpenFGA is nil unless the target is an object of the operator's model.
+	OpenFGA *Mapping `json:"openfga,omitzero"`
 
 	// Path is the argument's key in the catalog.
 	Path string `json:"-"`

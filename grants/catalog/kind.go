@@ -15,6 +15,8 @@ type Kind struct {
 	Format    canon.Format `json:"format,omitempty"`
 	Directory Directory    `json:"directory,omitempty"`
 	Lookup    *Lookup      `json:"lookup,omitzero"`
+	// Type is the kind's type in the operator's OpenFGA model, if that has another name.
+	Type string `json:"type,omitempty"`
 
 	Name string `json:"-"`
 	File *File  `json:"-"`

@@ -100,6 +100,11 @@ func (t *Tool) prepare(f *File) (err error) {
 		if err := a.link(t); err != nil {
 			return canon.Within(err, "arguments", a.Path, "within")
 		}
+		if a.OpenFGA != nil {
+			if err := a.OpenFGA.prepare(a, f); err != nil {
+				return canon.Within(err, "arguments", a.Path, "openfga")
+			}
+		}
 	}
 	for path, byValue := range t.EffectBy {
 		if a := t.Arguments[path]; a == nil || a.Role != Option {

@@ -3,74 +3,110 @@ package fga
 import (
 	"context"
 	"database/sql"
-	_ "embed"
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
 	"path/filepath"
+	"time"
 
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/oklog/ulid/v2"
 	openfgav1 "github.com/openfga/api/proto/openfga/v1"
 	"github.com/openfga/go-sdk/client"
-	"github.com/openfga/language/pkg/go/transformer"
 	"github.com/openfga/openfga/assets"
 	httpmiddleware "github.com/openfga/openfga/pkg/middleware/http"
 	"github.com/openfga/openfga/pkg/server"
 	servererrors "github.com/openfga/openfga/pkg/server/errors"
+	"github.com/openfga/openfga/pkg/storage"
+	"github.com/openfga/openfga/pkg/storage/postgres"
 	"github.com/openfga/openfga/pkg/storage/sqlcommon"
 	"github.com/openfga/openfga/pkg/storage/sqlite"
 	"github.com/pressly/goose/v3"
 	"google.golang.org/grpc/status"
 )
 
-// Model is Remit's authorization model, in OpenFGA's language.
-//
-//go:embed model.fga
-var Model string
+// File is the embedded engine's database in the data folder.
+const File = "openfga.db"
 
-// Embed runs the OpenFGA engine in this process, on a SQLite file in dir. The
-// caller must be that file's only user.
-func Embed(ctx context.Context, dir string) (*Client, error) {
-	datastore, err := openDatastore(ctx, filepath.Join(dir, "openfga.db"))
+// EmbedSQLite runs the OpenFGA engine in this process, on a file in dir. The
+// caller must be that file's only user. [Client.Adopt] must follow.
+func EmbedSQLite(ctx context.Context, dir string) (*Client, error) {
+	// A confirmed tuple is never written again, so each write must reach the disk.
+	db, err := sql.Open("sqlite", "file:"+url.PathEscape(filepath.Join(dir, File))+
+		"?_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=wal_autocheckpoint(4000)&_txlock=immediate")
 	if err != nil {
+		return nil, err
+	}
+	var datastore *sqlite.Datastore
+	var indexed *index
+	if err = migrate(ctx, db, goose.DialectSQLite3, assets.SqliteMigrationDir); err == nil {
+		datastore, err = sqlite.NewWithDB(db, sqlcommon.NewConfig())
+	}
+	if err == nil {
+		indexed, err = newIndex(ctx, datastore, db)
+	}
+	if err != nil {
+		db.Close()
 		return nil, fmt.Errorf("open OpenFGA's database: %w", err)
 	}
-	engine, err := server.NewServerWithOpts(server.WithDatastore(newIndex(datastore)))
-	if err != nil {
-		datastore.Close()
-		return nil, fmt.Errorf("start OpenFGA: %w", err)
+	c, err := embed(ctx, indexed)
+	if err == nil {
+		c.opened = time.Time{}
 	}
-	c := &Client{engine: engine}
-	if err := c.connect(ctx); err != nil {
-		c.Close()
-		return nil, fmt.Errorf("start OpenFGA: %w", err)
-	}
-	return c, nil
+	return c, err
 }
 
-func openDatastore(ctx context.Context, path string) (*sqlite.Datastore, error) {
-	// A confirmed tuple is never written again, so each write must reach the disk.
-	db, err := sql.Open("sqlite", "file:"+url.PathEscape(path)+
-		"?_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_txlock=immediate")
+// EmbedPostgres runs the engine on the schema remit_openfga of a database that
+// replicas share, with no cache. No two may call it at once. [Client.Adopt] must follow.
+func EmbedPostgres(ctx context.Context, databaseURL string) (*Client, error) {
+	config, err := pgxpool.ParseConfig(databaseURL)
 	if err != nil {
 		return nil, err
 	}
-	if err := migrate(ctx, db); err != nil {
-		db.Close()
+	config.MaxConns, config.ConnConfig.ConnectTimeout = 16, timeout
+	config.ConnConfig.RuntimeParams["search_path"], config.ConnConfig.RuntimeParams["idle_in_transaction_session_timeout"] = "remit_openfga", "5s"
+	pool, err := pgxpool.NewWithConfig(ctx, config)
+	if err != nil {
 		return nil, err
 	}
-	return sqlite.NewWithDB(db, sqlcommon.NewConfig())
+	var datastore *postgres.Datastore
+	if err = preparePostgres(ctx, stdlib.OpenDBFromPool(pool)); err == nil {
+		datastore, err = postgres.NewWithDB(pool, nil, sqlcommon.NewConfig())
+	}
+	if err != nil {
+		pool.Close()
+		return nil, fmt.Errorf("open OpenFGA's tables: %w", err)
+	}
+	c, err := embed(ctx, datastore)
+	if err == nil {
+		c.prune = func(ctx context.Context, before time.Time) error {
+			_, err := pool.Exec(ctx, "DELETE FROM changelog WHERE store = $1 AND ulid < $2", c.StoreID, ulid.MustNew(ulid.Timestamp(before), nil).String())
+			return err
+		}
+	}
+	return c, err
 }
 
-func migrate(ctx context.Context, db *sql.DB) error {
-	migrations, err := fs.Sub(assets.EmbedMigrations, assets.SqliteMigrationDir)
+func preparePostgres(ctx context.Context, db *sql.DB) error {
+	defer db.Close()
+	// IF NOT EXISTS would need the right to make a schema even when it is there.
+	_, err := db.ExecContext(ctx, `DO $$ BEGIN IF to_regnamespace('remit_openfga') IS NULL THEN CREATE SCHEMA remit_openfga; END IF; END $$`)
 	if err != nil {
 		return err
 	}
-	provider, err := goose.NewProvider(goose.DialectSQLite3, db, migrations)
+	return migrate(ctx, db, goose.DialectPostgres, assets.PostgresMigrationDir)
+}
+
+func migrate(ctx context.Context, db *sql.DB, dialect goose.Dialect, dir string) error {
+	migrations, err := fs.Sub(assets.EmbedMigrations, dir)
+	if err != nil {
+		return err
+	}
+	provider, err := goose.NewProvider(dialect, db, migrations)
 	if err != nil {
 		return err
 	}
@@ -78,33 +114,41 @@ func migrate(ctx context.Context, db *sql.DB) error {
 	return err
 }
 
-// connect points the SDK at the engine, and finds or makes the store and model.
-func (c *Client) connect(ctx context.Context) error {
+// embed takes over the datastore.
+func embed(ctx context.Context, datastore storage.OpenFGADatastore) (*Client, error) {
+	engine, err := server.NewServerWithOpts(server.WithDatastore(datastore))
+	if err != nil {
+		datastore.Close()
+		return nil, fmt.Errorf("start OpenFGA: %w", err)
+	}
+	c, err := connect(ctx, engine)
+	if err != nil {
+		engine.Close()
+		return nil, fmt.Errorf("start OpenFGA: %w", err)
+	}
+	return c, nil
+}
+
+// connect points the SDK at the engine, and finds or makes the store.
+func connect(ctx context.Context, engine *server.Server) (*Client, error) {
 	// Without OpenFGA's own error handler the SDK retries validation errors.
 	mux := runtime.NewServeMux(runtime.WithErrorHandler(
 		func(ctx context.Context, _ *runtime.ServeMux, _ runtime.Marshaler, w http.ResponseWriter, r *http.Request, err error) {
 			code := servererrors.ConvertToEncodedErrorCode(status.Convert(err))
 			httpmiddleware.CustomHTTPErrorHandler(ctx, w, r, servererrors.NewEncodedError(code, err.Error()))
 		}))
-	err := openfgav1.RegisterOpenFGAServiceHandlerServer(ctx, mux, c.engine)
+	if err := openfgav1.RegisterOpenFGAServiceHandlerServer(ctx, mux, engine); err != nil {
+		return nil, err
+	}
+	c, err := newClient(&client.ClientConfiguration{ApiUrl: "http://openfga.invalid", HTTPClient: &http.Client{Transport: inProcess{mux}}})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	c.api, err = client.NewSdkClient(&client.ClientConfiguration{
-		ApiUrl: "http://openfga.invalid", HTTPClient: &http.Client{Transport: inProcess{mux}}})
-	if err != nil {
-		return err
+	if c.StoreID, err = c.ensureStore(ctx); err != nil {
+		return nil, err
 	}
-	if c.storeID, err = c.ensureStore(ctx); err != nil {
-		return err
-	}
-	if err := c.api.SetStoreId(c.storeID); err != nil {
-		return err
-	}
-	if c.modelID, err = c.ensureModel(ctx); err != nil {
-		return err
-	}
-	return c.api.SetAuthorizationModelId(c.modelID)
+	c.engine = engine
+	return c, c.api.SetStoreId(c.StoreID)
 }
 
 func (c *Client) ensureStore(ctx context.Context) (string, error) {
@@ -117,26 +161,6 @@ func (c *Client) ensureStore(ctx context.Context) (string, error) {
 	}
 	made, err := c.api.CreateStore(ctx).Body(client.ClientCreateStoreRequest{Name: "remit"}).Execute()
 	return made.GetId(), err
-}
-
-func (c *Client) ensureModel(ctx context.Context) (string, error) {
-	latest, err := c.api.ReadLatestAuthorizationModel(ctx).Execute()
-	if err != nil {
-		return "", err
-	}
-	if latest.AuthorizationModel != nil {
-		return latest.AuthorizationModel.Id, nil
-	}
-	text, err := transformer.TransformDSLToJSON(Model)
-	if err != nil {
-		return "", err
-	}
-	var body client.ClientWriteAuthorizationModelRequest
-	if err := json.Unmarshal([]byte(text), &body); err != nil {
-		return "", err
-	}
-	written, err := c.api.WriteAuthorizationModel(ctx).Body(body).Execute()
-	return written.GetAuthorizationModelId(), err
 }
 
 // inProcess answers the SDK's requests with no socket.

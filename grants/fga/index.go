@@ -2,27 +2,31 @@ package fga
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
+	"maps"
 	"sync"
+	"unique"
 
 	openfgav1 "github.com/openfga/api/proto/openfga/v1"
 	"github.com/openfga/openfga/pkg/storage"
 	"github.com/openfga/openfga/pkg/tuple"
 )
 
-// index answers the two reads of a check from memory. It is never stale only
-// because every write to the datastore goes through it: a write forgets what it
-// touches before it starts, and nothing is learnt while one runs.
+// index answers the two reads of a check from memory, for one store with Remit's
+// model. It is never stale only because every write goes through it: a write forgets
+// what it touches before it starts, and nothing is learnt while one runs.
 type index struct {
 	storage.OpenFGADatastore
+	table table
 
 	disk sync.Mutex // Held by a write, and by a read that missed.
 
 	mu sync.RWMutex
-	// direct holds nil for a tuple known to be absent, but only on a tool: there
-	// a standing tool's check would otherwise reach the disk every time.
-	direct   map[directKey]*openfgav1.Tuple
+	// expiries holds a tuple's expires_at. It is empty for a tuple known to be absent,
+	// but only on a tool: there a standing tool's check would reach the disk every time.
+	expiries map[directKey]string
 	usersets map[string][]*openfgav1.Tuple
 	absent   int
 }
@@ -30,53 +34,58 @@ type index struct {
 // maxAbsent bounds the entries that no delete will ever remove.
 const maxAbsent = 100_000
 
-type directKey struct{ store, user, relation, object string }
+// directKey shares the text of a task's tuples, and of many tasks' objects.
+type directKey struct{ user, object unique.Handle[string] }
 
-func newIndex(datastore storage.OpenFGADatastore) *index {
-	return &index{OpenFGADatastore: datastore, direct: map[directKey]*openfgav1.Tuple{}, usersets: map[string][]*openfgav1.Tuple{}}
+func keyOf(user, object string) directKey { return directKey{unique.Make(user), unique.Make(object)} }
+
+func newIndex(ctx context.Context, datastore storage.OpenFGADatastore, db *sql.DB) (*index, error) {
+	table, err := newTable(ctx, db)
+	return &index{OpenFGADatastore: datastore, table: table, expiries: map[directKey]string{}, usersets: map[string][]*openfgav1.Tuple{}}, err
 }
 
-func (x *index) Write(ctx context.Context, store string, deletes storage.Deletes, writes storage.Writes, opts ...storage.TupleWriteOption) error {
+func (x *index) Write(_ context.Context, store string, deletes storage.Deletes, writes storage.Writes, _ ...storage.TupleWriteOption) error {
 	x.disk.Lock()
 	defer x.disk.Unlock()
 	for _, key := range deletes {
-		x.forget(directKey{store, key.GetUser(), key.GetRelation(), key.GetObject()})
+		x.forget(key)
 	}
 	for _, key := range writes {
-		x.forget(directKey{store, key.GetUser(), key.GetRelation(), key.GetObject()})
+		x.forget(key)
 	}
-	// A cancelled commit could land after the lock is released.
-	if err := x.OpenFGADatastore.Write(context.WithoutCancel(ctx), store, deletes, writes, opts...); err != nil {
+	added, err := x.table.write(store, deletes, writes)
+	if err != nil {
 		return err
 	}
-	for _, key := range writes {
-		x.learn(directKey{store, key.GetUser(), key.GetRelation(), key.GetObject()}, &openfgav1.Tuple{Key: key})
+	for _, key := range added {
+		x.learn(key)
 	}
 	return nil
 }
 
-func (x *index) forget(key directKey) {
+func (x *index) forget(key tuple.TupleWithoutCondition) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	delete(x.direct, key)
-	if tuple.GetUserTypeFromUser(key.user) == tuple.UserSet {
+	delete(x.expiries, keyOf(key.GetUser(), key.GetObject()))
+	if tuple.GetUserTypeFromUser(key.GetUser()) == tuple.UserSet {
 		clear(x.usersets)
 	}
 }
 
-func (x *index) learn(key directKey, t *openfgav1.Tuple) {
+func (x *index) learn(key *openfgav1.TupleKey) {
+	if until := key.GetCondition().GetContext().GetFields()["expires_at"].GetStringValue(); until != "" {
+		x.mu.Lock()
+		defer x.mu.Unlock()
+		x.expiries[keyOf(key.GetUser(), key.GetObject())] = until
+	}
+}
+
+func (x *index) learnAbsent(key directKey) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	x.direct[key] = t
-	if t != nil {
-		return
-	}
+	x.expiries[key] = ""
 	if x.absent++; x.absent > maxAbsent {
-		for key, t := range x.direct {
-			if t == nil {
-				delete(x.direct, key)
-			}
-		}
+		maps.DeleteFunc(x.expiries, func(_ directKey, until string) bool { return until == "" })
 		x.absent = 0
 	}
 }
@@ -85,21 +94,23 @@ func (x *index) ReadUserTuple(ctx context.Context, store string, filter storage.
 	if len(filter.Conditions) > 0 {
 		return x.OpenFGADatastore.ReadUserTuple(ctx, store, filter, options)
 	}
-	key := directKey{store, filter.User, filter.Relation, filter.Object}
+	key := keyOf(filter.User, filter.Object)
 	x.mu.RLock()
-	t, known := x.direct[key]
+	until, known := x.expiries[key]
 	x.mu.RUnlock()
-	if known && t == nil {
+	if known && until == "" {
 		return nil, storage.ErrNotFound
 	}
 	if known {
-		return t, nil
+		return &openfgav1.Tuple{Key: tuple.NewTupleKeyWithCondition(filter.Object, filter.Relation, filter.User, condition, oneField("expires_at", until))}, nil
 	}
 	x.disk.Lock()
 	defer x.disk.Unlock()
 	t, err := x.OpenFGADatastore.ReadUserTuple(context.WithoutCancel(ctx), store, filter, options)
-	if err == nil || errors.Is(err, storage.ErrNotFound) && tuple.GetType(filter.Object) == "tool" {
-		x.learn(key, t)
+	if err == nil {
+		x.learn(t.GetKey())
+	} else if errors.Is(err, storage.ErrNotFound) && tuple.GetType(filter.Object) == "tool" {
+		x.learnAbsent(key)
 	}
 	return t, err
 }

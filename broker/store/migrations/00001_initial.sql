@@ -1,4 +1,3 @@
--- +goose Up
 CREATE TABLE tasks (
     seq             INTEGER PRIMARY KEY AUTOINCREMENT,
     id              TEXT NOT NULL UNIQUE,
@@ -7,15 +6,26 @@ CREATE TABLE tasks (
     agent           TEXT NOT NULL,
     status          TEXT NOT NULL,
     idempotency_key TEXT,
-    -- When the sweeper next has work here, in Unix milliseconds.
+    -- Tells a replica whether its copy of the task, with its budgets and yields, is current.
+    version         INTEGER NOT NULL,
+    -- When the sweeper next has work here. All times are Unix milliseconds.
     due_at          INTEGER,
+    ended_at        INTEGER,
     record          BLOB NOT NULL
 );
-CREATE INDEX tasks_by_owner ON tasks (owner);
-CREATE INDEX tasks_by_user ON tasks (user_name);
-CREATE INDEX tasks_by_status ON tasks (status);
+CREATE INDEX tasks_by_owner ON tasks (owner, seq);
+CREATE INDEX tasks_by_user ON tasks (user_name, seq);
+CREATE INDEX tasks_by_agent ON tasks (agent, seq);
+CREATE INDEX tasks_by_status ON tasks (status, seq);
 CREATE INDEX tasks_due ON tasks (due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX tasks_ended ON tasks (ended_at) WHERE ended_at IS NOT NULL;
 CREATE UNIQUE INDEX tasks_by_key ON tasks (owner, idempotency_key) WHERE idempotency_key IS NOT NULL;
+
+-- What a search reads, apart from the records so that it reads little.
+CREATE TABLE task_words (
+    seq   INTEGER PRIMARY KEY,
+    words TEXT NOT NULL
+);
 
 -- An approval's state is in its task's record. This table finds it, and keeps
 -- an escalation's arguments.
@@ -28,10 +38,10 @@ CREATE TABLE approvals (
     status    TEXT NOT NULL,
     arguments BLOB
 );
-CREATE INDEX approvals_by_task ON approvals (task_id);
-CREATE INDEX approvals_by_owner ON approvals (owner);
-CREATE INDEX approvals_by_user ON approvals (user_name);
-CREATE INDEX approvals_by_status ON approvals (status);
+CREATE INDEX approvals_by_task ON approvals (task_id, seq);
+CREATE INDEX approvals_by_owner ON approvals (owner, seq);
+CREATE INDEX approvals_by_user ON approvals (user_name, status, seq);
+CREATE INDEX approvals_by_status ON approvals (status, seq);
 
 CREATE TABLE budgets (
     task_id    TEXT NOT NULL,
@@ -52,30 +62,54 @@ CREATE TABLE calls (
     PRIMARY KEY (task_id, id)
 ) WITHOUT ROWID;
 
--- One row for each result that yielded something.
-CREATE TABLE yields (
-    seq     INTEGER PRIMARY KEY,
+-- One row for each result that yielded something, or showed a possible target.
+CREATE TABLE results (
+    seq     INTEGER PRIMARY KEY AUTOINCREMENT,
     task_id TEXT NOT NULL,
-    yielded BLOB NOT NULL
+    yielded BLOB,
+    sighted BLOB
 );
-CREATE INDEX yields_by_task ON yields (task_id);
+CREATE INDEX results_by_task ON results (task_id, seq);
 
 CREATE TABLE audit (
-    seq     INTEGER PRIMARY KEY,
+    seq     INTEGER PRIMARY KEY AUTOINCREMENT,
     task_id TEXT NOT NULL,
+    -- The task's user, on a call that only shadow mode let through.
+    spared  TEXT,
     entry   BLOB NOT NULL
 );
-CREATE INDEX audit_by_task ON audit (task_id);
+CREATE INDEX audit_by_task ON audit (task_id, seq);
+CREATE INDEX audit_spared ON audit (seq, spared) WHERE spared IS NOT NULL;
 
 CREATE TABLE events (
     seq       INTEGER PRIMARY KEY AUTOINCREMENT,
     id        TEXT NOT NULL,
+    task_id   TEXT NOT NULL,
     owner     TEXT NOT NULL,
     user_name TEXT NOT NULL,
     type      TEXT NOT NULL,
+    at        INTEGER NOT NULL,
     body      BLOB NOT NULL
 );
 
--- The last event that NATS has acknowledged.
-CREATE TABLE outbox (published INTEGER NOT NULL);
-INSERT INTO outbox VALUES (0);
+CREATE TABLE tallies (
+    hour    INTEGER NOT NULL,
+    outcome TEXT NOT NULL,
+    agent   TEXT NOT NULL,
+    tool    TEXT NOT NULL,
+    why     TEXT NOT NULL,
+    calls   INTEGER NOT NULL,
+    PRIMARY KEY (hour, outcome, agent, tool, why)
+) WITHOUT ROWID;
+
+CREATE TABLE sessions (
+    hash       TEXT PRIMARY KEY,
+    expires_at INTEGER NOT NULL,
+    record     BLOB NOT NULL
+) WITHOUT ROWID;
+
+-- Single facts, such as which OpenFGA store holds the tasks' tuples.
+CREATE TABLE marks (
+    name  TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+) WITHOUT ROWID;

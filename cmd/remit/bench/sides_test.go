@@ -9,8 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/openfga/language/pkg/go/transformer"
-
 	"github.com/remit/remit/broker/task"
 	rt "github.com/remit/remit/cmd/remit/remittest"
 	"github.com/remit/remit/grants/fga"
@@ -86,7 +84,7 @@ type stock struct {
 func startStock(b *testing.B, engine, uri string, tasks int) *stock {
 	s := &stock{b: b, url: rt.StartOpenFGA(b, engine, uri) + "/stores", tasks: tasks}
 	s.url += "/" + decode[map[string]any](b, send(b, http.MethodPost, s.url, "", `{"name": "bench"}`, "id"))["id"].(string)
-	reply := send(b, http.MethodPost, s.url+"/authorization-models", "", transformer.MustTransformDSLToJSON(fga.Model), "")
+	reply := send(b, http.MethodPost, s.url+"/authorization-models", "", fga.ModelJSON(), "")
 	s.model = `"authorization_model_id": "` + decode[map[string]string](b, reply)["authorization_model_id"] + `"`
 	for first := 0; first < tasks; first += 20 {
 		var ids []string

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -132,9 +133,9 @@ func (r *Remit) Expect(want task.Answer, created task.Created, call task.CheckRe
 // Tuples reads a task's tuples from OpenFGA, past any fault that the test has put in between.
 func (r *Remit) Tuples(id string) []grants.Tuple {
 	r.t.Helper()
-	tuples, err := r.Parts.Tuples.Read(r.t.Context(), id)
+	all, err := r.Parts.Tuples.Read(r.t.Context(), "", "")
 	Must(r.t, err)
-	return tuples
+	return slices.DeleteFunc(all, func(tuple grants.Tuple) bool { return tuple.TaskID() != id })
 }
 
 // AwaitNoTuples waits for the sweeper to delete a task's tuples.

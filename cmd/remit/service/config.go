@@ -4,10 +4,14 @@ import (
 	"cmp"
 	"net"
 	"net/url"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
+	"github.com/remit/remit/broker"
+	"github.com/remit/remit/broker/auth"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
@@ -19,18 +23,35 @@ import (
 type Config struct {
 	Listen string `json:"listen"`
 	// PublicURL is how others reach the service, when a proxy stands in front of it.
-	PublicURL string             `json:"public_url"`
-	DataDir   string             `json:"data_dir"`
-	Catalogs  canon.List[string] `json:"catalogs"`
-	Model     intent.Config      `json:"model"`
-	NATS      struct {
-		Listen string `json:"listen"`
-	} `json:"nats"`
-	Principals []Principal   `json:"principals"`
-	Policy     grants.Policy `json:"policy"`
+	PublicURL string  `json:"public_url"`
+	TLS       KeyPair `json:"tls"`
+	DataDir   string  `json:"data_dir"`
+
+	Catalogs   canon.List[string] `json:"catalogs"`
+	Model      intent.Config      `json:"model"`
+	Principals []Principal        `json:"principals"`
+	OIDC       *auth.OIDC         `json:"oidc"`
+	Policy     grants.Policy      `json:"policy"`
+
+	Database Database `json:"database"`
+	OpenFGA  OpenFGA  `json:"openfga"`
+	NATS     NATS     `json:"nats"`
+
+	RateLimits broker.Rates   `json:"rate_limits"`
+	Retention  canon.Duration `json:"retention"`
+	// ShutdownDelay is how long a stopping service goes on answering while it is not ready.
+	ShutdownDelay canon.Duration `json:"shutdown_delay"`
 
 	doc *document.Document
 }
+
+// KeyPair names a certificate and its key.
+type KeyPair struct {
+	CertFile string `json:"cert_file"`
+	KeyFile  string `json:"key_file"`
+}
+
+const defaultRetention = 90 * 24 * time.Hour
 
 // LoadConfig reads a config and fills in its defaults. An error names the file and the line.
 func LoadConfig(path string) (*Config, error) {
@@ -38,29 +59,74 @@ func LoadConfig(path string) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Config{doc: doc}
+	c := &Config{doc: doc, RateLimits: broker.DefaultRates}
 	if err := doc.Decode(c); err != nil {
 		return nil, err
 	}
-	c.Listen, c.NATS.Listen = cmp.Or(c.Listen, "127.0.0.1:8080"), cmp.Or(c.NATS.Listen, "127.0.0.1:4222")
-	c.DataDir = c.resolve(cmp.Or(c.DataDir, "data"))
-	return c, doc.Locate(cmp.Or(validAddress(c.Listen, "listen"), validAddress(c.NATS.Listen, "nats", "listen"), c.settlePublicURL(), c.validatePrincipals()))
+	c.Listen, c.DataDir = cmp.Or(c.Listen, "127.0.0.1:8080"), cmp.Or(c.DataDir, "data")
+	c.Retention, c.PublicURL = canon.Duration(c.Retention.Or(defaultRetention)), strings.TrimSuffix(c.PublicURL, "/")
+	for _, file := range []*string{&c.DataDir, &c.TLS.CertFile, &c.TLS.KeyFile, &c.NATS.CredentialsFile, &c.NATS.CAFile, &c.NATS.CertFile, &c.NATS.KeyFile} {
+		*file = c.resolve(*file)
+	}
+	return c, doc.Locate(cmp.Or(validAddress(c.Listen, "listen"), c.validate(), c.validatePrincipals(), c.validateOIDC(),
+		canon.Within(c.Database.validate(), "database"), canon.Within(c.OpenFGA.validate(), "openfga"), canon.Within(c.NATS.settle(), "nats")))
 }
 
-func (c *Config) settlePublicURL() error {
-	c.PublicURL = strings.TrimSuffix(c.PublicURL, "/")
-	if u, err := url.Parse(c.PublicURL); c.PublicURL != "" && (err != nil || u.Host == "" || c.PublicURL != "https://"+u.Host && c.PublicURL != "http://"+u.Host) {
+func (c *Config) validate() error {
+	u, err := url.Parse(c.PublicURL)
+	switch r := c.RateLimits; {
+	case c.PublicURL != "" && (err != nil || c.PublicURL != "https://"+u.Host && c.PublicURL != "http://"+u.Host):
 		return canon.At([]any{"public_url"}, "must be a scheme and a host with no path, such as https://remit.example.com")
+	case (c.TLS.CertFile == "") != (c.TLS.KeyFile == ""):
+		return canon.At([]any{"tls"}, "give both cert_file and key_file")
+	case min(r.FailedSignIns, r.Plans, r.Tasks, r.Checks) < 0:
+		return canon.At([]any{"rate_limits"}, "each is a number a minute, or 0 for no limit")
+	case time.Duration(c.Retention) < time.Hour:
+		return canon.At([]any{"retention"}, "must be at least 1h")
 	}
 	return nil
 }
 
-// resolve reads a relative path from the config's folder.
+func (c *Config) validateOIDC() error {
+	if c.OIDC == nil {
+		return nil
+	}
+	if u, err := url.Parse(c.OIDC.Issuer); err != nil || u.Scheme != "https" && (u.Scheme != "http" || !onLoopback(c.OIDC.Issuer)) {
+		return canon.At([]any{"oidc", "issuer"}, "must be an https URL")
+	}
+	if c.OIDC.ClientID == "" {
+		return canon.At([]any{"oidc"}, "client_id is required")
+	}
+	return nil
+}
+
+// resolve reads a relative path from the config's folder. It keeps "".
 func (c *Config) resolve(path string) string {
-	if filepath.IsAbs(path) {
+	if path == "" || filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(filepath.Dir(c.doc.Name), path)
+}
+
+// secret reads the variable that a key names. With no name it gives "".
+func (c *Config) secret(variable string, key ...any) (string, error) {
+	value := strings.TrimSpace(os.Getenv(variable))
+	if variable != "" && value == "" {
+		return "", c.doc.Locate(canon.At(key, "the variable %s is not set", variable))
+	}
+	return value, nil
+}
+
+// URL is where a client on this machine finds the service.
+func (c *Config) URL() string {
+	host, port, _ := net.SplitHostPort(c.Listen)
+	if host == "" || net.ParseIP(host).IsUnspecified() {
+		host = "localhost"
+	}
+	if c.TLS.CertFile != "" {
+		return cmp.Or(c.PublicURL, "https://"+net.JoinHostPort(host, port))
+	}
+	return "http://" + net.JoinHostPort(host, port)
 }
 
 func validAddress(address string, path ...any) error {

@@ -9,12 +9,12 @@ import (
 	"path/filepath"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/remit/remit/broker"
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/cmd/remit/remittest"
 	"github.com/remit/remit/cmd/remit/service"
+	"github.com/remit/remit/grants"
 )
 
 const stepVariable = "CRASH_AT"
@@ -43,20 +43,18 @@ type doomed struct {
 	step string
 }
 
-func (d doomed) Write(ctx context.Context, id string, objects []string, until time.Time) error {
-	return d.inSteps("write", id, objects, func(part []string) error { return d.Tuples.Write(ctx, id, part, until) })
+func (d doomed) Write(tuples []grants.Tuple) error { return d.inSteps("write", tuples, d.Tuples.Write) }
+
+func (d doomed) Delete(tuples []grants.Tuple) error {
+	return d.inSteps("delete", tuples, d.Tuples.Delete)
 }
 
-func (d doomed) Delete(ctx context.Context, id string, objects []string) error {
-	return d.inSteps("delete", id, objects, func(part []string) error { return d.Tuples.Delete(ctx, id, part) })
-}
-
-func (d doomed) inSteps(verb, id string, objects []string, do func([]string) error) error {
-	count, dies := map[string]int{"before " + verb: 0, "mid " + verb: 1, "after " + verb: len(objects)}[d.step]
-	if !dies || id == "*" {
-		return do(objects)
+func (d doomed) inSteps(verb string, tuples []grants.Tuple, do func([]grants.Tuple) error) error {
+	count, dies := map[string]int{"before " + verb: 0, "mid " + verb: 1, "after " + verb: len(tuples)}[d.step]
+	if !dies || len(tuples) == 0 {
+		return do(tuples)
 	}
-	if err := do(objects[:count]); err != nil {
+	if err := do(tuples[:count]); err != nil {
 		return err
 	}
 	_ = syscall.Kill(os.Getpid(), syscall.SIGKILL)

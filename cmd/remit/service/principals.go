@@ -24,10 +24,12 @@ type Principal struct {
 	Name     string    `json:"name"`
 	Role     auth.Role `json:"role"`
 	TokenEnv string    `json:"token_env"`
-	Agents   []string  `json:"agents"`
+	// TokenFile is read again on a reload, which a variable cannot be.
+	TokenFile string   `json:"token_file"`
+	Agents    []string `json:"agents"`
 }
 
-// Credential is a caller with its token, which is empty when its variable is unset.
+// Credential is a caller with its token, which is empty when that cannot be read.
 type Credential struct {
 	Name  string    `json:"name"`
 	Role  auth.Role `json:"role"`
@@ -38,8 +40,8 @@ type Credential struct {
 
 func (c *Config) validatePrincipals() error {
 	for i, p := range c.Principals {
-		if p.Name == "" || p.Role == "" || p.TokenEnv == "" {
-			return canon.At([]any{"principals", i}, "a principal needs a name, a role and a token_env")
+		if p.Name == "" || p.Role == "" || (p.TokenEnv == "") == (p.TokenFile == "") {
+			return canon.At([]any{"principals", i}, "a principal needs a name, a role, and a token_env or a token_file")
 		}
 		if p.Agents != nil && (p.Role != auth.Orchestrator || len(p.Agents) == 0) {
 			return canon.At([]any{"principals", i, "agents"}, "must list the agents that an orchestrator may start")
@@ -54,8 +56,9 @@ func (c *Config) TokenFile() string { return filepath.Join(c.DataDir, "tokens.js
 // Credentials gives the configured principals, or else those that the first start made.
 func (c *Config) Credentials() ([]Credential, error) {
 	var all []Credential
-	for _, p := range c.Principals {
-		all = append(all, Credential{p.Name, p.Role, strings.TrimSpace(os.Getenv(p.TokenEnv)), p.Agents})
+	for i, p := range c.Principals {
+		token, _ := c.token(p, i) // A command needs only its own.
+		all = append(all, Credential{p.Name, p.Role, token, p.Agents})
 	}
 	if all != nil {
 		return all, nil
@@ -67,10 +70,18 @@ func (c *Config) Credentials() ([]Credential, error) {
 	return all, err
 }
 
+func (c *Config) token(p Principal, i int) (string, error) {
+	if p.TokenFile == "" {
+		return c.secret(p.TokenEnv, "principals", i, "token_env")
+	}
+	data, err := os.ReadFile(c.resolve(p.TokenFile))
+	return strings.Trim(string(data), "\ufeff \t\r\n"), c.doc.Locate(canon.Within(err, "principals", i, "token_file"))
+}
+
 func (c *Config) registry() (*auth.Registry, error) {
 	all, err := c.Credentials()
 	if errors.Is(err, fs.ErrNotExist) {
-		all, err = c.makeTokens()
+		all, err = c.MakeTokens()
 	}
 	if err != nil {
 		return nil, err
@@ -82,17 +93,16 @@ func (c *Config) registry() (*auth.Registry, error) {
 		case err == nil:
 		case len(c.Principals) == 0:
 			return nil, &fs.PathError{Op: "read", Path: c.TokenFile(), Err: err}
-		case one.Token == "":
-			return nil, c.doc.Locate(canon.At([]any{"principals", i, "token_env"}, "the variable %s is not set", c.Principals[i].TokenEnv))
 		default:
-			return nil, c.doc.Locate(canon.Within(err, "principals", i))
+			_, unread := c.token(c.Principals[i], i)
+			return nil, cmp.Or(unread, c.doc.Locate(canon.Within(err, "principals", i)))
 		}
 	}
 	return registry, nil
 }
 
-// makeTokens gives each role a token. The approver is whoever runs the service.
-func (c *Config) makeTokens() ([]Credential, error) {
+// MakeTokens gives each role a new token. The approver is whoever runs the service.
+func (c *Config) MakeTokens() ([]Credential, error) {
 	all := []Credential{{Name: "orchestrator", Role: auth.Orchestrator}, {Name: LocalUser(), Role: auth.Approver},
 		{Name: "observer", Role: auth.Observer}, {Name: "admin", Role: auth.Admin}}
 	for i := range all {

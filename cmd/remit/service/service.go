@@ -1,17 +1,18 @@
-// Package service wires a config into a running Remit: SQLite, OpenFGA, NATS,
-// the broker and its HTTP API, all in one process.
+// Package service wires a config into a running Remit: its database, OpenFGA and
+// NATS, embedded or not, and the broker with its interfaces.
 package service
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"net"
-	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-chi/chi/v5"
@@ -20,38 +21,31 @@ import (
 
 	"github.com/remit/remit/api"
 	"github.com/remit/remit/api/envoy"
-	"github.com/remit/remit/api/gateway"
 	"github.com/remit/remit/approvals"
 	"github.com/remit/remit/broker"
-	"github.com/remit/remit/broker/auth"
-	"github.com/remit/remit/broker/store"
-	"github.com/remit/remit/broker/upstream"
-	"github.com/remit/remit/grants/fga"
 )
-
-// shutdownGrace is how long replies that are under way get to finish.
-const shutdownGrace = 5 * time.Second
-
-// surveyLimit is how long the start waits to learn of drift from slow upstreams.
-const surveyLimit = 3 * time.Second
 
 // Service is an opened Remit. It listens from [Open] on, and answers during [Service.Run].
 type Service struct {
 	Broker *broker.Broker
 	Routes *chi.Mux
-	// URL and NATSURL are where clients connect.
+	// URL and NATSURL are where clients connect. NATSURL is empty for an external server.
 	URL, NATSURL string
 
+	config   *Config
 	log      *slog.Logger
 	listener net.Listener
-	workers  []func(context.Context) error
-	closers  []func()
+	// loaded is what a reload replaces.
+	loaded    atomic.Pointer[loaded]
+	reloading sync.Mutex
+	workers   []func(context.Context) error
+	closers   []func()
 }
 
 // Open checks everything in the config and takes the data folder. Adjust, unless
 // nil, may replace the broker's parts before they are used.
 func Open(ctx context.Context, c *Config, log *slog.Logger, adjust func(*broker.Parts)) (*Service, error) {
-	s := &Service{log: log}
+	s := &Service{config: c, log: log}
 	if err := s.open(ctx, c, adjust); err != nil {
 		s.Close()
 		return nil, err
@@ -59,90 +53,86 @@ func Open(ctx context.Context, c *Config, log *slog.Logger, adjust func(*broker.
 	return s, nil
 }
 
-func (s *Service) open(ctx context.Context, c *Config, adjust func(*broker.Parts)) (err error) {
-	parts := broker.Parts{Now: time.Now, Log: s.log}
-	if parts.Catalog, err = c.LoadCatalog(ctx); err != nil {
+func (s *Service) open(ctx context.Context, c *Config, adjust func(*broker.Parts)) error {
+	unlock, err := c.Lock()
+	if err != nil {
 		return err
 	}
-	if parts.Ceilings, err = c.Ceilings(parts.Catalog); err != nil {
+	s.closers = append(s.closers, unlock)
+	first, err := load(ctx, c, s.log)
+	if err != nil {
 		return err
 	}
-	if parts.Planner, err = c.Planner(parts.Catalog); err != nil {
-		return err
-	}
+	s.loaded.Store(first)
+	s.closers = append(s.closers, func() { s.loaded.Load().close() })
+	parts := broker.Parts{Rules: first.rules, UserType: cmp.Or(c.OpenFGA.UserType, "user"), Rates: c.RateLimits,
+		Retention: time.Duration(c.Retention), Now: time.Now, Log: s.log}
 	if err := s.openData(ctx, c, &parts); err != nil {
 		return err
 	}
-	upstreams := upstream.New(parts.Catalog, s.log)
-	parts.Upstreams, s.closers = upstreams, append(s.closers, upstreams.Close)
-	survey, cancel := context.WithTimeout(ctx, surveyLimit)
-	defer cancel()
-	upstreams.Refresh(survey)
 	if adjust != nil {
 		adjust(&parts)
 	}
-	s.Broker = broker.New(parts)
-	if err := s.Broker.ReconcileStanding(ctx); err != nil {
-		return fmt.Errorf("grant the standing tools: %w", err)
-	}
-	if s.listener, err = net.Listen("tcp", c.Listen); err != nil {
+	if s.Broker, err = broker.Open(ctx, parts); err != nil {
 		return err
 	}
-	s.closers = append(s.closers, func() { s.listener.Close() })
-	s.URL, s.Routes = "http://"+s.listener.Addr().String(), api.New(s.Broker, c.PublicURL, s.log)
-	s.Routes.Handle("/mcp", gateway.New(s.Broker, parts.Catalog, upstreams, s.log))
+	first.serve(s.Broker, s.log)
+	if err := s.listen(); err != nil {
+		return err
+	}
+	s.Routes = api.New(s.Broker, c.PublicURL, s.log)
+	s.Routes.HandleFunc("/mcp", s.gateway)
 	s.Routes.Handle(envoy.Path, envoy.New(s.Broker, s.log))
-	s.workers = append(s.workers, s.serveHTTP, s.Broker.Run, upstreams.Run)
-	return s.openNATS(ctx, c, parts.Principals.Names(auth.Observer))
+	s.workers = append(s.workers, s.Broker.Run)
+	return s.openNATS(ctx, c)
 }
 
-func (s *Service) openData(ctx context.Context, c *Config, parts *broker.Parts) error {
+// Lock makes the data folder and takes it, until unlock is called. Embedded parts
+// serve from memory, so a second process would be wrong.
+func (c *Config) Lock() (unlock func(), err error) {
 	if err := os.MkdirAll(c.DataDir, 0o700); err != nil {
-		return err
+		return nil, err
 	}
-	// Tasks and tuples are served from memory, so a second process would be wrong.
+	if c.Database.External() && c.NATS.URL != "" {
+		return func() {}, nil
+	}
 	lock := flock.New(filepath.Join(c.DataDir, "lock"))
 	locked, err := lock.TryLock()
 	if err == nil && !locked {
 		err = fmt.Errorf("another Remit is using %s", c.DataDir)
 	}
-	if err != nil {
-		return err
-	}
-	s.closers = append(s.closers, func() { lock.Close() })
-	if parts.Principals, err = c.registry(); err != nil {
-		return err
-	}
-	record, err := store.Open(ctx, c.DataDir)
+	return func() { lock.Close() }, err
+}
+
+func (s *Service) openData(ctx context.Context, c *Config, parts *broker.Parts) error {
+	record, err := c.OpenStore(ctx)
 	if err != nil {
 		return err
 	}
 	s.closers = append(s.closers, func() { record.Close() })
-	tuples, err := fga.Embed(ctx, c.DataDir)
+	tuples, err := c.OpenTuples(ctx, record)
 	if err != nil {
 		return err
 	}
 	s.closers = append(s.closers, tuples.Close)
-	parts.Store, parts.Tuples = record, tuples
+	parts.Store, parts.Tuples, parts.StoreID = record, tuples, tuples.StoreID
 	return nil
 }
 
-func (s *Service) openNATS(ctx context.Context, c *Config, observers []string) error {
-	server, err := approvals.Embed(s.Broker, c.NATS.Listen, c.DataDir, s.log)
-	if err != nil {
-		return err
-	}
-	s.closers, s.NATSURL = append(s.closers, server.Close), server.URL()
-	conn, err := server.Connect()
+func (s *Service) openNATS(ctx context.Context, c *Config) error {
+	conn, err := s.connectNATS(c)
 	if err != nil {
 		return err
 	}
 	s.closers = append(s.closers, conn.Close)
-	publisher, err := approvals.NewPublisher(ctx, s.Broker, conn, s.log)
-	if err != nil {
-		return fmt.Errorf("make the stream of events: %w", err)
+	publisher := approvals.Publisher{Broker: s.Broker, Conn: conn, Replicas: c.NATS.StreamReplicas, Log: s.log,
+		Age: min(approvals.MaxStreamAge, time.Duration(c.Retention))}
+	if c.NATS.URL == "" { // An external server may be down; Run then makes the stream.
+		if _, _, err := publisher.Prepare(ctx); err != nil {
+			return fmt.Errorf("make the stream of events: %w", err)
+		}
 	}
-	listener, err := approvals.NewListener(s.Broker, conn, observers, s.log)
+	listener, err := approvals.NewListener(s.Broker, conn, s.log)
 	if err != nil {
 		return err
 	}
@@ -150,41 +140,29 @@ func (s *Service) openNATS(ctx context.Context, c *Config, observers []string) e
 	return nil
 }
 
-// Run serves until the context ends.
-func (s *Service) Run(ctx context.Context) error {
-	s.log.Info("serving", "url", s.URL, "nats", s.NATSURL)
-	group, ctx := errgroup.WithContext(ctx)
-	for _, work := range s.workers {
-		group.Go(func() error { return work(ctx) })
+func (s *Service) connectNATS(c *Config) (*approvals.Conn, error) {
+	if c.NATS.URL != "" {
+		return c.ConnectNATS(func(err error) { s.log.Warn("NATS", "error", err) })
 	}
-	return group.Wait()
+	server, err := approvals.Embed(s.Broker, c.NATS.Listen, c.DataDir, s.tlsConfig(), s.log)
+	if err != nil {
+		return nil, err
+	}
+	s.closers, s.workers, s.NATSURL = append(s.closers, server.Close), append(s.workers, server.Run), server.URL()
+	return server.Connect()
 }
 
-func (s *Service) serveHTTP(ctx context.Context) error {
-	server := &http.Server{
-		Handler: s.Routes, ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
-		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 30 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
-		// Requests that wait for a verdict or stream events end with the service.
-		BaseContext: func(net.Listener) context.Context { return ctx },
+// Run serves until the context ends, and then until the requests under way are answered.
+func (s *Service) Run(ctx context.Context) error {
+	s.log.Info("serving", "url", s.URL, "nats", s.NATSURL)
+	working, stop := context.WithCancel(context.WithoutCancel(ctx))
+	var group errgroup.Group
+	for _, work := range s.workers {
+		group.Go(func() error { return work(working) })
 	}
-	// Envoy speaks gRPC to this port, with or without TLS.
-	server.Protocols = &http.Protocols{}
-	server.Protocols.SetHTTP1(true)
-	server.Protocols.SetHTTP2(true)
-	server.Protocols.SetUnencryptedHTTP2(true)
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(s.listener) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-	}
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
-	defer cancel()
-	if err := server.Shutdown(grace); errors.Is(err, context.DeadlineExceeded) {
-		return server.Close()
-	}
-	return nil
+	err := s.serveHTTP(ctx)
+	stop()
+	return cmp.Or(err, group.Wait())
 }
 
 // Close releases everything, once Run has returned.

@@ -1,0 +1,133 @@
+package auth
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/coreos/go-oidc/v3/oidc"
+	"golang.org/x/oauth2"
+	"golang.org/x/sync/singleflight"
+
+	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/grants/canon"
+)
+
+// OIDC is the `oidc` block of the configuration. Whoever the provider vouches for
+// is an approver.
+type OIDC struct {
+	Issuer          string `json:"issuer"`
+	ClientID        string `json:"client_id"`
+	ClientSecretEnv string `json:"client_secret_env"`
+	// Audiences lists other clients whose tokens are taken. No agent may be able to get one.
+	Audiences canon.List[string] `json:"audiences"`
+	// Scopes are asked for besides openid. The default is email and profile.
+	Scopes canon.List[string] `json:"scopes"`
+	// UserClaim holds the name that tasks give as `user`. The default is email.
+	UserClaim string `json:"user_claim"`
+	// Admins lists users, and AdminGroups values of GroupsClaim, which defaults to groups.
+	Admins      canon.List[string] `json:"admins"`
+	AdminGroups canon.List[string] `json:"admin_groups"`
+	GroupsClaim string             `json:"groups_claim"`
+
+	found      atomic.Pointer[oidc.Provider]
+	discovered singleflight.Group
+}
+
+var providerClient = &http.Client{Timeout: 10 * time.Second}
+
+// provider is discovered on first use, so that the service starts while it is down.
+func (o *OIDC) provider() (*oidc.Provider, error) {
+	if p := o.found.Load(); p != nil {
+		return p, nil
+	}
+	_, err, _ := o.discovered.Do("", func() (any, error) {
+		p, err := oidc.NewProvider(oidc.ClientContext(context.Background(), providerClient), o.Issuer)
+		o.found.Store(p)
+		return nil, err
+	})
+	return o.found.Load(), problem.Unavailable("the sign-in provider", err)
+}
+
+// Reachable reports whether the provider can be discovered.
+func (o *OIDC) Reachable() error {
+	_, err := o.provider()
+	return err
+}
+
+func (o *OIDC) flow(redirect string) (*oauth2.Config, error) {
+	p, err := o.provider()
+	if err != nil {
+		return nil, err
+	}
+	scopes := o.Scopes
+	if scopes == nil {
+		scopes = []string{"email", "profile"}
+	}
+	return &oauth2.Config{ClientID: o.ClientID, ClientSecret: strings.TrimSpace(os.Getenv(o.ClientSecretEnv)), Endpoint: p.Endpoint(),
+		RedirectURL: redirect, Scopes: append([]string{oidc.ScopeOpenID}, scopes...)}, nil
+}
+
+// SignInURL is where a browser starts the code flow. The verifier is PKCE's.
+func (o *OIDC) SignInURL(redirect, state, verifier string) (string, error) {
+	flow, err := o.flow(redirect)
+	if err != nil {
+		return "", err
+	}
+	return flow.AuthCodeURL(state, oauth2.S256ChallengeOption(verifier)), nil
+}
+
+// Exchange gives the ID token for the code that a browser came back with.
+func (o *OIDC) Exchange(ctx context.Context, redirect, code, verifier string) (string, error) {
+	flow, err := o.flow(redirect)
+	if err != nil {
+		return "", err
+	}
+	reply, err := flow.Exchange(oidc.ClientContext(ctx, providerClient), code, oauth2.VerifierOption(verifier))
+	if err != nil {
+		refusal := problem.New(http.StatusUnauthorized, "the sign-in provider did not complete the sign-in")
+		refusal.Cause = err
+		return "", refusal
+	}
+	token, _ := reply.Extra("id_token").(string)
+	return token, nil
+}
+
+// Verify gives the person that a signed token stands for.
+func (o *OIDC) Verify(ctx context.Context, token string) (Principal, error) {
+	provider, err := o.provider()
+	if err != nil {
+		return Principal{}, err
+	}
+	// The library takes one audience, so that is checked below.
+	verified, err := provider.Verifier(&oidc.Config{SkipClientIDCheck: true}).Verify(ctx, token)
+	if _, expired := errors.AsType[*oidc.TokenExpiredError](err); expired {
+		return Principal{}, problem.New(http.StatusUnauthorized, "the token has expired")
+	}
+	var claims map[string]any
+	if err != nil || verified.Claims(&claims) != nil ||
+		!slices.ContainsFunc(verified.Audience, func(a string) bool { return a == o.ClientID || slices.Contains(o.Audiences, a) }) {
+		return Principal{}, ErrUnknown
+	}
+	claim := cmp.Or(o.UserClaim, "email")
+	name, _ := claims[claim].(string)
+	switch {
+	case name == "":
+		return Principal{}, problem.New(http.StatusUnauthorized, "the token has no claim %s", claim)
+	case claim == "email" && canon.Text(claims["email_verified"]) != "true":
+		// At some providers anyone can put any address in their profile.
+		return Principal{}, problem.New(http.StatusUnauthorized, "the provider has not verified this email address")
+	}
+	p := Principal{Name: name, Role: Approver, Expires: verified.Expiry, secret: func() string { return token }}
+	groups, _ := claims[cmp.Or(o.GroupsClaim, "groups")].([]any)
+	if slices.Contains(o.Admins, name) || slices.ContainsFunc(groups, func(g any) bool { return slices.Contains(o.AdminGroups, canon.Text(g)) }) {
+		p.Role = Admin
+	}
+	return p, nil
+}

@@ -1,0 +1,93 @@
+package broker
+
+import (
+	"context"
+	"crypto/rand"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/remit/remit/broker/auth"
+	"github.com/remit/remit/broker/problem"
+)
+
+// SessionLength is how long a sign-in to the console lasts.
+const SessionLength = 8 * time.Hour
+
+var errGuessing = problem.New(http.StatusTooManyRequests, "there have been too many failed sign-ins from this address; wait a minute")
+
+// Authenticate gives the caller that a bearer token belongs to.
+func (b *Broker) Authenticate(ctx context.Context, token string) (auth.Principal, error) {
+	p, err := b.identify(ctx, token)
+	switch source := auth.Source(ctx); {
+	case token != "" && problem.Is(err, http.StatusUnauthorized) && !b.signIns.take(source):
+		return auth.Principal{}, errGuessing
+	case err != nil || p.Key == "":
+		// Only the operator's tokens could be guessed.
+	case b.familiar.Contains(source + p.Key):
+		// A guesser behind the same proxy does not lock out those who were there first.
+	case b.signIns.spent(source):
+		return auth.Principal{}, errGuessing
+	default:
+		b.familiar.Add(source+p.Key, true)
+	}
+	return p, err
+}
+
+func (b *Broker) identify(ctx context.Context, token string) (auth.Principal, error) {
+	rules := b.Rules()
+	if p, found := rules.Principals.Find(token); found {
+		return p, nil
+	}
+	id, ok := auth.TaskOf(token)
+	if !ok && rules.OIDC != nil && strings.Count(token, ".") == 2 {
+		return rules.OIDC.Verify(ctx, token)
+	}
+	if !ok {
+		return auth.Principal{}, auth.ErrUnknown
+	}
+	t, err := b.parts.Store.Peek(ctx, id)
+	if problem.Is(err, http.StatusNotFound) {
+		err = auth.ErrUnknown
+	}
+	if err != nil {
+		return auth.Principal{}, err
+	}
+	return auth.Holder(t, token)
+}
+
+// Stands reports whether a caller's token is still good, for connections that
+// outlast their first request.
+func (b *Broker) Stands(p auth.Principal) bool {
+	rules := b.Rules()
+	if !p.Expires.IsZero() && !b.now().Before(p.Expires) {
+		return false
+	}
+	return rules.Principals.Holds(p) || p.Key == "" && rules.OIDC != nil
+}
+
+// SignIn starts a session for a person's token, and gives its secret for a cookie.
+func (b *Broker) SignIn(ctx context.Context, token string) (secret string, err error) {
+	p, err := b.Authenticate(ctx, token)
+	if err == nil {
+		err = toSignIn.require(p)
+	}
+	if err != nil {
+		return "", err
+	}
+	secret, p.Expires = rand.Text(), b.now().Add(SessionLength)
+	return secret, b.parts.Store.SaveSession(auth.KeyOf(secret), p.Expires, p)
+}
+
+// Session gives the person whose session has that secret. It ends early when
+// the token that began it is withdrawn.
+func (b *Broker) Session(ctx context.Context, secret string) (p auth.Principal, err error) {
+	found, err := b.parts.Store.Session(ctx, auth.KeyOf(secret), b.now(), &p)
+	if err == nil && (!found || !b.Stands(p)) {
+		return auth.Principal{}, problem.New(http.StatusUnauthorized, "you are not signed in")
+	}
+	return p, err
+}
+
+// SignOut ends a session.
+func (b *Broker) SignOut(secret string) error { return b.parts.Store.EndSession(auth.KeyOf(secret)) }

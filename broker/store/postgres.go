@@ -1,0 +1,140 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+)
+
+// The keys of Remit's advisory locks.
+const (
+	startLock  int64 = 0x72656d6974_01
+	eventsLock int64 = 0x72656d6974_02
+)
+
+// session holds what every connection sets. A replica that stalls inside a
+// transaction loses its locks, and no commit returns before it is on disk.
+var session = map[string]string{"search_path": "remit", "application_name": "remit", "idle_in_transaction_session_timeout": "5s",
+	"default_transaction_isolation": "read committed"}
+
+var postgresWords = strings.NewReplacer("INTEGER PRIMARY KEY AUTOINCREMENT", "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY",
+	"INTEGER", "BIGINT", "BLOB", "BYTEA", " WITHOUT ROWID", "")
+
+type postgres struct{ db *sql.DB }
+
+// OpenPostgres opens a database that any number of replicas may share. Its
+// tables are in the schema remit.
+func OpenPostgres(ctx context.Context, url string) (*Store, error) {
+	config, err := pgx.ParseConfig(url)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(config.RuntimeParams, session)
+	config.ConnectTimeout = timeout
+	e := postgres{stdlib.OpenDB(*config)}
+	const connections = 10
+	e.db.SetMaxOpenConns(connections)
+	e.db.SetMaxIdleConns(connections)
+	e.db.SetConnMaxLifetime(time.Hour)
+	if err := e.alone(ctx, func() error { return e.prepare(ctx) }); err != nil {
+		e.db.Close()
+		return nil, fmt.Errorf("open the database: %w", err)
+	}
+	return newStore(e.db, e), nil
+}
+
+func (e postgres) prepare(ctx context.Context) error {
+	var standby, forgetful, exists bool
+	err := e.db.QueryRowContext(ctx, `SELECT pg_is_in_recovery(), 'off' IN (current_setting('synchronous_commit'), current_setting('fsync')),
+		to_regnamespace('remit') IS NOT NULL`).Scan(&standby, &forgetful, &exists)
+	switch {
+	case err != nil:
+		return err
+	case standby:
+		return errors.New("it is a standby, which takes no write")
+	case forgetful:
+		return errors.New("it has synchronous_commit or fsync off, so a crash could undo a revocation")
+	case !exists:
+		if _, err := e.db.ExecContext(ctx, "CREATE SCHEMA remit"); err != nil {
+			return err
+		}
+	}
+	return migrate(ctx, e.db, goose.DialectPostgres, postgresWords)
+}
+
+func (postgres) shared() bool { return true }
+
+func (postgres) close() error { return nil }
+
+func (e postgres) alone(ctx context.Context, work func() error) error {
+	conn, err := e.db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer pipeline{conn}.release(false) // The lock ends with the connection.
+	if _, err := conn.ExecContext(ctx, "SELECT pg_advisory_lock($1)", startLock); err != nil {
+		return err
+	}
+	return work()
+}
+
+// begin locks in one order, so that two replicas' batches cannot deadlock.
+func (e postgres) begin(ctx context.Context, taskIDs []string) (transaction, map[string]int64, error) {
+	conn, err := e.db.Conn(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	tx, versions := pipeline{conn}, map[string]int64{}
+	batch := queue([]statement{{query: "BEGIN"}})
+	batch.Queue("SELECT id, version FROM tasks WHERE id = ANY($1) ORDER BY id FOR UPDATE", taskIDs).Query(func(rows pgx.Rows) error {
+		var id string
+		var version int64
+		_, err := pgx.ForEachRow(rows, []any{&id, &version}, func() error { versions[id] = version; return nil })
+		return err
+	})
+	return tx, versions, tx.send(ctx, batch)
+}
+
+// pipeline sends any number of statements in one round trip.
+type pipeline struct{ *sql.Conn }
+
+func queue(statements []statement) *pgx.Batch {
+	batch := &pgx.Batch{}
+	for _, s := range statements {
+		batch.Queue(s.query, s.args...)
+	}
+	return batch
+}
+
+func (p pipeline) send(ctx context.Context, batch *pgx.Batch) error {
+	return p.Raw(func(conn any) error { return conn.(*stdlib.Conn).Conn().SendBatch(ctx, batch).Close() })
+}
+
+func (p pipeline) run(ctx context.Context, statements []statement) error {
+	return p.send(ctx, queue(statements))
+}
+
+func (p pipeline) commit(ctx context.Context, statements, events []statement) error {
+	if len(events) > 0 {
+		statements = slices.Concat(statements, []statement{{"SELECT pg_advisory_xact_lock($1)", []any{eventsLock}}}, events)
+	}
+	return p.run(ctx, append(statements, statement{query: "COMMIT"}))
+}
+
+// release drops a connection that is in an unknown state.
+func (p pipeline) release(committed bool) {
+	if !committed {
+		_ = p.Raw(func(any) error { return driver.ErrBadConn })
+	}
+	p.Close()
+}

@@ -1,0 +1,33 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/go-json-experiment/json"
+)
+
+// SaveSession keeps a signed-in person's record under the hash of their cookie.
+func (s *Store) SaveSession(hash string, until time.Time, record any) error {
+	return s.do(func(b *batch) error {
+		b.exec("INSERT INTO sessions (hash, expires_at, record) VALUES ($1, $2, $3)", hash, until.UnixMilli(), b.encode(record))
+		return nil
+	})
+}
+
+// Session reads the record of a session that has not expired.
+func (s *Store) Session(ctx context.Context, hash string, now time.Time, into any) (found bool, err error) {
+	var data []byte
+	if found, err = one(ctx, s.db, "SELECT record FROM sessions WHERE hash = $1 AND expires_at > $2", []any{hash, now.UnixMilli()}, &data); found {
+		err = json.Unmarshal(data, into)
+	}
+	return found, err
+}
+
+// EndSession forgets a session.
+func (s *Store) EndSession(hash string) error {
+	return s.exec("DELETE FROM sessions WHERE hash = $1", hash)
+}
+
+// EndSessions forgets every session.
+func (s *Store) EndSessions() error { return s.exec("DELETE FROM sessions") }

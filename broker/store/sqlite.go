@@ -1,0 +1,114 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pressly/goose/v3"
+	_ "modernc.org/sqlite" // The driver.
+)
+
+// File is the database's name in the data folder.
+const File = "remit.db"
+
+// sqlite writes on one connection, which is also its only transaction.
+type sqlite struct {
+	conn       *sql.Conn
+	statements map[string]*sql.Stmt
+}
+
+// OpenSQLite opens or makes the database in a folder. The process must be its
+// only writer, since tasks are served from memory.
+func OpenSQLite(ctx context.Context, dir string) (*Store, error) {
+	path := filepath.Join(dir, File)
+	db, err := sql.Open("sqlite", "file:"+url.PathEscape(path)+
+		"?_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)")
+	if err != nil {
+		return nil, err
+	}
+	const connections = 8
+	db.SetMaxOpenConns(connections)
+	db.SetMaxIdleConns(connections)
+	e := &sqlite{statements: map[string]*sql.Stmt{}}
+	if err = migrate(ctx, db, goose.DialectSQLite3, strings.NewReplacer()); err == nil {
+		e.conn, err = db.Conn(ctx)
+	}
+	if err == nil {
+		_, err = e.conn.ExecContext(ctx, "PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 4000")
+	}
+	if err != nil {
+		db.Close()
+		return nil, fmt.Errorf("open %s: %w", path, err)
+	}
+	return newStore(db, e), nil
+}
+
+// Backup copies a SQLite database, as it stands at one moment, into another
+// folder. A service may be using it.
+func (s *Store) Backup(ctx context.Context, dir string) error {
+	_, err := s.db.ExecContext(ctx, "VACUUM INTO $1", filepath.Join(dir, File))
+	return err
+}
+
+func (*sqlite) shared() bool { return false }
+
+func (*sqlite) alone(_ context.Context, work func() error) error { return work() }
+
+func (e *sqlite) close() error {
+	_ = e.conn.Close() // It fails only when it is closed already.
+	return nil
+}
+
+func (e *sqlite) begin(ctx context.Context, _ []string) (transaction, map[string]int64, error) {
+	return e, nil, e.run(ctx, []statement{{query: "BEGIN IMMEDIATE"}})
+}
+
+func (e *sqlite) prepare(query string) (*sql.Stmt, error) {
+	if stmt := e.statements[query]; stmt != nil {
+		return stmt, nil
+	}
+	stmt, err := e.conn.PrepareContext(context.Background(), query)
+	if err == nil {
+		e.statements[query] = stmt
+	}
+	return stmt, err
+}
+
+// QueryContext and run ignore the context, to watch which the driver would
+// start a goroutine for each statement.
+func (e *sqlite) QueryContext(_ context.Context, query string, args ...any) (*sql.Rows, error) {
+	stmt, err := e.prepare(query)
+	if err != nil {
+		return nil, err
+	}
+	return stmt.Query(args...)
+}
+
+func (e *sqlite) run(_ context.Context, statements []statement) error {
+	for _, s := range statements {
+		stmt, err := e.prepare(s.query)
+		if err == nil {
+			_, err = stmt.Exec(s.args...)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *sqlite) commit(ctx context.Context, statements, events []statement) error {
+	return e.run(ctx, slices.Concat(statements, events, []statement{{query: "COMMIT"}}))
+}
+
+func (e *sqlite) release(committed bool) {
+	if !committed {
+		// SQLite may have rolled back already, so this error says nothing.
+		_, _ = e.conn.ExecContext(context.Background(), "ROLLBACK")
+	}
+}

@@ -1,0 +1,99 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/remit/remit/broker/task"
+)
+
+// tallies counts decisions for the charts. The counts wait in memory, off the
+// path of a check, so a crash loses the last few; the audit log has them all.
+type tallies struct {
+	mu     sync.Mutex
+	counts map[tallyKey]int64
+}
+
+type tallyKey struct {
+	hour                      int64
+	outcome, agent, tool, why string
+}
+
+func (t *tallies) add(key tallyKey, n int64) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.counts == nil {
+		t.counts = map[tallyKey]int64{}
+	}
+	t.counts[key] += n
+}
+
+// Tally counts a stored check.
+func (s *Store) Tally(c *task.Change) {
+	key := tallyKey{hour: c.Now.Truncate(time.Hour).UnixMilli(), outcome: string(c.Outcome())}
+	if c.Stop.Why != "" {
+		key.agent, key.tool, key.why = c.Task.Agent, c.Stop.Tool, c.Stop.Why
+	}
+	if key.outcome != "" {
+		s.tallies.add(key, 1)
+	}
+}
+
+// SaveTallies stores the counts that wait in memory.
+func (s *Store) SaveTallies() error {
+	s.tallies.mu.Lock()
+	counts := s.tallies.counts
+	s.tallies.counts = nil
+	s.tallies.mu.Unlock()
+	if len(counts) == 0 {
+		return nil
+	}
+	// In one order, so that replicas cannot deadlock.
+	keys := slices.SortedFunc(maps.Keys(counts), func(a, b tallyKey) int {
+		return cmp.Or(cmp.Compare(a.hour, b.hour), strings.Compare(a.outcome+a.agent+a.tool+a.why, b.outcome+b.agent+b.tool+b.why))
+	})
+	err := s.do(func(b *batch) error {
+		for _, k := range keys {
+			b.exec(`INSERT INTO tallies (hour, outcome, agent, tool, why, calls) VALUES ($1, $2, $3, $4, $5, $6)
+				ON CONFLICT (hour, outcome, agent, tool, why) DO UPDATE SET calls = tallies.calls + excluded.calls`,
+				k.hour, k.outcome, k.agent, k.tool, k.why, counts[k])
+		}
+		return nil
+	})
+	if err != nil {
+		for key, n := range counts {
+			s.tallies.add(key, n)
+		}
+	}
+	return err
+}
+
+// maxFrequent is how many of the most frequent stops are listed.
+const maxFrequent = 20
+
+// Stats sums the checks from the hour of a time on.
+func (s *Store) Stats(ctx context.Context, since time.Time) (stats task.Stats, err error) {
+	args := []any{since.Truncate(time.Hour).UnixMilli()}
+	var hour, calls int64
+	var outcome task.Outcome
+	err = each(ctx, s.db, "SELECT hour, outcome, SUM(calls) FROM tallies WHERE hour >= $1 GROUP BY hour, outcome ORDER BY hour", args,
+		[]any{&hour, &outcome, &calls}, func() error {
+			if at := time.UnixMilli(hour).UTC(); len(stats.Hours) == 0 || !stats.Hours[len(stats.Hours)-1].At.Equal(at) {
+				stats.Hours = append(stats.Hours, task.Hour{At: at, Calls: map[task.Outcome]int64{}})
+			}
+			stats.Hours[len(stats.Hours)-1].Calls[outcome] = calls
+			return nil
+		})
+	if err != nil {
+		return stats, err
+	}
+	stats.Frequent, err = all(ctx, s.db, `SELECT outcome, agent, tool, why, SUM(calls) FROM tallies WHERE hour >= $1 AND why <> ''
+		GROUP BY outcome, agent, tool, why ORDER BY 5 DESC, tool LIMIT $2`, append(args, maxFrequent),
+		func(f *task.Frequent) []any { return []any{&f.Outcome, &f.Agent, &f.Tool, &f.Why, &f.Calls} })
+	return stats, err
+}

@@ -1,0 +1,201 @@
+package grants
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"hash/fnv"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/grants/catalog"
+)
+
+const (
+	// maxSighted bounds the hashes kept of one result, and maxSightedFields their groups.
+	maxSighted       = 4000
+	maxSightedFields = 200
+	// maxPhrase is the longest text that is also kept whole, as a name with spaces would be.
+	maxPhrase = 80
+	// maxTraced bounds the values of one call that are traced.
+	maxTraced = 20
+	hashBytes = 8
+)
+
+// Sightings is all that is kept of a result to say later where a target came
+// from: hashes of the words that could be one, by the field that they stood in.
+type Sightings struct {
+	Tool   string            `json:"tool"`
+	Fields map[string][]byte `json:"fields"`
+}
+
+// Sight notes the possible targets in a result, as [canon.Parse] gives it.
+func Sight(taskID, tool string, result any) Sightings {
+	s, seen := Sightings{tool, map[string][]byte{}}, map[string]bool{}
+	var walk func(field string, v any)
+	walk = func(field string, v any) {
+		switch v := v.(type) {
+		case map[string]any:
+			for _, key := range slices.Sorted(maps.Keys(v)) {
+				walk(canon.Clip(key, 40), v[key])
+			}
+		case []any:
+			for _, item := range v {
+				walk(field, item)
+			}
+		case string, canon.Number:
+			if len(s.Fields) >= maxSightedFields && s.Fields[field] == nil {
+				field = ""
+			}
+			for word := range possibleTargets(canon.Text(v)) {
+				if len(seen) >= maxSighted {
+					return
+				}
+				if key := traceKey(word); !seen[key] {
+					seen[key], s.Fields[field] = true, append(s.Fields[field], traceHash(taskID, key)...)
+				}
+			}
+		}
+	}
+	walk("", result)
+	return s
+}
+
+// possibleTargets gives a short text whole, and each word of it that is more
+// than lower-case letters.
+func possibleTargets(text string) func(yield func(string) bool) {
+	return func(yield func(string) bool) {
+		if len(text) <= maxPhrase && text != "" && !yield(text) {
+			return
+		}
+		for word := range strings.FieldsFuncSeq(text, endsWord) {
+			if strings.ContainsFunc(strings.TrimRight(word, ".:!?"), func(r rune) bool { return !unicode.IsLower(r) }) && !yield(word) {
+				return
+			}
+			// As in mailto:ann@acme.com.
+			if at := strings.LastIndexAny(word, ":="); at >= 0 && !yield(word[at+1:]) {
+				return
+			}
+		}
+	}
+}
+
+func endsWord(r rune) bool {
+	return unicode.IsSpace(r) || strings.ContainsRune("<>()[]{}\"'`*,;|“”‘’", r)
+}
+
+// traceKey is equal for the usual spellings of one target.
+func traceKey(text string) string {
+	text = strings.Trim(strings.ToLower(text), " .:!?/#@$€£")
+	if n, err := canon.ParseNumber(text); err == nil {
+		return string(n)
+	}
+	return strings.TrimPrefix(strings.TrimPrefix(text, "https://"), "http://")
+}
+
+func traceHash(taskID, key string) []byte {
+	h := fnv.New64a()
+	h.Write([]byte(taskID + key))
+	return binary.BigEndian.AppendUint64(nil, h.Sum64())
+}
+
+// Source is where a value was first seen.
+type Source string
+
+// The sources.
+const (
+	InPrompt Source = "prompt"
+	InResult Source = "result"
+	Unseen   Source = "unknown"
+)
+
+// Origin says where one of a call's targets came from.
+type Origin struct {
+	Argument string `json:"argument"`
+	Value    string `json:"value"`
+	Source   Source `json:"source"`
+	// Tool and Field name the place in a result. The field's name is the server's text.
+	Tool  string `json:"tool,omitempty"`
+	Field string `json:"field,omitempty"`
+	// Summary says it in words for the task's user.
+	Summary string `json:"summary"`
+
+	noun string
+	hash []byte
+}
+
+// Trace finds the origins of a call's targets and amounts.
+type Trace []Origin
+
+// NewTrace looks for each in the user's messages, under any name that it is known by.
+func NewTrace(taskID string, call *Call, messages []string, known Context) (trace Trace) {
+	typed := map[string]bool{}
+	var words strings.Builder
+	for _, message := range messages {
+		words.WriteString(" " + strings.Join(canon.Words(message), " ") + " ")
+		for word := range strings.FieldsFuncSeq(message, endsWord) {
+			typed[traceKey(word)] = true
+		}
+	}
+	asked := func(text string) bool {
+		return typed[traceKey(text)] || strings.Contains(text, " ") && strings.Contains(words.String(), " "+strings.Join(canon.Words(text), " ")+" ")
+	}
+	for _, a := range call.Tool.Args {
+		for _, v := range call.held[a].values {
+			if a.Role != catalog.Target && a.Role != catalog.Amount || len(trace) == maxTraced {
+				break
+			}
+			o := Origin{Argument: a.Path, Value: v.Text, Source: Unseen, noun: noun(a), hash: traceHash(taskID, traceKey(v.Text))}
+			o.Summary = "This " + o.noun + " is not in your request, and Remit did not see it in any result."
+			if asked(v.Text) || slices.ContainsFunc(known.NamesOf(a.Kind, v.Text), asked) {
+				o.Source, o.Summary = InPrompt, "This "+o.noun+" is in your request."
+			}
+			trace = append(trace, o)
+		}
+	}
+	return trace
+}
+
+func noun(a *catalog.Argument) string {
+	switch {
+	case a.Role == catalog.Amount:
+		return "amount"
+	case a.Format() == canon.Email:
+		return "address"
+	case a.Format() == canon.URL:
+		return "link"
+	case a.Kind == nil:
+		return "value"
+	default:
+		return strings.Join(canon.Words(a.KindName), " ")
+	}
+}
+
+// See looks in one result, and reports whether any origin is still unknown.
+// Results must come oldest first.
+func (t Trace) See(s Sightings) (more bool) {
+	for i := range t {
+		o := &t[i]
+		for field, hashes := range s.Fields {
+			for hash := range slices.Chunk(hashes, hashBytes) {
+				if o.Source == Unseen && bytes.Equal(hash, o.hash) {
+					o.Source, o.Tool, o.Field = InResult, s.Tool, field
+					o.Summary = fmt.Sprintf("This %s is not in your request. It first appeared in %s that %s returned.", o.noun, place(field), s.Tool)
+				}
+			}
+		}
+		more = more || o.Source == Unseen
+	}
+	return more
+}
+
+// place quotes a field's name unless it is one word, since a stranger may have chosen it.
+func place(field string) string {
+	if field == "" {
+		return "the text"
+	}
+	return "the " + quote(field)
+}
