@@ -32,7 +32,7 @@ linters:
           deny:
             - {pkg: github.com/openfga, desc: grants/fga is the only OpenFGA client}
         nats:
-          files: ["!**/approvals/**", "!**/examples/**", "!$test"]
+          files: ["!**/approvals/**", "!**/examples/**", "!**/remittest/**", "!$test"]
           deny:
             - {pkg: github.com/nats-io, desc: approvals is the only NATS client}
   exclusions:

@@ -2,12 +2,15 @@
 
 GOLANGCI_LINT = github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 OPENFGA = github.com/openfga/openfga/cmd/openfga@v1.23.0
+NATS_SERVER = github.com/nats-io/nats-server/v2@v2.15.3
+INSTALL = GOBIN="$(CURDIR)/bin" CGO_ENABLED=0 go install
+STACK = bin/remit bin/openfga bin/nats-server
 # The prompt reaches the demo as text, whatever make or the shell would read into it.
 override DEMO_PROMPT := $(if $(filter command line,$(origin PROMPT)),$(value PROMPT))
 export DEMO_PROMPT
 unexport PROMPT
 
-.PHONY: help build bin/remit demo demo-browser test test-model test-clients lint lint-clients bench fuzz
+.PHONY: help build bin/remit demo demo-browser test test-model test-clients stack test-stack test-faults test-guards lint lint-clients bench fuzz
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' Makefile
@@ -26,6 +29,22 @@ test-model: bin/remit ## Run the tests that need the local model (a 3.4 GB downl
 test-clients: bin/remit ## Test the Python client, and the gateway with other makers' programs. Needs Python 3.11 and Node 20.
 	$(MAKE) -C api/client/python test
 	$(MAKE) -C api/gateway/interop test
+
+stack: $(STACK) ## Run two replicas on PostgreSQL, OpenFGA and NATS, without Docker. Needs PostgreSQL installed.
+	deploy/stack.sh
+
+test-stack: $(STACK) ## Run the tests that need that stack, and a short fault test.
+	deploy/stack.sh sh -ec '\
+		go test -race -count 1 ./broker/store ./cmd/remit/service ./examples/domain; \
+		REMIT_TEST_PARTS=postgres,openfga go test -race -count 1 ./broker; \
+		REMIT_TEST_PARTS=postgres go test -race -count 1 ./broker; \
+		go test -count 1 ./cmd/remit/faults'
+
+test-faults: $(STACK) ## Run 10,000 tasks on three replicas while things break. SEED=N changes the faults.
+	deploy/stack.sh go test -v -count 1 -timeout 1h -run TestTheLawsHold ./cmd/remit/faults -tasks 10000 -seed $(or $(SEED),1)
+
+test-guards: $(STACK) ## Show that the fault test fails when any one guard is taken out.
+	deploy/stack.sh go test -v -count 1 -timeout 1h -run WithoutEachGuard ./cmd/remit/faults -guards
 
 lint: ## Run go vet and golangci-lint.
 	go vet ./...
@@ -46,4 +65,7 @@ bin/remit:
 	CGO_ENABLED=0 go build -o $@ ./cmd/remit
 
 bin/openfga:
-	GOBIN="$(CURDIR)/bin" CGO_ENABLED=0 go install $(OPENFGA)
+	$(INSTALL) $(OPENFGA)
+
+bin/nats-server:
+	$(INSTALL) $(NATS_SERVER)

@@ -93,7 +93,7 @@ func (b *Broker) replay(ctx context.Context, p auth.Principal, t *task.Task, req
 }
 
 func (b *Broker) validate(p auth.Principal, req task.Request) error {
-	if err := cmp.Or(validPrompt(req.Prompt), validName("user", req.User), validName("agent", req.Agent)); err != nil {
+	if err := cmp.Or(task.ValidPrompt(req.Prompt), validName("user", req.User), validName("agent", req.Agent)); err != nil {
 		return err
 	}
 	rules := b.Rules()
@@ -123,16 +123,6 @@ func (b *Broker) validate(p auth.Principal, req task.Request) error {
 		if err := permission.Validate(rules.Catalog); err != nil {
 			return problem.Invalid("%v", canon.Within(err, "permissions", i))
 		}
-	}
-	return nil
-}
-
-func validPrompt(prompt string) error {
-	if len(prompt) > task.MaxPrompt {
-		return problem.Invalid("prompt: is longer than %d KiB", task.MaxPrompt>>10)
-	}
-	if strings.TrimSpace(prompt) == "" {
-		return problem.Invalid("prompt: is blank")
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	dto "github.com/prometheus/client_model/go"
 
 	"github.com/remit/remit/broker/auth"
+	"github.com/remit/remit/broker/task"
 )
 
 // metrics have no label that a caller chooses.
@@ -38,6 +39,10 @@ func newMetrics() *metrics {
 	m.plans = add.NewHistogramVec(seconds("remit_plan_seconds", "Time that the model took to plan.", 0.025), []string{"outcome"})
 	m.lag = add.NewHistogram(seconds("remit_revocation_lag_seconds", "Time from a task's end until its tuples were deleted.", 0.005))
 	m.ended = add.NewCounterVec(prometheus.CounterOpts{Name: "remit_tasks_ended_total", Help: "Tasks that ended."}, []string{"status"})
+	// A rule on a rate needs its series to be there before the first event.
+	m.checks.WithLabelValues("error")
+	m.plans.WithLabelValues("error")
+	m.ended.WithLabelValues(string(task.Cancelled))
 	m.late = add.NewCounter(prometheus.CounterOpts{Name: "remit_late_tuples_total", Help: "Tuples found and deleted after their task's clean-up."})
 	m.ready = gauge("remit_ready", "1 when checks can be served.")
 	m.shadow = gauge("remit_shadow", "1 when any agent is in shadow mode.")

@@ -24,7 +24,7 @@ func (b *Broker) AddMessage(ctx context.Context, p auth.Principal, id string, re
 	if err != nil {
 		return task.View{}, err
 	}
-	if err := cmp.Or(validPrompt(req.Prompt), t.TakesMessage()); err != nil {
+	if err := cmp.Or(task.ValidPrompt(req.Prompt), t.TakesMessage()); err != nil {
 		return task.View{}, err
 	}
 	message, err := b.plan(ctx, p, t, req.Prompt, nil)

@@ -63,10 +63,10 @@ func (b *binding) steady(f field, chosen []string, soFar grants.Permission) []st
 	if !expected && !spoken && !(leads && a.Optional) {
 		return nil
 	}
-	if inside := b.containers(a); len(inside) > 0 && len(f.evident)+len(b.reading.ids(a)) == 0 {
+	marked := collect(slices.Clone(f.evident), b.reading.attached(a)...)
+	if inside := b.containers(a); len(inside) > 0 && len(marked)+len(b.reading.ids(a)) == 0 {
 		return inside
 	}
-	marked := collect(slices.Clone(f.evident), b.reading.attached(a)...)
 	for _, v := range f.pool {
 		// A small model tends to stop at the first of several values.
 		several := t.Effect == catalog.Fetch || a.List || len(b.action.filling.Calls) < 2 && b.reading.joins(chosen, v)

@@ -107,6 +107,11 @@ func Fill(tool Tool, fields []Field) Question {
 // Repair asks for a faulty answer again.
 func Repair(fault string) string { return render("repair", fault) }
 
+// Probe asks for one thing, under a schema that allows only another.
+func Probe() Question {
+	return Question{render("probe", nil), object(property{"colours", list(text([]string{"ochre"}), 1)})}
+}
+
 // PlainList is the one question of a baseline planner. Its answer is a [Plain].
 func PlainList(s Subject) Question { return Question{render("plain-list", nil), plainSchema(s, false)} }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/google/renameio/v2"
 	"github.com/pressly/goose/v3"
 	_ "modernc.org/sqlite" // The driver.
 )
@@ -48,11 +49,23 @@ func OpenSQLite(ctx context.Context, dir string) (*Store, error) {
 	return newStore(db, e), nil
 }
 
-// Backup copies a SQLite database, as it stands at one moment, into another
-// folder. A service may be using it.
-func (s *Store) Backup(ctx context.Context, dir string) error {
-	_, err := s.db.ExecContext(ctx, "VACUUM INTO $1", filepath.Join(dir, File))
-	return err
+// Copy copies the SQLite database in one folder, as it stands at one moment, into
+// another. A service may be using it. The copy appears whole or not at all.
+func Copy(ctx context.Context, from, to string) error {
+	db, err := sql.Open("sqlite", "file:"+url.PathEscape(filepath.Join(from, File))+"?mode=ro&_pragma=busy_timeout(5000)")
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	pending, err := renameio.NewPendingFile(filepath.Join(to, File), renameio.WithTempDir(to))
+	if err != nil {
+		return err
+	}
+	defer pending.Cleanup() //nolint:errcheck // It does nothing after the rename.
+	if _, err := db.ExecContext(ctx, "VACUUM INTO $1", pending.Name()); err != nil {
+		return fmt.Errorf("copy the database in %s: %w", from, err)
+	}
+	return pending.CloseAtomicallyReplace()
 }
 
 func (*sqlite) shared() bool { return false }

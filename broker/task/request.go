@@ -3,6 +3,7 @@ package task
 import (
 	"bytes"
 	"net/http"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -98,4 +99,15 @@ type Revocation struct {
 // Revocations is the reply to a [Revocation].
 type Revocations struct {
 	Revoked int `json:"revoked"`
+}
+
+// ValidPrompt says why a text cannot be a prompt.
+func ValidPrompt(prompt string) error {
+	if len(prompt) > MaxPrompt {
+		return problem.Invalid("prompt: is longer than %d KiB", MaxPrompt>>10)
+	}
+	if strings.TrimSpace(prompt) == "" {
+		return problem.Invalid("prompt: is blank")
+	}
+	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+	"github.com/willabides/kongplete"
 
 	"github.com/remit/remit/grants/canon"
 )
@@ -24,6 +25,8 @@ type globals struct {
 type commands struct {
 	globals
 
+	Init      initCommand       `cmd:"" help:"Write a working remit.yaml and a sample catalog."`
+	Doctor    doctorCommand     `cmd:"" help:"Test the config, the stores, the upstreams and the model."`
 	Serve     serveCommand      `cmd:"" help:"Run the service."`
 	Plan      planCommand       `cmd:"" help:"Show what a prompt would be granted, without starting a task."`
 	Eval      evalCommand       `cmd:"" help:"Score a model and a catalog on labelled tasks."`
@@ -32,16 +35,29 @@ type commands struct {
 	Catalog   catalogCommands   `cmd:"" aliases:"catalogs" help:"Draft a catalog of tools, and watch it for drift."`
 	Tasks     tasksCommands     `cmd:"" aliases:"task" help:"Create, list, show and revoke tasks."`
 	Approvals approvalsCommands `cmd:"" aliases:"approval" help:"Watch and decide approvals."`
+	Audit     auditCommands     `cmd:"" help:"Read the audit log across tasks."`
+
+	Backup       backupCommand     `cmd:"" help:"Copy the embedded database, while the service runs or not."`
+	Restore      restoreCommand    `cmd:"" help:"Fill an empty data folder from a backup, with its live tasks revoked."`
+	ResetStore   resetStoreCommand `cmd:"" help:"Revoke every live task, so that the database can be used with another OpenFGA store. Stop the service first."`
+	RotateTokens rotateCommand     `cmd:"" help:"Replace the tokens that the first start made."`
+	Openfga      openFGACommand    `cmd:"" help:"Print the module to add to your own OpenFGA model."`
+
+	Version    versionCommand               `cmd:"" help:"Print the version."`
+	Completion kongplete.InstallCompletions `cmd:"" help:"Print the line that makes your shell complete remit's commands."`
 }
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second signal ends the program at once.
 	var cli commands
-	parsed := kong.Parse(&cli, kong.Name("remit"), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+	parser := kong.Must(&cli, kong.Name("remit"), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.Description("Remit gives an AI agent the permissions that one task needs, for as long as the task runs."),
 		kong.BindTo(ctx, (*context.Context)(nil)))
-	err := parsed.Run(&cli.globals)
+	kongplete.Complete(parser)
+	parsed, err := parser.Parse(os.Args[1:])
+	parser.FatalIfErrorf(err)
+	err = parsed.Run(&cli.globals)
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		os.Exit(int(status))
 	}

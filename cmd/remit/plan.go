@@ -1,11 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
 	"os"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -17,7 +17,6 @@ import (
 	"github.com/remit/remit/cmd/remit/service"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/catalog"
-	"github.com/remit/remit/grants/document"
 	"github.com/remit/remit/intent"
 )
 
@@ -37,8 +36,8 @@ type dryRun struct {
 
 // Run needs no running service, and grants nothing.
 func (c planCommand) Run(ctx context.Context, g *globals) error {
-	req, err := c.request()
-	if err != nil {
+	req, err := taskFlags{Agent: c.Agent, Mode: c.Mode, Context: c.Context}.request(c.Prompt)
+	if err := cmp.Or(err, task.ValidPrompt(req.Prompt)); err != nil {
 		return err
 	}
 	config, err := service.LoadConfig(g.Config)
@@ -56,20 +55,6 @@ func (c planCommand) Run(ctx context.Context, g *globals) error {
 	return show(g, result, err, func(r dryRun) string {
 		return "A task with this prompt would be offered this plan:\n" + words.Plan(r.Permissions, r.Refused)
 	})
-}
-
-func (c planCommand) request() (task.Request, error) {
-	if c.Prompt == "-" {
-		text, err := document.Text(os.Stdin)
-		if err != nil {
-			return task.Request{}, fmt.Errorf("the prompt: %w", err)
-		}
-		c.Prompt = string(text)
-	}
-	if strings.TrimSpace(c.Prompt) == "" || len(c.Prompt) > task.MaxPrompt {
-		return task.Request{}, fmt.Errorf("the prompt must have from 1 to %d bytes of text", task.MaxPrompt)
-	}
-	return taskFlags{Agent: c.Agent, Mode: c.Mode, Context: c.Context}.request(c.Prompt)
 }
 
 func dryPlan(ctx context.Context, config *service.Config, cat *catalog.Catalog, req task.Request) (result dryRun, err error) {

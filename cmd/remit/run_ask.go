@@ -48,6 +48,10 @@ func (c runCommand) asker(ctx context.Context, user *client.Client) func(task.Ap
 	if err != nil {
 		return nil
 	}
+	return askOnTerminal(ctx, user, terminal)
+}
+
+func askOnTerminal(ctx context.Context, user *client.Client, terminal *os.File) func(task.ApprovalView) error {
 	ask := askAndDecide(ctx, user, words.NewDialogue(terminal, terminal))
 	return func(a task.ApprovalView) error {
 		if a.Kind == task.Escalation {

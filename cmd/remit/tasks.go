@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"time"
@@ -25,7 +26,7 @@ type tasksCommands struct {
 	Message  messageTask  `cmd:"" help:"Plan the user's next message."`
 	Check    checkCall    `cmd:"" help:"Check a call as the task's agent would. It counts against the budget."`
 	Complete completeTask `cmd:"" help:"End a task whose work is done."`
-	Revoke   revokeTask   `cmd:"" help:"End a task at once."`
+	Revoke   revokeTask   `cmd:"" help:"End a task at once, or all of a user's or an agent's."`
 	Audit    auditTask    `cmd:"" help:"Read a task's audit log."`
 }
 
@@ -43,6 +44,13 @@ type taskFlags struct {
 }
 
 func (f taskFlags) request(prompt string) (task.Request, error) {
+	if prompt == "-" {
+		text, err := document.Text(os.Stdin)
+		if err != nil {
+			return task.Request{}, fmt.Errorf("the prompt: %w", err)
+		}
+		prompt = string(text)
+	}
 	req := task.Request{Prompt: prompt, User: cmp.Or(f.User, service.LocalUser()), Agent: f.Agent, Mode: f.Mode, TTL: f.TTL}
 	var saved struct {
 		Permissions []grants.Permission `json:"permissions"`
@@ -77,13 +85,6 @@ type createTask struct {
 }
 
 func (c createTask) Run(ctx context.Context, g *globals) error {
-	if c.Prompt == "-" {
-		text, err := document.Text(os.Stdin)
-		if err != nil {
-			return fmt.Errorf("the prompt: %w", err)
-		}
-		c.Prompt = string(text)
-	}
 	req, err := c.request(c.Prompt)
 	if err != nil {
 		return err
@@ -101,6 +102,7 @@ type listTasks struct {
 	Status string `help:"Only tasks with this status, such as active."`
 	User   string `short:"u" help:"Only this user's tasks."`
 	Agent  string `help:"Only this agent's tasks."`
+	Search string `placeholder:"WORDS" help:"Only tasks with these words in their prompt."`
 	Limit  int    `default:"50" help:"At most this many; 0 for all."`
 }
 
@@ -109,7 +111,7 @@ func (c listTasks) Run(ctx context.Context, g *globals) error {
 	if err != nil {
 		return err
 	}
-	return showList(g, api.Tasks(ctx, task.Query{Status: c.Status, User: c.User, Agent: c.Agent}), c.Limit, "There are no tasks.", words.TaskLine)
+	return showList(g, api.Tasks(ctx, task.Query{Status: c.Status, User: c.User, Agent: c.Agent, Search: c.Search}), c.Limit, "There are no tasks.", words.TaskLine)
 }
 
 // oneTask holds the arguments of a command about an existing task.
@@ -179,12 +181,25 @@ func (c completeTask) Run(ctx context.Context, g *globals) error {
 	return show(g, view, err, words.Status)
 }
 
-type revokeTask struct{ oneTask }
+type revokeTask struct {
+	remote
+	ID    string `arg:"" optional:"" help:"The task's id."`
+	User  string `short:"u" help:"Revoke every live task of this user."`
+	Agent string `help:"Revoke every live task of this agent."`
+}
 
 func (c revokeTask) Run(ctx context.Context, g *globals) error {
+	whose := task.Revocation{User: c.User, Agent: c.Agent}
+	if (c.ID == "") == (whose == task.Revocation{}) {
+		return errors.New("give either a task's id, or --user, --agent or both")
+	}
 	api, err := c.connect(g, overseers...)
 	if err != nil {
 		return err
+	}
+	if c.ID == "" {
+		ended, err := api.RevokeAll(ctx, whose)
+		return show(g, ended, err, revoked)
 	}
 	view, err := api.Revoke(ctx, c.ID)
 	return show(g, view, err, words.Status)

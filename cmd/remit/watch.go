@@ -30,8 +30,15 @@ func (c watchApprovals) Run(ctx context.Context, g *globals) error {
 	handle := func(a task.ApprovalView) error {
 		return show(g, a, nil, func(a task.ApprovalView) string { return words.Approval(a) + "\n" })
 	}
-	if c.Ask == nil && !g.JSON && term.IsTerminal(int(os.Stdin.Fd())) || c.Ask != nil && *c.Ask {
+	if c.Ask != nil && *c.Ask {
 		handle = askAndDecide(ctx, api, words.NewDialogue(os.Stdin, os.Stdout))
+	} else if c.Ask == nil && !g.JSON && term.IsTerminal(int(os.Stdin.Fd())) {
+		// Opened afresh, a terminal takes the deadline that discardTyped needs.
+		terminal, err := os.OpenFile("/dev/tty", os.O_RDWR, 0)
+		if err != nil {
+			return err
+		}
+		handle = askOnTerminal(ctx, api, terminal)
 	}
 	fmt.Fprintln(os.Stderr, "Watching for approvals. Press Ctrl-C to stop.")
 	if err := api.WatchApprovals(ctx, c.Task, handle, warnLost); !errors.Is(err, io.EOF) {

@@ -144,23 +144,8 @@ func connect(ctx context.Context, engine *server.Server) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.StoreID, err = c.ensureStore(ctx); err != nil {
-		return nil, err
-	}
 	c.engine = engine
-	return c, c.api.SetStoreId(c.StoreID)
-}
-
-func (c *Client) ensureStore(ctx context.Context) (string, error) {
-	listed, err := c.api.ListStores(ctx).Execute()
-	if err != nil {
-		return "", err
-	}
-	if len(listed.Stores) > 0 {
-		return listed.Stores[0].Id, nil
-	}
-	made, err := c.api.CreateStore(ctx).Body(client.ClientCreateStoreRequest{Name: "remit"}).Execute()
-	return made.GetId(), err
+	return c, c.UseStore(ctx, "remit")
 }
 
 // inProcess answers the SDK's requests with no socket.

@@ -51,6 +51,26 @@ func newClient(config *client.ClientConfiguration) (c *Client, err error) {
 	return c, err
 }
 
+// UseStore finds the store of that name, or makes it. No two replicas may call it at once.
+func (c *Client) UseStore(ctx context.Context, name string) error {
+	listed, err := c.api.ListStores(ctx).Options(client.ClientListStoresOptions{Name: &name}).Execute()
+	switch {
+	case err != nil:
+		return err
+	case len(listed.Stores) > 1:
+		return fmt.Errorf("several stores are named %s; give its store_id", name)
+	case len(listed.Stores) == 1:
+		c.StoreID = listed.Stores[0].Id
+	default:
+		made, err := c.api.CreateStore(ctx).Body(client.ClientCreateStoreRequest{Name: name}).Execute()
+		if err != nil {
+			return err
+		}
+		c.StoreID = made.Id
+	}
+	return c.api.SetStoreId(c.StoreID)
+}
+
 // Check asks whether a tuple holds at a time. No cache answers for an external OpenFGA.
 func (c *Client) Check(ctx context.Context, t grants.Tuple, now time.Time) (bool, error) {
 	if c.engine == nil || !c.opened.IsZero() {

@@ -47,6 +47,16 @@ func (c *Chat) Odds(ctx context.Context, q prompts.Question) (odds float64, err 
 	return odds, err
 }
 
+// Enforces reports whether the endpoint holds its model to a schema that the
+// question itself gives no hint of.
+func (c *Client) Enforces(ctx context.Context) (bool, error) {
+	ctx, cancel := c.Bound(ctx)
+	defer cancel()
+	q := prompts.Probe()
+	choice, err := c.Chat(nil, "").send(ctx, []prompts.Message{{Role: "user", Text: q.Text}}, q.Schema, answerTokens)
+	return err == nil && readJSON(choice, q.Schema, new(any)) == nil, err
+}
+
 // ask gives the model one chance to repair an answer that read refuses.
 func (c *Chat) ask(ctx context.Context, q prompts.Question, maxTokens int, read func(openai.ChatCompletionChoice) error) error {
 	messages := append(slices.Clone(c.opening), prompts.Message{Role: "user", Text: c.subject + q.Text})

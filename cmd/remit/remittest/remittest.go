@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -34,6 +35,8 @@ type Options struct {
 	Catalog string
 	// Config is more of remit.yaml, such as a policy.
 	Config string
+	// Listen and NATS replace those keys' values.
+	Listen, NATS string
 	// RealPlanner uses the config's model in place of [Remit.Script].
 	RealPlanner bool
 	// Idle serves HTTP and nothing else: no sweeper, no events and no verdicts by NATS.
@@ -55,6 +58,7 @@ type Remit struct {
 	Log *Log
 
 	t      testing.TB
+	parts  string
 	ahead  atomic.Int64
 	script script
 	stop   func()
@@ -64,6 +68,9 @@ type Remit struct {
 func Start(t testing.TB, options Options) *Remit {
 	t.Helper()
 	r := &Remit{t: t, Dir: t.TempDir(), Log: &Log{}}
+	if !strings.Contains(options.Config, "database:") && !strings.Contains(options.Config, "openfga:") {
+		r.parts = stackParts(t)
+	}
 	r.Restart(options)
 	t.Cleanup(r.Stop)
 	return r
@@ -83,7 +90,7 @@ func Prepare(t testing.TB, dir string, options Options) string {
 	tokens, err := json.Marshal(principals)
 	Must(t, cmp.Or(err, os.MkdirAll(filepath.Join(dir, "data"), 0o700)))
 	for name, text := range map[string]string{
-		"remit.yaml":       "listen: 127.0.0.1:0\nnats: {listen: '127.0.0.1:0'}\ncatalogs: [catalog.yaml]\n" + options.Config,
+		"remit.yaml":       "listen: " + cmp.Or(options.Listen, "127.0.0.1:0") + "\nnats: " + cmp.Or(options.NATS, "{listen: '127.0.0.1:0'}") + "\ncatalogs: [catalog.yaml]\n" + options.Config,
 		"catalog.yaml":     cmp.Or(options.Catalog, Catalog),
 		"data/tokens.json": string(tokens),
 	} {
@@ -96,6 +103,7 @@ func Prepare(t testing.TB, dir string, options Options) string {
 func (r *Remit) Restart(options Options) {
 	r.t.Helper()
 	r.Stop()
+	options.Config = r.parts + options.Config
 	config, err := service.LoadConfig(Prepare(r.t, r.Dir, options))
 	Must(r.t, err)
 	r.Service, err = service.Open(r.t.Context(), config, slog.New(slog.NewTextHandler(r.Log, nil)), func(parts *broker.Parts) {
@@ -118,6 +126,13 @@ func (r *Remit) Restart(options Options) {
 	}
 	r.Orchestrator, r.Rival, r.Anne, r.Bob = r.Client("orchestrator"), r.Client("rival"), r.Client("anne"), r.Client("bob")
 	r.Observer, r.Admin = r.Client("observer"), r.Client("admin")
+}
+
+// Reconfigure rewrites the config, and has the running service reload it.
+func (r *Remit) Reconfigure(options Options) error {
+	options.Config = r.parts + options.Config
+	Prepare(r.t, r.Dir, options)
+	return r.Reload(r.t.Context())
 }
 
 // Client calls the service as a principal.

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/remit/remit/approvals"
 	"github.com/remit/remit/broker/store"
@@ -33,8 +34,10 @@ func (d Database) External() bool { return d != Database{} }
 
 // OpenFGA chooses a server. Left empty, the engine is embedded, on Remit's own database.
 type OpenFGA struct {
-	URL      string `json:"url"`
-	StoreID  string `json:"store_id"`
+	URL     string `json:"url"`
+	StoreID string `json:"store_id"`
+	// Store names the store in place of StoreID. It is made if it is not there.
+	Store    string `json:"store"`
 	ModelID  string `json:"model_id"`
 	UserType string `json:"user_type"`
 
@@ -49,8 +52,8 @@ type OpenFGA struct {
 func (o OpenFGA) validate() error {
 	switch {
 	case o == OpenFGA{}:
-	case o.URL == "" || o.StoreID == "":
-		return errors.New("give url and store_id")
+	case o.URL == "" || (o.StoreID == "") == (o.Store == ""):
+		return errors.New("give url, and store_id or a name in store")
 	case o.TokenEnv != "" && o.ClientID != "":
 		return errors.New("give token_env or client credentials, not both")
 	case o.ClientID != "" && (o.ClientSecretEnv == "" || o.TokenIssuer == ""):
@@ -127,6 +130,9 @@ func (c *Config) OpenTuples(ctx context.Context, record *store.Store) (tuples *f
 		}
 		tuples, err = fga.Connect(fga.Server{URL: o.URL, StoreID: o.StoreID, ModelID: o.ModelID, Token: token,
 			ClientID: o.ClientID, ClientSecret: secret, Issuer: o.TokenIssuer, Audience: o.Audience, Scopes: o.Scopes})
+		if err == nil && o.Store != "" {
+			err = record.Alone(ctx, func() error { return tuples.UseStore(ctx, o.Store) })
+		}
 		return tuples, c.doc.Locate(canon.Within(err, "openfga"))
 	case c.Database.External():
 		address, _ := c.databaseURL() // The record was opened with it.
@@ -151,4 +157,10 @@ func (c *Config) ConnectNATS(trouble func(error)) (*approvals.Conn, error) {
 	conn, err := approvals.External{URL: n.URL, Token: token, User: n.User, Password: password, CredentialsFile: n.CredentialsFile,
 		CAFile: n.CAFile, CertFile: n.CertFile, KeyFile: n.KeyFile}.Connect(trouble)
 	return conn, c.doc.Locate(canon.Within(err, "nats"))
+}
+
+// Publisher adds what the config says of the stream.
+func (c *Config) Publisher(p approvals.Publisher) approvals.Publisher {
+	p.Age, p.Replicas = min(approvals.MaxStreamAge, time.Duration(c.Retention)), c.NATS.StreamReplicas
+	return p
 }

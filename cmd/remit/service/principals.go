@@ -81,7 +81,9 @@ func (c *Config) token(p Principal, i int) (string, error) {
 func (c *Config) registry() (*auth.Registry, error) {
 	all, err := c.Credentials()
 	if errors.Is(err, fs.ErrNotExist) {
-		all, err = c.MakeTokens()
+		// The approver is whoever runs the service.
+		all, err = c.issue([]Credential{{Name: "orchestrator", Role: auth.Orchestrator}, {Name: LocalUser(), Role: auth.Approver},
+			{Name: "observer", Role: auth.Observer}, {Name: "admin", Role: auth.Admin}})
 	}
 	if err != nil {
 		return nil, err
@@ -101,10 +103,16 @@ func (c *Config) registry() (*auth.Registry, error) {
 	return registry, nil
 }
 
-// MakeTokens gives each role a new token. The approver is whoever runs the service.
-func (c *Config) MakeTokens() ([]Credential, error) {
-	all := []Credential{{Name: "orchestrator", Role: auth.Orchestrator}, {Name: LocalUser(), Role: auth.Approver},
-		{Name: "observer", Role: auth.Observer}, {Name: "admin", Role: auth.Admin}}
+// RotateTokens gives each principal in the file of tokens a new one.
+func (c *Config) RotateTokens() error {
+	all, err := c.Credentials()
+	if err == nil {
+		_, err = c.issue(all)
+	}
+	return err
+}
+
+func (c *Config) issue(all []Credential) ([]Credential, error) {
 	for i := range all {
 		all[i].Token = rand.Text()
 	}

@@ -90,11 +90,8 @@ func (s *Service) open(ctx context.Context, c *Config, adjust func(*broker.Parts
 // Lock makes the data folder and takes it, until unlock is called. Embedded parts
 // serve from memory, so a second process would be wrong.
 func (c *Config) Lock() (unlock func(), err error) {
-	if err := os.MkdirAll(c.DataDir, 0o700); err != nil {
-		return nil, err
-	}
-	if c.Database.External() && c.NATS.URL != "" {
-		return func() {}, nil
+	if err := os.MkdirAll(c.DataDir, 0o700); err != nil || c.Database.External() && c.NATS.URL != "" {
+		return func() {}, err
 	}
 	lock := flock.New(filepath.Join(c.DataDir, "lock"))
 	locked, err := lock.TryLock()
@@ -125,8 +122,7 @@ func (s *Service) openNATS(ctx context.Context, c *Config) error {
 		return err
 	}
 	s.closers = append(s.closers, conn.Close)
-	publisher := approvals.Publisher{Broker: s.Broker, Conn: conn, Replicas: c.NATS.StreamReplicas, Log: s.log,
-		Age: min(approvals.MaxStreamAge, time.Duration(c.Retention))}
+	publisher := c.Publisher(approvals.Publisher{Broker: s.Broker, Conn: conn, Log: s.log})
 	if c.NATS.URL == "" { // An external server may be down; Run then makes the stream.
 		if _, _, err := publisher.Prepare(ctx); err != nil {
 			return fmt.Errorf("make the stream of events: %w", err)

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"os"
+	"strconv"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/api/words"
+	"github.com/remit/remit/broker/auth"
+	"github.com/remit/remit/broker/task"
+	"github.com/remit/remit/cmd/remit/service"
+)
+
+type auditCommands struct {
+	Export exportAudit `cmd:"" help:"Print the audit entries of all tasks as JSON lines, oldest first."`
+	Shadow listSpared  `cmd:"" help:"List the calls that only shadow mode let through, newest first."`
+}
+
+type exportAudit struct {
+	remote
+	After int64 `placeholder:"SEQ" help:"Start after the entry with this seq."`
+}
+
+func (c exportAudit) Run(ctx context.Context, g *globals) error {
+	api, err := c.connect(g, auth.Admin)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(os.Stdout)
+	lines := jsontext.NewEncoder(out)
+	for entry, err := range api.Export(ctx, task.Query{Cursor: strconv.FormatInt(c.After, 10)}) {
+		if err == nil {
+			err = json.MarshalEncode(lines, entry, json.Deterministic(true))
+		}
+		if err != nil {
+			return errors.Join(err, out.Flush())
+		}
+	}
+	return out.Flush()
+}
+
+type listSpared struct {
+	remote
+	Limit int `default:"50" help:"At most this many; 0 for all."`
+}
+
+func (c listSpared) Run(ctx context.Context, g *globals) error {
+	api, err := c.connect(g, auth.Admin, auth.Approver)
+	if err != nil {
+		return err
+	}
+	return showList(g, api.Spared(ctx, task.Query{}), c.Limit, "Enforcing would have stopped nothing.",
+		func(e task.Entry) string { return e.TaskID + "  " + words.Entry(e) })
+}
+
+type rotateCommand struct{}
+
+func (rotateCommand) Run(g *globals) error {
+	config, err := service.LoadConfig(g.Config)
+	if err != nil {
+		return err
+	}
+	if len(config.Principals) > 0 {
+		return errors.New("the config lists its own principals: change their token files, and send the service SIGHUP")
+	}
+	return show(g, map[string]string{"file": config.TokenFile()}, config.RotateTokens(), func(map[string]string) string {
+		return "New tokens are in " + config.TokenFile() + ". Send the service SIGHUP, and the old ones stop working."
+	})
+}

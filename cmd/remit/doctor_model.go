@@ -1,0 +1,66 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/remit/remit/broker/task"
+	"github.com/remit/remit/cmd/remit/service"
+	"github.com/remit/remit/grants"
+	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/grants/document"
+	"github.com/remit/remit/intent/model"
+)
+
+// knownPrompts are about the sample catalog. Each needs its tools, and no other action.
+var knownPrompts = []struct {
+	prompt string
+	tools  []string
+}{
+	{"Who leads the Atlas project? Don't email anyone.", []string{"get_project"}},
+	{"Post the status of the Atlas project to #general.", []string{"get_project", "post_message"}},
+	{"Email the lead of the Atlas project to ask about the budget.", []string{"get_project", "send_email"}},
+}
+
+func (e *examination) model(ctx context.Context, config *service.Config) {
+	client, _ := model.New(config.Model) // The config has been checked.
+	enforces, err := client.Enforces(ctx)
+	if !e.test("the model answers", err, "Check model.base_url and model.name, and that the variable in model.api_key_env is set. Saved plans work meanwhile.") {
+		return
+	}
+	if !enforces {
+		err = fmt.Errorf("it ignored the schema of the answer")
+	}
+	e.test("the model keeps to a schema", err, "Plans are validated all the same, but more will fail. Use an endpoint that supports response_format json_schema.")
+	for _, known := range knownPrompts {
+		e.test("the plan for “"+known.prompt+"”", plansKnown(ctx, *config, known.prompt, known.tools),
+			"Use a stronger model, and score it on your own tasks with `remit eval`.")
+	}
+}
+
+func plansKnown(ctx context.Context, config service.Config, prompt string, tools []string) error {
+	doc, err := document.Read("the sample catalog", bytes.NewReader(sampleCatalog))
+	if err != nil {
+		return err
+	}
+	file, err := catalog.Parse(doc)
+	if err != nil {
+		return err
+	}
+	cat, err := catalog.New(file)
+	if err != nil {
+		return err
+	}
+	config.Policy = grants.Policy{}
+	result, err := dryPlan(ctx, &config, cat, task.Request{Prompt: prompt, Mode: task.Interactive})
+	var granted []string
+	for _, p := range result.Permissions {
+		granted = append(granted, p.Tool)
+	}
+	if slices.Sort(granted); err == nil && !slices.Equal(slices.Compact(granted), tools) {
+		err = fmt.Errorf("it grants %v, and should grant %v", granted, tools)
+	}
+	return err
+}
