@@ -4,13 +4,14 @@ GOLANGCI_LINT = github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 OPENFGA = github.com/openfga/openfga/cmd/openfga@v1.23.0
 NATS_SERVER = github.com/nats-io/nats-server/v2@v2.15.3
 INSTALL = GOBIN="$(CURDIR)/bin" CGO_ENABLED=0 go install
+BENCHMARK = go test ./cmd/remit/bench -run '^$$' -benchtime 1x -timeout 2h -bench
 STACK = bin/remit bin/openfga bin/nats-server
 # The prompt reaches the demo as text, whatever make or the shell would read into it.
 override DEMO_PROMPT := $(if $(filter command line,$(origin PROMPT)),$(value PROMPT))
 export DEMO_PROMPT
 unexport PROMPT
 
-.PHONY: help build bin/remit demo demo-browser test test-model test-clients stack test-stack test-faults test-guards lint lint-clients bench fuzz
+.PHONY: help build bin/remit demo demo-browser test test-model test-clients stack test-stack test-faults test-guards lint lint-clients bench bench-stack bench-ways fuzz release
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' Makefile
@@ -41,7 +42,7 @@ test-stack: $(STACK) ## Run the tests that need that stack, and a short fault te
 		go test -count 1 ./cmd/remit/faults'
 
 test-faults: $(STACK) ## Run 10,000 tasks on three replicas while things break. SEED=N changes the faults.
-	deploy/stack.sh go test -v -count 1 -timeout 1h -run TestTheLawsHold ./cmd/remit/faults -tasks 10000 -seed $(or $(SEED),1)
+	deploy/stack.sh go test -v -count 1 -timeout 1h -run TestTheLawsHold ./cmd/remit/faults -tasks 10000 -clients 64 -seed $(or $(SEED),1)
 
 test-guards: $(STACK) ## Show that the fault test fails when any one guard is taken out.
 	deploy/stack.sh go test -v -count 1 -timeout 1h -run WithoutEachGuard ./cmd/remit/faults -guards
@@ -54,12 +55,27 @@ lint-clients: ## Run ruff and mypy.
 	$(MAKE) -C api/client/python lint
 	$(MAKE) -C api/gateway/interop lint
 
-bench: bin/remit bin/openfga ## Time Remit beside stock OpenFGA. BENCH=REGEXP picks benchmarks.
-	CGO_ENABLED=0 go test -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 1x -timeout 2h ./cmd/remit/bench
+bench: bin/remit bin/openfga ## Time the single binary beside stock OpenFGA. BENCH=Scale, Expiry, Start or Soak runs another.
+	$(BENCHMARK) '$(or $(BENCH),SingleBinary)'
+
+bench-stack: $(STACK) ## Time checks and a mass expiry on PostgreSQL.
+	deploy/stack.sh $(BENCHMARK) '$(or $(BENCH),Postgres)'
+
+bench-ways: bin/remit ## Time the gateway and the other ways in.
+	go test -run '^$$' -bench . ./api ./api/gateway
+	$(MAKE) -C api/client/python bench
 
 fuzz: ## Fuzz each parser for FUZZTIME (10s).
 	@git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
 		go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(or $(FUZZTIME),10s) "./$$(dirname "$$file")" || exit; done
+
+release: ## Build archives for Linux and macOS into bin/release. PLATFORMS=linux/amd64 builds fewer.
+	rm -rf bin/release
+	set -e; for platform in $(or $(PLATFORMS),linux/amd64 linux/arm64 darwin/amd64 darwin/arm64); do \
+		os=$${platform%/*} arch=$${platform#*/}; name=remit_$${os}_$$arch; \
+		GOOS=$$os GOARCH=$$arch CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o bin/release/$$name/remit ./cmd/remit; \
+		cp LICENSE README.md bin/release/$$name; tar -C bin/release -czf bin/release/$$name.tar.gz $$name; rm -r bin/release/$$name; done
+	cd bin/release && shasum -a 256 *.tar.gz > checksums.txt
 
 bin/remit:
 	CGO_ENABLED=0 go build -o $@ ./cmd/remit

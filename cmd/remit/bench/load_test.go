@@ -105,9 +105,13 @@ func (l *load) report(b *testing.B) (rate float64) {
 
 // compare runs two loads in alternate rounds, and reports their median rates and the ratio.
 func compare(b *testing.B, callers int, ours, theirs load) {
+	compareFor(b, round, callers, ours, theirs)
+}
+
+func compareFor(b *testing.B, length time.Duration, callers int, ours, theirs load) {
 	for range rounds {
-		ours.run(callers, round)
-		theirs.run(callers, round)
+		ours.run(callers, length)
+		theirs.run(callers, length)
 	}
 	b.ReportMetric(ours.report(b)/theirs.report(b), "times")
 }

@@ -76,15 +76,15 @@ func (r *remit) awaitCleaned(id string) {
 
 // stock is OpenFGA with Remit's model, and the tuples of some tasks.
 type stock struct {
-	b          *testing.B
-	url, model string
-	tasks      int
+	b                 *testing.B
+	url, token, model string
+	tasks             int
 }
 
-func startStock(b *testing.B, engine, uri string, tasks int) *stock {
-	s := &stock{b: b, url: rt.StartOpenFGA(b, engine, uri) + "/stores", tasks: tasks}
-	s.url += "/" + decode[map[string]any](b, send(b, http.MethodPost, s.url, "", `{"name": "bench"}`, "id"))["id"].(string)
-	reply := send(b, http.MethodPost, s.url+"/authorization-models", "", fga.ModelJSON(), "")
+func newStock(b *testing.B, url, token string, tasks int) *stock {
+	s := &stock{b: b, url: url + "/stores", token: token, tasks: tasks}
+	s.url += "/" + decode[map[string]any](b, send(b, http.MethodPost, s.url, token, `{"name": "bench"}`, "id"))["id"].(string)
+	reply := send(b, http.MethodPost, s.url+"/authorization-models", s.token, fga.ModelJSON(), "")
 	s.model = `"authorization_model_id": "` + decode[map[string]string](b, reply)["authorization_model_id"] + `"`
 	for first := 0; first < tasks; first += 20 {
 		var ids []string
@@ -108,12 +108,12 @@ func (s *stock) write(ids ...string) {
 			tuples = append(tuples, `{`+key(id, object)+`, "condition": {"name": "expiration", "context": {"expires_at": "`+until+`"}}}`)
 		}
 	}
-	send(s.b, http.MethodPost, s.url+"/write", "", `{`+s.model+`, "writes": {"tuple_keys": [`+strings.Join(tuples, ",")+`]}}`, "")
+	send(s.b, http.MethodPost, s.url+"/write", s.token, `{`+s.model+`, "writes": {"tuple_keys": [`+strings.Join(tuples, ",")+`]}}`, "")
 }
 
 func (s *stock) checks() load {
 	return load{name: "openfga", do: func(random *rand.Rand) {
-		send(s.b, http.MethodPost, s.url+"/check", "", `{`+s.model+`, "tuple_key": {`+key(fmt.Sprint("t_", random.IntN(s.tasks)), objects[0])+
+		send(s.b, http.MethodPost, s.url+"/check", s.token, `{`+s.model+`, "tuple_key": {`+key(fmt.Sprint("t_", random.IntN(s.tasks)), objects[0])+
 			`}, "context": {"current_time": "`+time.Now().UTC().Format(time.RFC3339)+`"}}`, `"allowed":true`)
 	}}
 }
@@ -124,7 +124,7 @@ func (s *stock) lives() load {
 		id := fmt.Sprint("t_", rand.Uint64())
 		s.write(id)
 		for _, object := range objects {
-			send(s.b, http.MethodPost, s.url+"/write", "", `{`+s.model+`, "deletes": {"tuple_keys": [{`+key(id, object)+`}]}}`, "")
+			send(s.b, http.MethodPost, s.url+"/write", s.token, `{`+s.model+`, "deletes": {"tuple_keys": [{`+key(id, object)+`}]}}`, "")
 		}
 	}}
 }

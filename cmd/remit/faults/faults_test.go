@@ -31,15 +31,13 @@ import (
 )
 
 var (
-	tasks = flag.Int("tasks", 300, "run at least this many tasks")
-	seed  = flag.Uint64("seed", 1, "the seed of the workload and the faults; the scheduler has its own way")
+	tasks   = flag.Int("tasks", 300, "run at least this many tasks")
+	clients = flag.Int("clients", 12, "run this many tasks at once")
+	seed    = flag.Uint64("seed", 1, "the seed of the workload and the faults; the scheduler has its own way")
 )
 
-const (
-	clients = 12
-	// settleLimit is how long the cluster has to clean up once the faults stop.
-	settleLimit = 30 * time.Second
-)
+// settleLimit is how long the cluster has to clean up once the faults stop.
+const settleLimit = 30 * time.Second
 
 func buildReplica(t *testing.T, flags ...string) string {
 	rt.OpenFGA(t) // It skips the test, before the slow build, when there is no stack.
@@ -71,7 +69,7 @@ func run(t *testing.T, binary string) map[string][]string {
 	var started atomic.Int64
 	var calm atomic.Bool
 	var workers sync.WaitGroup
-	histories := make([][]*history, clients)
+	histories := make([][]*history, *clients)
 	defer workers.Wait()
 	defer calm.Store(true)
 	for i := range histories {

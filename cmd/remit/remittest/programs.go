@@ -21,17 +21,17 @@ func Program(t testing.TB, name string) string {
 	return path
 }
 
-// StartOpenFGA runs the stock server on loopback with more flags, and gives its URL.
-func StartOpenFGA(t testing.TB, engine, uri string, flags ...string) string {
+// StartOpenFGA runs the stock server on loopback and on SQLite, and gives its URL.
+func StartOpenFGA(t testing.TB) string {
 	t.Helper()
 	binary, address := Program(t, "openfga"), FreeAddress(t)
-	store := []string{"--datastore-engine", engine, "--datastore-uri", uri}
+	store := []string{"--datastore-engine", "sqlite", "--datastore-uri", "file:" + filepath.Join(t.TempDir(), "openfga.db")}
 	if out, err := exec.Command(binary, append([]string{"migrate"}, store...)...).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	run := exec.Command(binary, "run", "--http-addr", address, "--grpc-addr", FreeAddress(t), "--log-level", "error",
 		"--metrics-enabled=false", "--playground-enabled=false")
-	run.Args = append(append(run.Args, store...), flags...)
+	run.Args = append(run.Args, store...)
 	Spawn(t, run).Await(t, func() bool {
 		reply, err := http.Get("http://" + address + "/healthz")
 		return err == nil && reply.Body.Close() == nil && reply.StatusCode == http.StatusOK
