@@ -17,6 +17,7 @@ import (
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/oklog/ulid/v2"
 
 	"github.com/remit/remit/broker/auth"
 	"github.com/remit/remit/broker/problem"
@@ -204,7 +205,9 @@ func callerGone(ctx context.Context) error { return problem.Unavailable("the ser
 
 func (b *Broker) now() time.Time { return b.parts.Now().UTC() }
 
-// newID gives an id with 100 random bits.
-func newID(prefix string) string { return prefix + strings.ToLower(rand.Text()[:20]) }
+// newID gives an id with 80 random bits. Ids sort by time, so that new rows share pages.
+func newID(prefix string) string {
+	return prefix + strings.ToLower(ulid.MustNew(ulid.Now(), rand.Reader).String())
+}
 
 func newApprovalID() string { return newID("a_") }

@@ -80,14 +80,17 @@ tools:
 		r := remittest.Start(b, remittest.Options{Catalog: upstream + tools})
 		created := r.Activate(task.Autonomous, `[{tool: echo}, {tool: echo_with_yields}]`)
 		straight, gated := dial(b, direct, "", nil), dial(b, overHTTP(r, created), "", nil)
+		traced := dial(b, overHTTP(r, r.Activate(task.Interactive, `[{tool: echo}]`)), "", nil)
 		bridged := dial(b, &mcp.CommandTransport{Command: self(b, "bridge", r.URL+"/mcp", created.Token)}, "", nil)
 		small, large := `{"id": "R1"}`, `{"id": "R1", "notes": "`+strings.Repeat("lorem ipsum ", 1<<20/12)+`"}`
 		for _, c := range []struct {
 			name, tool, text string
 			through          agent
 		}{
-			{"small", "echo", small, gated}, {"small+yields", "echo_with_yields", small, gated}, {"small+bridge", "echo", small, bridged},
-			{"1MiB", "echo", large, gated}, {"1MiB+yields", "echo_with_yields", large, gated}, {"1MiB+bridge", "echo", large, bridged},
+			{"small", "echo", small, gated}, {"small+yields", "echo_with_yields", small, gated}, {"small+interactive", "echo", small, traced},
+			{"small+bridge", "echo", small, bridged},
+			{"1MiB", "echo", large, gated}, {"1MiB+yields", "echo_with_yields", large, gated}, {"1MiB+interactive", "echo", large, traced},
+			{"1MiB+bridge", "echo", large, bridged},
 		} {
 			b.Run(transport+"/"+c.name, func(b *testing.B) { sideBySide(b, straight, c.through, c.tool, echoed{c.text}) })
 		}

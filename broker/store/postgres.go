@@ -28,7 +28,7 @@ var session = map[string]string{"search_path": "remit", "application_name": "rem
 	"default_transaction_isolation": "read committed"}
 
 var postgresWords = strings.NewReplacer("INTEGER PRIMARY KEY AUTOINCREMENT", "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY",
-	"INTEGER", "BIGINT", "BLOB", "BYTEA", " WITHOUT ROWID", "")
+	"/* generated */", "GENERATED ALWAYS AS IDENTITY", "INTEGER", "BIGINT", "BLOB", "BYTEA", " WITHOUT ROWID", "")
 
 type postgres struct{ db *sql.DB }
 

@@ -52,8 +52,11 @@ func (s *Store) forget(tasks []Listed) error {
 		ids[i] = t.ID
 	}
 	return s.do(func(b *batch) error {
+		b.exec("INSERT INTO audit (task_id, call_id, entry) VALUES ('', '', '')")
+		b.exec("DELETE FROM audit WHERE task_id = '' AND seq < (SELECT MAX(seq) FROM audit WHERE task_id = '')")
 		for _, t := range tasks {
-			for _, table := range []string{"approvals", "budgets", "calls", "results", "audit"} {
+			b.exec("DELETE FROM calls WHERE task_id = $1 AND id IN (SELECT call_id FROM audit WHERE task_id = $1)", t.ID)
+			for _, table := range []string{"approvals", "budgets", "results", "audit"} {
 				b.exec("DELETE FROM "+table+" WHERE task_id = $1", t.ID)
 			}
 			b.exec("DELETE FROM task_words WHERE seq = $1", t.Seq)

@@ -40,7 +40,8 @@ func OpenSQLite(ctx context.Context, dir string) (*Store, error) {
 		e.conn, err = db.Conn(ctx)
 	}
 	if err == nil {
-		_, err = e.conn.ExecContext(ctx, "PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 4000")
+		// A commit that splits a page walks the whole cache, so a larger one is slower.
+		_, err = e.conn.ExecContext(ctx, "PRAGMA cache_size = -4000; PRAGMA wal_autocheckpoint = 4000")
 	}
 	if err != nil {
 		db.Close()

@@ -237,7 +237,7 @@ func (b *batch) saveRows(c *task.Change) {
 			scope = b.encode(call.Scope)
 		}
 		b.exec(`INSERT INTO calls (task_id, id, tool, hash, allowed, permission, scope, result_hash) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
-			ON CONFLICT (task_id, id) DO UPDATE SET allowed = excluded.allowed, permission = excluded.permission,
+			ON CONFLICT (id, task_id) DO UPDATE SET allowed = excluded.allowed, permission = excluded.permission,
 				scope = excluded.scope, result_hash = excluded.result_hash`,
 			t.ID, call.ID, canon.Visible(call.Tool), call.Hash, call.Allowed, call.Permission, scope, call.ResultHash)
 	}
@@ -253,7 +253,7 @@ func (b *batch) saveRows(c *task.Change) {
 	}
 	for i := range c.Entries {
 		spared := sql.NullString{String: t.User, Valid: c.Entries[i].Would != ""}
-		b.exec("INSERT INTO audit (task_id, spared, entry) VALUES ($1, $2, $3)", t.ID, spared, b.encode(&c.Entries[i]))
+		b.exec("INSERT INTO audit (task_id, call_id, spared, entry) VALUES ($1, $2, $3, $4)", t.ID, c.Entries[i].CallID, spared, b.encode(&c.Entries[i]))
 	}
 	for _, notice := range c.Notices {
 		b.saveEvent(c, notice)

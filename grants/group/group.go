@@ -1,7 +1,10 @@
 // Package group lets jobs that arrive together share one commit or one request.
 package group
 
-import "sync"
+import (
+	"runtime"
+	"sync"
+)
 
 // Queue runs its jobs in order, a group at a time. The first caller in the queue
 // does the work, so a lone job waits for no other goroutine.
@@ -36,6 +39,7 @@ func (q *Queue[T]) Do(job T) {
 }
 
 func (q *Queue[T]) lead() {
+	runtime.Gosched() // Callers that are ready to run get to join.
 	q.mu.Lock()
 	taken := q.waiting[:min(len(q.waiting), q.Max)]
 	q.waiting = append([]waiter[T](nil), q.waiting[len(taken):]...)

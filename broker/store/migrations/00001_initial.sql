@@ -50,6 +50,7 @@ CREATE TABLE budgets (
     PRIMARY KEY (task_id, permission)
 ) WITHOUT ROWID;
 
+-- The ids that Remit makes grow with time, so this key keeps their rows on one page.
 CREATE TABLE calls (
     task_id     TEXT NOT NULL,
     id          TEXT NOT NULL,
@@ -59,7 +60,7 @@ CREATE TABLE calls (
     permission  TEXT NOT NULL,
     scope       BLOB,
     result_hash TEXT NOT NULL,
-    PRIMARY KEY (task_id, id)
+    PRIMARY KEY (id, task_id)
 ) WITHOUT ROWID;
 
 -- One row for each result that yielded something, or showed a possible target.
@@ -71,9 +72,13 @@ CREATE TABLE results (
 );
 CREATE INDEX results_by_task ON results (task_id, seq);
 
+-- AUTOINCREMENT would cost each check one more page. Pruning leaves a row of no
+-- task at the end instead, so that no seq is used twice.
 CREATE TABLE audit (
-    seq     INTEGER PRIMARY KEY AUTOINCREMENT,
+    seq     INTEGER PRIMARY KEY /* generated */,
     task_id TEXT NOT NULL,
+    -- By this a task's calls are found.
+    call_id TEXT NOT NULL,
     -- The task's user, on a call that only shadow mode let through.
     spared  TEXT,
     entry   BLOB NOT NULL
