@@ -37,5 +37,8 @@ linters:
             - {pkg: github.com/nats-io, desc: approvals is the only NATS client}
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # An event's method has the signature of its interface.
+      - {path: broker/task/step.go, text: '\)\.apply - result', linters: [unparam]}
 formatters:
   enable: [gofmt]

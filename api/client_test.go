@@ -23,9 +23,9 @@ func TestTheGuardWaitsForVerdictsRunsOnceAndReports(t *testing.T) {
 	}, func(error) {})
 
 	var ran []string
-	run := func(_ context.Context, arguments jsontext.Value) (any, error) {
+	run := func(ctx context.Context, arguments jsontext.Value) (any, error) {
 		ran = append(ran, string(arguments))
-		return map[string]any{"lead": map[string]string{"email": "lee@acme.com"}}, nil
+		return map[string]any{"lead": map[string]string{"email": "lee@acme.com"}}, ctx.Err()
 	}
 	req := task.Request{Prompt: "Mail the lead.", User: "anne",
 		Permissions: rt.Plan(t, `[{tool: get_project, arguments: {project: {any: true}}}, {tool: send_email, arguments: {to: {from: get_project}}}]`)}

@@ -287,7 +287,7 @@ func TestLaw9EverythingIsAuditedAndNoTokenIsKept(t *testing.T) {
 	}
 }
 
-var turnedAway = regexp.MustCompile("^(there is no (task|approval)|the role \\w+ may not|the bearer token)")
+var turnedAway = regexp.MustCompile(`^(there is no (task|approval)|the role \w+ may not|the bearer token)`)
 
 func TestLaw10NobodyReachesAnothersTask(t *testing.T) {
 	r := start(t, "")

@@ -12,7 +12,6 @@ import (
 	"github.com/sashabaranov/go-openai"
 
 	"github.com/remit/remit/grants/catalog"
-	"github.com/remit/remit/grants/document"
 	"github.com/remit/remit/intent"
 	"github.com/remit/remit/intent/intenttest"
 	"github.com/remit/remit/intent/model"
@@ -38,15 +37,7 @@ func largeCatalog(t testing.TB) *catalog.Catalog {
 			kinds += "  " + kind + ": {}\n"
 		}
 	}
-	doc, err := document.Read("large.yaml", strings.NewReader(tools+kinds))
-	if err != nil {
-		t.Fatal(err)
-	}
-	file, err := catalog.Parse(doc)
-	if err != nil {
-		t.Fatal(err)
-	}
-	cat, err := catalog.New(file)
+	cat, err := catalog.FromText("large.yaml", []byte(tools+kinds))
 	if err != nil {
 		t.Fatal(err)
 	}

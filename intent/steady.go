@@ -60,7 +60,7 @@ func (b *binding) steady(f field, chosen []string, soFar grants.Permission) []st
 	})
 	spoken := b.reading.terms.hasAny(terms(nameWords(a.Path)))
 	expected := t.expects(a)
-	if !expected && !spoken && !(leads && a.Optional) {
+	if !expected && !spoken && (!leads || !a.Optional) {
 		return nil
 	}
 	marked := collect(slices.Clone(f.evident), b.reading.attached(a)...)

@@ -40,14 +40,14 @@ func (d *Dialogue) Ask(ctx context.Context, a task.ApprovalView) (task.Verdict, 
 		if err != nil {
 			return task.Verdict{}, err
 		}
-		if verdict, clear := parseVerdict(a, answer); clear {
+		if verdict, understood := parseVerdict(a, answer); understood {
 			err := d.choose(ctx, a, &verdict)
 			return verdict, err
 		}
 	}
 }
 
-func parseVerdict(a task.ApprovalView, answer string) (verdict task.Verdict, clear bool) {
+func parseVerdict(a task.ApprovalView, answer string) (verdict task.Verdict, understood bool) {
 	parts := strings.FieldsFunc(answer, func(r rune) bool { return r == ' ' || r == ',' })
 	if len(parts) == 0 {
 		return verdict, false

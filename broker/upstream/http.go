@@ -163,11 +163,12 @@ func (e *events) next() error {
 			return errTooLarge
 		}
 		part, isData := bytes.CutPrefix(line, []byte("data:"))
-		if isData && data == nil {
+		switch {
+		case isData && data == nil:
 			data = part
-		} else if isData {
+		case isData:
 			data = append(append(data, ' '), part...)
-		} else if len(line) > 0 {
+		case len(line) > 0:
 			fmt.Fprintf(&e.ready, "%s\n", line)
 		}
 		if len(line) > 0 && err == nil {

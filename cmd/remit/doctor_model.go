@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"slices"
@@ -10,7 +9,6 @@ import (
 	"github.com/remit/remit/cmd/remit/service"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/catalog"
-	"github.com/remit/remit/grants/document"
 	"github.com/remit/remit/intent/model"
 )
 
@@ -41,15 +39,7 @@ func (e *examination) model(ctx context.Context, config *service.Config) {
 }
 
 func plansKnown(ctx context.Context, config service.Config, prompt string, tools []string) error {
-	doc, err := document.Read("the sample catalog", bytes.NewReader(sampleCatalog))
-	if err != nil {
-		return err
-	}
-	file, err := catalog.Parse(doc)
-	if err != nil {
-		return err
-	}
-	cat, err := catalog.New(file)
+	cat, err := catalog.FromText("the sample catalog", sampleCatalog)
 	if err != nil {
 		return err
 	}

@@ -104,7 +104,7 @@ func parseValue(dec *parser) (any, error) {
 
 // ParseNumber gives the canonical form of a JSON number literal.
 func ParseNumber(literal string) (Number, error) {
-	if literal == "" || !strings.Contains("-0123456789", literal[:1]) || !jsontext.Value(literal).IsValid() ||
+	if literal == "" || !strings.ContainsAny(literal[:1], "-0123456789") || !jsontext.Value(literal).IsValid() ||
 		strings.TrimSpace(literal) != literal {
 		return "", fmt.Errorf("%.40q is not a number", literal)
 	}

@@ -12,7 +12,7 @@ import (
 
 func TestEqualValuesHaveOneEncoding(t *testing.T) {
 	for input, want := range map[string]string{
-		` {"b": 1.0, "a": [1e2, -0, 0.50, 25E-3]} `: `{"a":[100,0,0.5,0.025],"b":1}`,
+		"\t" + `{"b": 1.0, "a": [1e2, -0, 0.50, 25E-3]}` + "\n": `{"a":[100,0,0.5,0.025],"b":1}`,
 		`"\u0041\/<"`:          `"A/<"`,
 		`9007199254740993`:     `9007199254740993`,
 		`[true,false,null,{}]`: `[true,false,null,{}]`,

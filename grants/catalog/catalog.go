@@ -3,6 +3,7 @@
 package catalog
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"slices"
@@ -49,6 +50,19 @@ func Load(paths ...string) (*Catalog, error) {
 		}
 	}
 	return New(files...)
+}
+
+// FromText reads one catalog that is not in a file. The name is for messages.
+func FromText(name string, text []byte) (*Catalog, error) {
+	doc, err := document.Read(name, bytes.NewReader(text))
+	if err != nil {
+		return nil, err
+	}
+	f, err := Parse(doc)
+	if err != nil {
+		return nil, err
+	}
+	return New(f)
 }
 
 // Parse decodes and checks one catalog.

@@ -36,7 +36,7 @@ func Accept(f *catalog.File, source []byte, listing *catalog.Listing, changes []
 	fresh.merge(root, tools, f, changes)
 	out, err := inFormatOf(f.Name, encode(doc))
 	if err == nil {
-		_, err = parse(f.Name, out)
+		_, err = catalog.FromText(f.Name, out)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the catalog would not load, so change it by hand: %w", err)

@@ -6,7 +6,6 @@
 package draft
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,7 +13,6 @@ import (
 
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
-	"github.com/remit/remit/grants/document"
 )
 
 // maxDescription bounds what is shown to an agent about one tool.
@@ -190,7 +188,7 @@ func (d *Draft) relate() {
 // leaveOutUnloadable tries the tool in a catalog of its own, so that one odd
 // name or schema cannot stop the service from starting on the rest.
 func (d *Draft) leaveOutUnloadable(t *tool) bool {
-	_, err := parse("the draft", encode(mapping(text("tools"), sequence(t.node()))))
+	_, err := catalog.FromText("the draft", encode(mapping(text("tools"), sequence(t.node()))))
 	if fault, ok := errors.AsType[*canon.Error](err); ok {
 		err = errors.New(fault.Cause)
 	}
@@ -198,14 +196,6 @@ func (d *Draft) leaveOutUnloadable(t *tool) bool {
 		d.LeftOut = append(d.LeftOut, Omission{t.Name, canon.Within(err, t.listed.Place...).Error(), true})
 	}
 	return err != nil
-}
-
-func parse(name string, data []byte) (*catalog.File, error) {
-	doc, err := document.Read(name, bytes.NewReader(data))
-	if err != nil {
-		return nil, err
-	}
-	return catalog.Parse(doc)
 }
 
 // Count gives the number of tools, and of the lines that are marked for review.

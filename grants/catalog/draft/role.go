@@ -115,9 +115,10 @@ func (t *tool) draftPlace(a *argument, depth int) []*argument {
 
 func (t *tool) draftRole(a *argument) {
 	a.Role, a.doubt = t.role(a)
-	if a.Role == catalog.Amount {
+	switch a.Role {
+	case catalog.Amount:
 		a.KindName = cmp.Or(a.name, "amount")
-	} else if a.Role == catalog.Target {
+	case catalog.Target:
 		a.KindName = t.kindOf(a)
 	}
 	if t.Effect == catalog.Read && !a.Required && a.savesFile() {

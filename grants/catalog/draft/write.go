@@ -42,7 +42,7 @@ func (d *Draft) YAML() ([]byte, error) {
 		ignore(root, o)
 	}
 	out := encode(&yaml.Node{Kind: yaml.DocumentNode, HeadComment: header, Content: []*yaml.Node{root}})
-	_, err := parse("the draft", out)
+	_, err := catalog.FromText("the draft", out)
 	return out, err
 }
 
