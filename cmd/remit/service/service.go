@@ -83,6 +83,7 @@ func (s *Service) open(ctx context.Context, c *Config, adjust func(*broker.Parts
 	s.Routes = api.New(s.Broker, c.PublicURL, s.log)
 	s.Routes.HandleFunc("/mcp", s.gateway)
 	s.Routes.Handle(envoy.Path, envoy.New(s.Broker, s.log))
+	s.mountConsole()
 	s.workers = append(s.workers, s.Broker.Run)
 	return s.openNATS(ctx, c)
 }

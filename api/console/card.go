@@ -1,0 +1,104 @@
+package console
+
+import (
+	"maps"
+	"net/url"
+	"slices"
+
+	"github.com/remit/remit/api/console/phrase"
+	"github.com/remit/remit/broker/task"
+	"github.com/remit/remit/grants"
+	"github.com/remit/remit/grants/canon"
+)
+
+// card is an approval as a form.
+type card struct {
+	task.ApprovalView
+	Lines []line
+	// ForTask is the wider grant that an escalation offers, or nil.
+	ForTask *line
+	Call    []argument
+	// Mine is set when the request was the viewer's own, and Addition when the task already runs.
+	Mine, Addition bool
+	Proof, Next    string
+}
+
+// line is a permission in words.
+type line struct {
+	grants.Permission
+	phrase.Wording
+	Choices []choice
+	// Left counts the calls that a budget still has.
+	Left int
+}
+
+// choice is the question that an argument's ambiguous names raise.
+type choice struct {
+	Argument, Field string
+	// Several is set when more than one name is ambiguous.
+	Several bool
+	Options []option
+}
+
+// option is a match for a name. Value is its id, encoded for a form.
+type option struct{ Name, ID, Value string }
+
+// argument is one argument of an escalated call.
+type argument struct{ Name, Value string }
+
+// setting gives what the wording of a task's permissions depends on.
+func (c Console) setting(t task.View, asked ...grants.Permission) phrase.Setting {
+	rules := c.Broker.Rules()
+	ceiling, _ := rules.Ceilings.For(t.Agent)
+	return phrase.Setting{Catalog: rules.Catalog, Ceiling: ceiling, Plan: slices.Concat(t.Permissions, asked)}
+}
+
+func newLine(s phrase.Setting, p grants.Permission) line {
+	l := line{Permission: p, Wording: s.Word(p)}
+	for _, path := range slices.Sorted(maps.Keys(p.Arguments)) {
+		c := p.Arguments[path]
+		question := choice{Argument: path, Field: choiceField(p.ID, path), Several: len(c.Name)-len(c.Resolved) > 1}
+		for _, entry := range c.Candidates {
+			question.Options = append(question.Options, option{entry.Name, entry.ID.Text, url.QueryEscape(entry.ID.Text)})
+		}
+		if len(question.Options) > 0 {
+			l.Choices = append(l.Choices, question)
+		}
+	}
+	return l
+}
+
+// cards gives the forms for pending approvals, oldest first so that a new one
+// moves none. A verdict returns to the page next.
+func (c Console) cards(v *visit, approvals []task.ApprovalView, next string) (cards []card, err error) {
+	for _, a := range slices.Backward(approvals) {
+		t, err := c.Broker.Task(v.Context(), v.person, a.TaskID, 0)
+		if err != nil {
+			return nil, err
+		}
+		s := c.setting(t, a.Permissions...)
+		form := card{ApprovalView: a, Call: arguments(a), Mine: a.User == v.person.Name, Addition: t.Status == task.Active, Proof: v.proof(), Next: next}
+		for _, p := range a.Permissions {
+			form.Lines = append(form.Lines, newLine(s, p))
+		}
+		if a.Wider != nil {
+			form.ForTask = new(newLine(s, *a.Wider))
+		}
+		cards = append(cards, form)
+	}
+	return cards, nil
+}
+
+// arguments gives text as it is, and all else as JSON.
+func arguments(a task.ApprovalView) (all []argument) {
+	parsed, _ := canon.Parse(a.Arguments) // A plan has none.
+	object, _ := parsed.(map[string]any)
+	for _, name := range slices.Sorted(maps.Keys(object)) {
+		text, _ := object[name].(string)
+		if text == "" {
+			text = string(canon.Encode(object[name]))
+		}
+		all = append(all, argument{name, text})
+	}
+	return all
+}

@@ -1,0 +1,100 @@
+package console
+
+import (
+	"crypto/rand"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"golang.org/x/oauth2"
+
+	"github.com/remit/remit/api"
+	"github.com/remit/remit/broker"
+	"github.com/remit/remit/broker/problem"
+)
+
+const (
+	callbackPath = Path + "callback"
+	// flowLength is how long a person may take at the provider.
+	flowLength = 10 * time.Minute
+)
+
+var errNoProvider = problem.New(http.StatusNotFound, "no sign-in provider is set up")
+
+func (c Console) signInPage(v *visit) error { return c.showSignIn(v, nil) }
+
+// showSignIn shows the ways to sign in, and why the last try failed unless that is nil.
+func (c Console) showSignIn(v *visit, failure error) error {
+	p := page{Name: "sign-in", Title: "Sign in"}
+	data := struct {
+		Next, Failure string
+		Provider      bool
+	}{Next: inside(v.FormValue("next")), Provider: c.Broker.Rules().OIDC != nil}
+	if failure != nil {
+		refusal := problem.Logged(c.Log, failure)
+		p.Status, data.Failure = refusal.Status, refusal.Detail
+	}
+	return c.show(v, p, data)
+}
+
+func (c Console) signInByToken(v *visit) error {
+	return c.signIn(v, strings.TrimSpace(v.PostFormValue("token")), v.FormValue("next"))
+}
+
+func (c Console) signIn(v *visit, token, next string) error {
+	secret, err := c.Broker.SignIn(v.Context(), token)
+	if old := c.cookie(v, sessionCookie); err == nil && old != "" {
+		err = c.Broker.SignOut(old)
+	}
+	if err != nil {
+		return c.showSignIn(v, err)
+	}
+	c.setCookie(v, sessionCookie, secret, broker.SessionLength)
+	return v.redirect(inside(next))
+}
+
+func (c Console) signOut(v *visit) error {
+	if err := c.Broker.SignOut(v.secret); err != nil {
+		return err
+	}
+	c.clearCookie(v, sessionCookie)
+	return v.redirect(link("sign-in"))
+}
+
+func (c Console) callback(v *visit) string { return api.BaseURL(c.PublicURL, v.Request) + callbackPath }
+
+// leaveForProvider keeps the flow's secrets in the browser, so another replica can finish it.
+func (c Console) leaveForProvider(v *visit) error {
+	provider := c.Broker.Rules().OIDC
+	if provider == nil {
+		return errNoProvider
+	}
+	state, verifier := rand.Text(), oauth2.GenerateVerifier()
+	to, err := provider.SignInURL(c.callback(v), state, verifier)
+	if err != nil {
+		return c.showSignIn(v, err)
+	}
+	c.setCookie(v, flowCookie, url.Values{"state": {state}, "verifier": {verifier}, "next": {v.FormValue("next")}}.Encode(), flowLength)
+	return v.redirect(to)
+}
+
+func (c Console) returnFromProvider(v *visit) error {
+	provider := c.Broker.Rules().OIDC
+	if provider == nil {
+		return errNoProvider
+	}
+	flow, _ := url.ParseQuery(c.cookie(v, flowCookie)) // A damaged one has no state.
+	if state := flow.Get("state"); state == "" || state != v.FormValue("state") {
+		return c.showSignIn(v, problem.Malformed("that sign-in took too long or began in another browser; try again"))
+	}
+	c.clearCookie(v, flowCookie)
+	if refusal := v.FormValue("error"); refusal != "" {
+		return c.showSignIn(v, problem.New(http.StatusUnauthorized, "the sign-in provider answered %.80q", refusal))
+	}
+	token, err := provider.Exchange(v.Context(), c.callback(v), v.FormValue("code"), flow.Get("verifier"))
+	if err != nil {
+		return c.showSignIn(v, err)
+	}
+	return c.signIn(v, token, flow.Get("next"))
+}

@@ -1,0 +1,134 @@
+// Keeps a page current. Every page and form also works without this script.
+
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const pause = (ms) => new Promise((done) => setTimeout(done, ms));
+
+// Countdowns follow the server's clock, which sets the deadlines.
+const skew = Date.parse(document.body.dataset.now) - Date.now();
+const clock = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit", second: "2-digit" });
+
+function span(ms) {
+  const minutes = Math.ceil(ms / 60000);
+  if (ms < 60000) return `${Math.max(0, Math.ceil(ms / 1000))} s`;
+  return minutes < 120 ? `${minutes} min` : `${Math.ceil(minutes / 60)} h`;
+}
+
+function showTimes() {
+  for (const time of all("time")) {
+    const at = Date.parse(time.dateTime);
+    const text = "left" in time.dataset ? span(at - Date.now() - skew) : clock.format(at);
+    if (time.textContent !== text) time.textContent = text;
+  }
+}
+
+// A plan's button says how much it approves, and an unticked line asks no question.
+function showTicks(form) {
+  const lines = all("[type=checkbox][name=keep]", form);
+  for (const line of lines) {
+    for (const choice of all(".choice", line.closest(".line"))) choice.disabled = !line.checked;
+  }
+  const kept = lines.filter((line) => line.checked).length;
+  if (lines.length) form.querySelector("[value=approve]").textContent = kept < lines.length ? `Approve ${kept} of ${lines.length}` : "Approve";
+}
+
+document.addEventListener("input", ({ target }) => {
+  target.closest(".card")?.classList.add("touched");
+  if (target.form) showTicks(target.form);
+});
+
+// Each child of a live region is known by its id, or else by the HTML that it came as.
+const keys = new WeakMap();
+const keyOf = (node) => keys.get(node) ?? keys.set(node, node.id || node.outerHTML).get(node);
+
+// merge leaves alone every child that is still wanted, with its ticks, text and focus.
+function merge(region, fresh) {
+  const old = [...region.children];
+  const wanted = [...fresh.children].map((node) => {
+    const at = old.findIndex((child) => keyOf(child) === keyOf(node));
+    return at < 0 ? node : old.splice(at, 1)[0];
+  });
+  for (const node of old) {
+    // A request that newer ones have pushed off the page may still be waiting.
+    if ("partial" in fresh.dataset && node.matches(".touched")) wanted.unshift(node);
+    else node.remove();
+  }
+  wanted.forEach((node, i) => {
+    if (region.children[i] !== node) region.insertBefore(node, region.children[i] ?? null);
+  });
+}
+
+function update(page) {
+  const top = (card) => card.getBoundingClientRect().top;
+  const before = new Map(all(".card").map((card) => [card, top(card)]));
+  for (const region of all("[data-live]")) merge(region, page.getElementById(region.id));
+  showTimes();
+  for (const card of all(".card")) {
+    if (!before.has(card)) document.getElementById("news").textContent = `A new request is waiting, as of ${clock.format()}.`;
+    // A tap that was meant for one request must not land on another that has taken its place.
+    if (before.size && before.get(card) !== top(card)) {
+      card.classList.add("moved");
+      setTimeout(() => card.classList.remove("moved"), 700);
+    }
+  }
+  document.title = page.title;
+}
+
+let source = null;
+let stale = false;
+let reading = false;
+
+function showLink(up) {
+  document.getElementById("offline").hidden = up;
+  document.body.classList.toggle("connected", up);
+}
+
+async function refresh() {
+  stale = true;
+  if (reading) return;
+  reading = true;
+  while (stale) {
+    stale = false;
+    const started = performance.now();
+    try {
+      const reply = await fetch(location.href, { signal: AbortSignal.timeout(20000) });
+      if (reply.redirected) return location.assign(reply.url);
+      if (reply.status === 404) return location.reload();
+      if (!reply.ok) throw new Error(reply.statusText);
+      update(new DOMParser().parseFromString(await reply.text(), "text/html"));
+      if (source) showLink(source.readyState === EventSource.OPEN);
+    } catch {
+      showLink(false);
+    }
+    // However busy the service is, a page rests for as long as it reads.
+    if (stale) await pause(Math.min(performance.now() - started, 2000));
+  }
+  reading = false;
+}
+
+// A browser allows few connections to one host, so a hidden tab gives up its own.
+function connect() {
+  source?.close();
+  source = null;
+  if (document.hidden) return;
+  const stream = (source = new EventSource("/console/changes"));
+  stream.onmessage = refresh;
+  stream.onerror = async () => {
+    // EventSource itself gives up for good on a proxy's error page.
+    stream.close();
+    await pause(1000 + 1000 * Math.random());
+    if (source !== stream) return;
+    connect();
+    refresh();
+  };
+}
+
+for (const node of all("[data-live] > *")) keyOf(node);
+showTimes();
+setInterval(showTimes, 1000);
+if (!isSecureContext) document.getElementById("insecure")?.removeAttribute("hidden");
+if ("follow" in document.body.dataset) {
+  connect();
+  document.addEventListener("visibilitychange", connect);
+  // Checks raise no event, so a task's timeline and budgets are read on a timer.
+  setInterval(() => document.hidden || refresh(), document.getElementById("timeline") ? 3000 : 15000);
+}

@@ -1,0 +1,57 @@
+package console
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/remit/remit/broker/task"
+	"github.com/remit/remit/grants/canon"
+)
+
+// timelineSize is how many of a task's entries a page shows.
+const timelineSize = 200
+
+func (c Console) tasks(v *visit) error {
+	q := task.Query{Search: strings.TrimSpace(v.FormValue("q")), Status: v.FormValue("status"), User: v.FormValue("user"), Agent: v.FormValue("agent"),
+		Cursor: v.FormValue("cursor"), Limit: pageSize}
+	found, err := c.Broker.Tasks(v.Context(), v.person, q)
+	if err != nil {
+		return err
+	}
+	return c.show(v, page{Name: "tasks", Title: "Tasks"}, struct {
+		task.Query
+		Tasks    []task.View
+		Statuses []task.Status
+		Older    string
+	}{q, found.Items, task.Statuses, v.nextPage(found.Next)})
+}
+
+func (c Console) task(v *visit) error {
+	ctx, id := v.Context(), v.PathValue("id")
+	t, err := c.Broker.Task(ctx, v.person, id, 0)
+	if err != nil {
+		return err
+	}
+	waiting, waitingErr := c.Broker.Approvals(ctx, v.person, task.Query{TaskID: id, Status: string(task.Pending)})
+	entries, entriesErr := c.Broker.Audit(ctx, v.person, id, task.Query{Cursor: v.FormValue("cursor"), Limit: timelineSize})
+	cards, cardsErr := c.cards(v, waiting.Items, link("tasks/"+id))
+	if err := cmp.Or(waitingErr, entriesErr, cardsErr); err != nil {
+		return err
+	}
+	var lines []line
+	if t.Status != task.PendingApproval {
+		s := c.setting(t)
+		for _, p := range t.Permissions {
+			l := newLine(s, p)
+			l.Left = int(p.MaxCalls) - t.Spent[p.ID]
+			lines = append(lines, l)
+		}
+	}
+	return c.show(v, page{Name: "task", Title: canon.Clip(t.Prompt, 60), Live: !t.Status.Ended()}, struct {
+		task.View
+		Cards    []card
+		Lines    []line
+		Timeline []moment
+		Later    string
+	}{t, cards, lines, moments(entries.Items), v.nextPage(entries.Next)})
+}
