@@ -15,7 +15,7 @@ import (
 // Path is where the console must be mounted.
 const Path = "/console/"
 
-//go:embed templates static
+//go:embed templates/* static
 var files embed.FS
 
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
