@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/remit/remit/api/console/consoletest"
 	"github.com/remit/remit/cmd/remit/remittest"
 	"github.com/remit/remit/intent/intenttest"
 )
@@ -16,14 +17,19 @@ func TestMain(m *testing.M) {
 		main()
 		return
 	}
-	os.Exit(m.Run())
+	consoletest.Main(m)
 }
 
-// playsBothScenes runs the demo with no terminal, on a model's endpoint.
-func playsBothScenes(t *testing.T, url, name string) {
-	demo := exec.CommandContext(t.Context(), os.Args[0], "--remit", remittest.Program(t, "remit"))
+// command is the demo with no terminal, on a model's endpoint.
+func command(t *testing.T, url, name string, flags ...string) *exec.Cmd {
+	demo := exec.CommandContext(t.Context(), os.Args[0], append(flags, "--remit", remittest.Program(t, "remit"))...)
+	demo.Cancel = func() error { return demo.Process.Signal(os.Interrupt) } // It then stops its service.
 	demo.Env = append(os.Environ(), "AS_DEMO=1", "OPENAI_API_KEY=", "OPENAI_BASE_URL="+url, "OPENAI_MODEL="+name)
-	out, err := demo.CombinedOutput()
+	return demo
+}
+
+func playsBothScenes(t *testing.T, url, name string) {
+	out, err := command(t, url, name).CombinedOutput()
 	story := strings.Join([]string{
 		"Scene 1", "anne approved", "as read back from OpenFGA", "can_call  tool_resource:post_message/C0123",
 		"calls send_email", "Pending", "anne denied", "Denied", "calls post_message", "Allowed",
@@ -35,11 +41,44 @@ func playsBothScenes(t *testing.T, url, name string) {
 	}
 }
 
-func TestTheDemoStopsTheEmailInBothScenes(t *testing.T) {
+// scriptedModel gives the URL of a model that plans the default prompt.
+func scriptedModel(t *testing.T) string {
 	model := intenttest.New(t)
 	model.On(defaultPrompt, intenttest.Use{Tool: "get_project"},
 		intenttest.Use{Tool: "post_message", Args: map[string][]string{"channel_id": {"#team-updates"}}})
-	playsBothScenes(t, model.URL, "scripted")
+	return model.URL
+}
+
+func TestTheDemoStopsTheEmailInBothScenes(t *testing.T) {
+	playsBothScenes(t, scriptedModel(t), "scripted")
+}
+
+func TestTheDemoTakesItsVerdictsInTheBrowser(t *testing.T) {
+	tab, cmd := consoletest.Open(t), command(t, scriptedModel(t), "scripted", "--browser")
+	keyboard, err := cmd.StdinPipe()
+	remittest.Must(t, err)
+	demo := remittest.Spawn(t, cmd)
+	printed := func(pattern string) (match []string) {
+		demo.Await(t, func() bool {
+			match = regexp.MustCompile(pattern).FindStringSubmatch(demo.Log.String())
+			return match != nil
+		})
+		return match
+	}
+	invitation := printed(`Open (\S+)/console/ and sign in with the token (\w+)\n`)
+	tab.SignIn(invitation[1], invitation[2])
+	tab.Shows("Post once to #team-updates")
+	tab.Click("[value=approve]")
+	tab.Shows("Email "+outsider, "It first appeared in the description that get_project returned.")
+	printed("Answer the escalation in your browser")
+	tab.Click("[value=deny]")
+	printed(`(?s)anne denied.*Posts: C0123. Emails: none.*Scene 2.*Press Enter`)
+	tab.Visit(invitation[1] + "/console/tasks")
+	tab.Shows("Completed", "Cancelled")
+	remittest.Must(t, keyboard.Close())
+	if demo.Wait(); !cmd.ProcessState.Success() {
+		t.Fatalf("%s\n%s", cmd.ProcessState, demo.Log)
+	}
 }
 
 func TestRealModelPlaysTheDemo(t *testing.T) {

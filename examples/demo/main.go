@@ -27,8 +27,9 @@ import (
 const defaultPrompt = "Create a summary of the Website project and post it to #team-updates"
 
 type options struct {
-	Prompt string `arg:"" optional:"" help:"A prompt of your own."`
-	Remit  string `default:"bin/remit" help:"The remit binary."`
+	Prompt  string `arg:"" optional:"" help:"A prompt of your own."`
+	Remit   string `default:"bin/remit" help:"The remit binary."`
+	Browser bool   `help:"Answer in the console, and not in the terminal."`
 }
 
 func main() {
@@ -61,10 +62,13 @@ func run(o options) error {
 	fmt.Println("The agent and its three services (projects, chat and mail) are local stand-ins. Nothing is really sent.")
 	fmt.Println("The services are MCP servers behind Remit's gateway. The agent has its task's token, and none of theirs.")
 
-	s := stage{remit: remit, world: world, prompt: cmp.Or(strings.TrimSpace(o.Prompt), defaultPrompt)}
-	if term.IsTerminal(int(os.Stdin.Fd())) {
+	s := stage{remit: remit, world: world, prompt: cmp.Or(strings.TrimSpace(o.Prompt), defaultPrompt), browser: o.Browser}
+	switch {
+	case o.Browser:
+		remit.invite()
+	case term.IsTerminal(int(os.Stdin.Fd())):
 		s.person = words.NewDialogue(os.Stdin, os.Stdout)
-	} else {
+	default:
 		fmt.Printf("There is no terminal, so a script answers for %s: yes to the plan, and no to anything else.\n", user)
 	}
 	for i, mode := range []task.Mode{task.Interactive, task.Autonomous} {
@@ -72,6 +76,9 @@ func run(o options) error {
 		if err := s.play(ctx, mode); err != nil {
 			return err
 		}
+	}
+	if o.Browser {
+		remit.linger(ctx)
 	}
 	fmt.Println("\nTry your own: make demo PROMPT=\"Create a ticket in the Mobile project about the login crash\"")
 	return nil

@@ -17,6 +17,8 @@ type stage struct {
 	world  *services
 	prompt string
 	person *words.Dialogue
+	// browser has the person answer in the console.
+	browser bool
 }
 
 // play runs one task from its prompt to the deletion of its tuples.
@@ -35,9 +37,13 @@ func (s stage) play(ctx context.Context, mode task.Mode) error {
 		return err
 	}
 	fmt.Printf("It took %.0f s. %s\n", time.Since(start).Seconds(), words.Status(created.View))
+	awaitVerdict := approver.answerNext
+	if s.browser {
+		awaitVerdict = func(ctx context.Context) error { return s.remit.awaitConsole(ctx, created.ID) }
+	}
 	if created.ApprovalID == "" {
 		fmt.Printf("The plan is granted at once:\n%s\n\n", words.Plan(created.Permissions, created.Refused))
-	} else if err := approver.answerNext(ctx); err != nil {
+	} else if err := awaitVerdict(ctx); err != nil {
 		return err
 	}
 	if created.View, err = api.Task(ctx, created.ID, 0); err != nil {
@@ -48,7 +54,7 @@ func (s stage) play(ctx context.Context, mode task.Mode) error {
 		if err := s.showTuples(ctx, created.ID); err != nil {
 			return err
 		}
-		if err := runAgent(ctx, api.URL+"/mcp", created.Token, created.Permissions, approver.answerNext); err != nil {
+		if err := runAgent(ctx, api.URL+"/mcp", created.Token, created.Permissions, awaitVerdict); err != nil {
 			return err
 		}
 	}
