@@ -46,11 +46,11 @@ type option struct{ Name, ID, Value string }
 // argument is one argument of an escalated call.
 type argument struct{ Name, Value string }
 
-// setting gives what the wording of a task's permissions depends on.
-func (c Console) setting(t task.View, asked ...grants.Permission) phrase.Setting {
+// setting gives what the wording of an agent's plan depends on.
+func (c Console) setting(agent string, plan []grants.Permission) phrase.Setting {
 	rules := c.Broker.Rules()
-	ceiling, _ := rules.Ceilings.For(t.Agent)
-	return phrase.Setting{Catalog: rules.Catalog, Ceiling: ceiling, Plan: slices.Concat(t.Permissions, asked)}
+	ceiling, _ := rules.Ceilings.For(agent)
+	return phrase.Setting{Catalog: rules.Catalog, Ceiling: ceiling, Plan: plan}
 }
 
 func newLine(s phrase.Setting, p grants.Permission) line {
@@ -76,7 +76,10 @@ func (c Console) cards(v *visit, approvals []task.ApprovalView, next string) (ca
 		if err != nil {
 			return nil, err
 		}
-		s := c.setting(t, a.Permissions...)
+		s := c.setting(a.Agent, a.Permissions)
+		if t.Status == task.Active {
+			s.Held = t.Permissions
+		}
 		form := card{ApprovalView: a, Call: arguments(a), Mine: a.User == v.person.Name, Addition: t.Status == task.Active, Proof: v.proof(), Next: next}
 		for _, p := range a.Permissions {
 			form.Lines = append(form.Lines, newLine(s, p))

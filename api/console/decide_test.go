@@ -114,3 +114,9 @@ func TestTheKeyboardAloneSignsInApprovesAndRevokes(t *testing.T) {
 	tab.Shows("anne revoked it", "No mail", "anne did not approve it")
 	o.wantStatus(created, task.Revoked)
 }
+
+func TestOneCallToSeveralTargetsNamesThemAll(t *testing.T) {
+	o := start(t, "")
+	o.Expect(task.Wait, o.running(), rt.Call("", "send_email", `{"to":["a@acme.example","b@acme.example"],"cc":["c@acme.example"]}`))
+	o.visitor("anne").get("").wantText(t, "Email a@acme.example and b@acme.example once, with cc c@acme.example Sends")
+}

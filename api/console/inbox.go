@@ -46,5 +46,5 @@ func (c Console) approval(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.redirect(link("tasks/" + a.TaskID))
+	return v.redirect(link("tasks/"+a.TaskID) + "#" + a.ID)
 }

@@ -101,3 +101,19 @@ func TestAnOpenInboxLeavesWhenItsSessionEnds(t *testing.T) {
 	o.propose()
 	tab.Has(".page-sign-in")
 }
+
+func TestAWaitingPlanIsRewordedWhenAnotherGrantWidensIt(t *testing.T) {
+	o := start(t, "")
+	created := o.running()
+	o.Script("Mail them twice", `[{tool: send_email, max_calls: 2, arguments: {cc: {from: get_project, field: lead.email}}}]`)
+	_, err := o.Orchestrator.AddMessage(t.Context(), created.ID, "Mail them twice")
+	rt.Must(t, err)
+	tab := o.tab("anne")
+	tab.Shows("asks for more", "cc the lead of Website (or none)")
+	tab.Click("[type=checkbox]")
+	waiting := o.Expect(task.Wait, created, rt.Call("", "get_project", `{"project":"Payroll"}`))
+	tab.Shows("This also widens “send email” to what it returns.")
+	o.Decide(waiting.ApprovalID, task.Verdict{Decision: task.Approve})
+	tab.Shows("cc the lead of Website or Payroll (or none)")
+	tab.Has("[type=checkbox]:not(:checked)")
+}

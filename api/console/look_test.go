@@ -51,7 +51,7 @@ func TestEveryPageFitsItsScreenAndPassesAxe(t *testing.T) {
 	look("task", "tasks/"+created.ID, "Timeline")
 
 	o.Restart(rt.Options{Config: fmt.Sprintf(agents, true)})
-	o.ask("bob", "Assistant", "Tell ops, then clear out the old projects. "+strings.Repeat("long", 120), `
+	risky := o.ask("bob", "Assistant", "Tell ops, then clear out the old projects. "+strings.Repeat("long", 120), `
 - {tool: post_message, serves: Tell ops, arguments: {channel_id: {name: ops}}}
 - {tool: search_projects, serves: the old projects, arguments: {}}
 - {tool: delete_project, max_calls: 3, serves: clear out the old projects, arguments: {project: {from: search_projects}}}
@@ -68,7 +68,7 @@ func TestEveryPageFitsItsScreenAndPassesAxe(t *testing.T) {
 	tab.Click(".account button")
 	tab.Has(".page-sign-in")
 	tab.SignIn(o.URL, rt.Token("admin"))
-	look("risky", "", "Take care")
+	look("risky", "tasks/"+risky.ID, "Take care")
 	look("tasks", "tasks", "weekly report")
 	look("overview", "overview", "Would ask")
 	look("shadow", "shadow", "Would have asked")

@@ -21,6 +21,7 @@ func moments(entries []task.Entry) []moment {
 		if e.Type == task.CallReported || e.Decision == task.Allow && e.Would == "" && !e.Repeat {
 			e.Reason = "" // It is bookkeeping.
 		}
+		e.Reason = strings.TrimPrefix(e.Reason, "shadow mode lets it through, although ") // The headline says so.
 		all[i] = moment{e, headline, tone}
 	}
 	return all

@@ -16,6 +16,7 @@ var (
 	changing = strings.Fields(`add append approve archive assign book cancel clear close copy create delete deploy disable draft drop edit
 		enable execute fork invite mark merge modify move open purge push refund remove rename reserve reset restart restore revoke run
 		save schedule set start stop submit update upload write`)
+	articles    = strings.Fields("a an the")
 	joiners     = strings.Fields("all and as at by for from in of on or to with")
 	uncountable = strings.Fields("code content data history info information mail media metadata money text weather me")
 	recipients  = strings.Fields("to recipient recipients channel room chat conversation destination payee")
@@ -46,12 +47,16 @@ type action struct{ verb, object string }
 
 // action trusts the operator's effect over a name that sounds harmless.
 func (s Setting) action(tool *catalog.Tool, effect catalog.Effect) action {
-	isVerb := func(word string) bool { return slices.Contains(slices.Concat(reading, sending, changing), word) }
+	described := append(canon.Words(tool.Description), "", "")
+	isVerb := func(word string) bool {
+		// A description that starts "Scale a service" shows one more.
+		return slices.Contains(slices.Concat(reading, sending, changing), word) || word == described[0] && slices.Contains(articles, described[1])
+	}
 	words := split(tool.UpstreamName)
 	if len(words) > 2 && !isVerb(words[0]) && s.namespace(tool, words[0]) {
 		words = words[1:]
 	}
-	if len(words) == 2 && !isVerb(words[0]) {
+	if len(words) == 2 && !isVerb(words[0]) && words[1] == described[0] {
 		slices.Reverse(words)
 	}
 	if len(words) == 0 || !isVerb(words[0]) || slices.Contains(reading, words[0]) && effect != catalog.Read && effect != catalog.Fetch {
@@ -78,6 +83,23 @@ func (s Setting) namespace(tool *catalog.Tool, word string) bool {
 	return sharing > 1
 }
 
+// upon gives the words that lead up to a target which the object names, as in
+// "Close", "Reply to" and "Read the history of". It is "" for any other target.
+func (a action) upon(target *catalog.Argument) string {
+	joiner, rest, _ := strings.Cut(a.object, " ")
+	part, isPart := strings.CutPrefix(a.object, noun(target)+" ")
+	switch {
+	case a.object == noun(target):
+		return capital(a.verb)
+	case rest == noun(target) && slices.Contains(joiners, joiner):
+		return capital(a.verb) + " " + joiner
+	case isPart && a.simple() && slices.Contains(reading, a.verb):
+		return capital(a.verb) + " the " + part + " of"
+	default:
+		return ""
+	}
+}
+
 func (a action) sends() bool { return slices.Contains(sending, a.verb) }
 
 // simple reports whether the object is a noun that a place can follow.
@@ -90,6 +112,8 @@ func (a action) String() string {
 	switch last := a.object[strings.LastIndex(a.object, " ")+1:]; {
 	case !a.simple() || strings.HasSuffix(last, "s") || slices.Contains(uncountable, last):
 		article = " "
+	case a.verb == "read":
+		article = " the "
 	case strings.ContainsAny(a.object[:1], "aeio"):
 		article = " an "
 	}
@@ -115,12 +139,8 @@ func noun(a *catalog.Argument) string {
 }
 
 func preposition(a *catalog.Argument) string {
-	switch a.Format() {
-	case canon.Email:
+	if a.Format() == canon.Email || a.Format() == canon.Exact {
 		return "for"
-	case canon.Exact:
-		return "in"
-	default:
-		return "at"
 	}
+	return "at"
 }

@@ -17,8 +17,11 @@ import (
 type Setting struct {
 	Catalog *catalog.Catalog
 	Ceiling *grants.Ceiling
-	// Plan holds all that the task has or asks for.
-	Plan []grants.Permission
+	// Plan holds the permissions that are shown together, and Held those granted before them.
+	Plan, Held []grants.Permission
+
+	// exact is set while one call is worded, which uses all its values at once.
+	exact bool
 }
 
 // Wording is a permission in words.
@@ -35,6 +38,7 @@ func (s Setting) Word(p grants.Permission) Wording {
 	if tool == nil || slices.ContainsFunc(slices.Collect(maps.Keys(p.Arguments)), func(path string) bool { return tool.Arguments[path] == nil }) {
 		return Wording{Sentence: say(p.Summary), Notes: []string{"The tool has changed since this was asked for."}}
 	}
+	s.exact = p.Exact != ""
 	act := s.action(tool, p.Effect)
 	sentence, main := s.opening(act, tool, p)
 	var rest []Text
@@ -61,19 +65,19 @@ func (s Setting) opening(act action, tool *catalog.Tool, p grants.Permission) (T
 		switch act.object {
 		case "email", "mail":
 			if act.verb == "send" {
-				return say("Email ", whom, often), to
+				return say("Email ", counted(whom, often)), to
 			}
 		case "message":
 			return say(capital(act.verb), often, " to ", whom), to
 		}
 		return say(act.String(), often, " to ", whom), to
 	}
-	if it := only(targets, func(a *catalog.Argument) bool { return noun(a) == act.object }); it != nil {
-		return say(capital(act.verb), " ", s.values(it, p.Arguments[it.Path], true), often), it
+	if it := only(targets, func(a *catalog.Argument) bool { return act.upon(a) != "" }); it != nil {
+		return say(act.upon(it), " ", counted(s.values(it, p.Arguments[it.Path], true), often)), it
 	}
 	if len(targets) == 1 && act.simple() && !act.sends() {
 		place := targets[0]
-		return say(act.String(), " ", preposition(place), " ", s.values(place, p.Arguments[place.Path], true), often), place
+		return say(act.String(), " ", preposition(place), " ", counted(s.values(place, p.Arguments[place.Path], true), often)), place
 	}
 	return say(act.String(), often), nil
 }
@@ -90,6 +94,14 @@ func times(p grants.Permission) string {
 	default:
 		return " any number of times"
 	}
+}
+
+// counted sets a count apart from a clause that it could be read into.
+func counted(target Text, often string) Text {
+	if often != "" && slices.Contains(target, Part{Text: " that "}) {
+		often = "," + often
+	}
+	return say(target, often)
 }
 
 // targetsOf lists the targets that a permission lets a call fill.
@@ -123,13 +135,18 @@ func (s Setting) notes(act action, tool *catalog.Tool, p grants.Permission) (not
 		}
 		notes = append(notes, "The agent chooses the "+join(free, "and").String()+".")
 	}
+	for _, a := range tool.Args {
+		if a.Role == catalog.Target && a.List && countless(p.Arguments[a.Path]) {
+			notes = append(notes, "One call can name more than one "+noun(a)+".")
+		}
+	}
 	for _, source := range p.Sources() {
 		if _, fixed := s.subject(source); !fixed {
 			notes = append(notes, "The agent may steer what "+named(source)+" returns.")
 		}
 	}
-	for _, other := range s.Plan {
-		note := "What this returns can be used by " + named(other.Tool) + "."
+	for _, other := range s.Held {
+		note := "This also widens " + named(other.Tool) + " to what it returns."
 		if slices.Contains(other.Sources(), p.Tool) && !slices.Contains(notes, note) {
 			notes = append(notes, note)
 		}

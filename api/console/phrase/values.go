@@ -18,7 +18,7 @@ func (s Setting) clause(a *catalog.Argument, c grants.Constraint) Text {
 		return say("no ", Label(a.Path))
 	case c.Any:
 		return say("anything as ", Label(a.Path))
-	case c.Absent || a.Optional:
+	case (c.Absent || a.Optional) && !s.exact:
 		return say(Label(a.Path), " ", admitted, " (or none)")
 	default:
 		return say(Label(a.Path), " ", admitted)
@@ -49,7 +49,19 @@ func (s Setting) values(a *catalog.Argument, c grants.Constraint, introduced boo
 	for _, source := range c.From {
 		ways = append(ways, s.yielded(a, c, source))
 	}
-	return join(ways, "or")
+	switch {
+	case s.exact:
+		return join(ways, "and")
+	case a.List:
+		return join(ways, "and/or")
+	default:
+		return join(ways, "or")
+	}
+}
+
+// countless reports whether a constraint may admit any number of values.
+func countless(c grants.Constraint) bool {
+	return c.Any || c.In != nil || len(c.Under) > 0 || len(c.From) > 0 && (!rolePath.MatchString(c.Field) || strings.Contains(c.Field, "*"))
 }
 
 // listed gives each id by its name, if it has one.
@@ -96,7 +108,7 @@ func (s Setting) subject(source string) (subject Text, fixed bool) {
 	}
 	var subjects []Text
 	nameable := true
-	for _, p := range s.Plan {
+	for _, p := range slices.Concat(s.Held, s.Plan) {
 		if p.Tool != source {
 			continue
 		}

@@ -60,7 +60,10 @@ function merge(region, fresh) {
 function update(page) {
   const top = (card) => card.getBoundingClientRect().top;
   const before = new Map(all(".card").map((card) => [card, top(card)]));
-  for (const region of all("[data-live]")) merge(region, page.getElementById(region.id));
+  for (const region of all("[data-live]")) {
+    const fresh = page.getElementById(region.id);
+    if (fresh) merge(region, fresh);
+  }
   showTimes();
   for (const card of all(".card")) {
     if (!before.has(card)) document.getElementById("news").textContent = `A new request is waiting, as of ${clock.format()}.`;
