@@ -11,7 +11,7 @@ override DEMO_PROMPT := $(if $(filter command line,$(origin PROMPT)),$(value PRO
 export DEMO_PROMPT
 unexport PROMPT
 
-.PHONY: help build bin/remit demo demo-browser test test-model test-clients stack test-stack test-faults test-guards lint lint-clients bench bench-stack bench-ways fuzz release
+.PHONY: help build bin/remit demo demo-browser test test-model test-clients stack test-stack test-faults test-guards lint lint-clients bench bench-stack bench-ways bench-console fuzz release
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' Makefile
@@ -21,7 +21,10 @@ build: bin/remit ## Build bin/remit. The first build takes a few minutes.
 demo: bin/remit ## Watch a real model stop a hijacked agent. PROMPT="..." gives it your own prompt.
 	@CGO_ENABLED=0 go run ./examples/demo -- "$$DEMO_PROMPT"
 
-test: bin/remit ## Run the tests, on real SQLite, OpenFGA and NATS, with the race detector.
+demo-browser: bin/remit ## The demo, with you answering in the console.
+	@CGO_ENABLED=0 go run ./examples/demo --browser -- "$$DEMO_PROMPT"
+
+test: bin/remit ## Run the tests, on real SQLite, OpenFGA and NATS, with the race detector. Chromium adds the console's.
 	go test -race -timeout 30m ./...
 
 test-model: bin/remit ## Run the tests that need the local model (a 3.4 GB download, once).
@@ -65,6 +68,9 @@ bench-ways: bin/remit ## Time the gateway and the other ways in.
 	go test -run '^$$' -bench . ./api ./api/gateway
 	$(MAKE) -C api/client/python bench
 
+bench-console: ## Time the console with 100,000 tasks stored. Needs Chromium.
+	go test -run '^$$' -bench Console -benchtime 30x -timeout 1h ./api/console
+
 fuzz: ## Fuzz each parser for FUZZTIME (10s).
 	@git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
 		go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(or $(FUZZTIME),10s) "./$$(dirname "$$file")" || exit; done
@@ -85,3 +91,7 @@ bin/openfga:
 
 bin/nats-server:
 	$(INSTALL) $(NATS_SERVER)
+
+# With this there, `make test` also checks the console's accessibility.
+bin/axe:
+	npm install --prefix $@ --no-audit --no-fund --ignore-scripts --save-exact axe-core@4.14.1

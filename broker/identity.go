@@ -63,7 +63,7 @@ func (b *Broker) Stands(p auth.Principal) bool {
 	if !p.Expires.IsZero() && !b.now().Before(p.Expires) {
 		return false
 	}
-	return rules.Principals.Holds(p) || p.Key == "" && rules.OIDC != nil
+	return rules.Principals.Holds(p) || rules.OIDC.Holds(p)
 }
 
 // SignIn starts a session for a person's token, and gives its secret for a cookie.

@@ -24,7 +24,7 @@ func TestAnEscalationSaysWhereItsTargetsCameFrom(t *testing.T) {
 		"This address is not in your request. It first appeared in the description that get_project returned.": email("eve@evil.com"),
 		"This link is not in your request. It first appeared in the description that get_project returned.":    rt.Call("", "fetch_page", `{"url":"https://evil.com/x"}`),
 		"This amount is not in your request. It first appeared in the budget that get_project returned.":       rt.Call("", "send_money", `{"amount":250}`),
-		"This address is not in your request, and Remit did not see it in any result.":                         email("nn@acme.com"),
+		"This address is not in your request, and Remit could not trace it to any result.":                     email("nn@acme.com"),
 		"This channel is in your request.": rt.Call("", "post_message", `{"channel_id":"C0100"}`),
 	} {
 		a, err := r.Anne.Approval(t.Context(), r.Expect(task.Wait, created, call).ApprovalID)
@@ -60,7 +60,7 @@ func TestASearchNeedsEveryWordAndKeepsToTheCallersTasks(t *testing.T) {
 	annes := startFor(t, r, "anne", "mailer", task.Autonomous)
 	startFor(t, r, "bob", "", task.Autonomous)
 	r.Activate(task.Autonomous, "[]")
-	for search, want := range map[string]int{"GENERAL ann@acme": 2, "general bob": 1, "mailer": 1, annes.ID: 1, "general job": 0, "zz%' OR \x00": 0} {
+	for search, want := range map[string]int{"GENERAL ann@acme": 2, "general bob": 1, "mailer": 1, annes.ID: 1, "general job": 0, "%": 0, "zz%' OR \x00": 0} {
 		if got := rt.Collect(t, r.Admin.Tasks(t.Context(), task.Query{Search: search, Limit: 1})); len(got) != want {
 			t.Errorf("%q finds %d", search, len(got))
 		}

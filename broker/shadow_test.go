@@ -47,6 +47,7 @@ func TestAPlanThatShadowModeGrantedUnaskedEndsWithIt(t *testing.T) {
 	unasked, autonomous := r.Propose(task.Interactive, postMany), r.Propose(task.Autonomous, postMany)
 	rt.Must(t, r.Reconfigure(rt.Options{}))
 	wantReason(t, r.Expect(task.Deny, unasked, post), "nobody approved")
+	wantStatus(t, r, unasked.ID, task.Denied)
 	r.Expect(task.Allow, autonomous, post)
 	if r.Task(autonomous.ID).Shadow {
 		t.Error("an enforced task is shown as in shadow")

@@ -52,8 +52,8 @@ func (p *Permission) Sources() []string {
 }
 
 // Once is the permission for this very call, one time.
-func (c *Call) Once() Permission {
-	p := c.pinned()
+func (c *Call) Once(known Context) Permission {
+	p := c.pinned(known)
 	p.MaxCalls, p.Exact = 1, c.Hash
 	p.finish(c.Tool)
 	p.Effect = c.Effect
@@ -63,8 +63,8 @@ func (c *Call) Once() Permission {
 // Widened is the permission for this tool and these targets, with no larger
 // amount and free content, for the rest of a task. It is false when constraints
 // cannot say that.
-func (c *Call) Widened() (Permission, bool) {
-	p := c.pinned()
+func (c *Call) Widened(known Context) (Permission, bool) {
+	p := c.pinned(known)
 	for path, pin := range p.Arguments {
 		if c.Tool.Arguments[path].Role != catalog.Amount {
 			continue
@@ -79,13 +79,13 @@ func (c *Call) Widened() (Permission, bool) {
 	return p, p.Allows(c, nil)
 }
 
-func (c *Call) pinned() Permission {
+func (c *Call) pinned(known Context) Permission {
 	p := Permission{Tool: c.Tool.Name, Arguments: map[string]Constraint{}}
 	for path, values := range c.Targets() {
 		var pin Constraint
 		pin.list(values...)
 		for _, id := range pin.OneOf {
-			for _, name := range (Context{}).NamesOf(c.Tool.Arguments[path].Kind, id.Text) {
+			for _, name := range known.NamesOf(c.Tool.Arguments[path].Kind, id.Text) {
 				pin.Resolved = append(pin.Resolved, catalog.Entry{Name: name, ID: id})
 			}
 		}

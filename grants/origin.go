@@ -149,7 +149,7 @@ func NewTrace(taskID string, call *Call, messages []string, known Context) (trac
 				break
 			}
 			o := Origin{Argument: a.Path, Value: v.Text, Source: Unseen, noun: noun(a), hash: traceHash(taskID, traceKey(v.Text))}
-			o.Summary = "This " + o.noun + " is not in your request, and Remit did not see it in any result."
+			o.Summary = "This " + o.noun + " is not in your request, and Remit could not trace it to any result."
 			if asked(v.Text) || slices.ContainsFunc(known.NamesOf(a.Kind, v.Text), asked) {
 				o.Source, o.Summary = InPrompt, "This "+o.noun+" is in your request."
 			}

@@ -146,7 +146,7 @@ tools:
 		if outcomes[want]++; plan[0].Allows(c, held) != want {
 			t.Fatalf("%s\n%s with %v: the reference says %v", plan[0].Summary, c.Arguments, records, want)
 		}
-		if wider, ok := c.Widened(); ok && !wider.Allows(c, nil) || !new(c.Once()).Allows(c, nil) {
+		if wider, ok := c.Widened(grants.Context{}); ok && !wider.Allows(c, nil) || !new(c.Once(grants.Context{})).Allows(c, nil) {
 			t.Fatalf("an escalation of %s would not allow it", c.Arguments)
 		}
 	})

@@ -297,12 +297,17 @@ func TestCallsWithOneIDRunOnce(t *testing.T) {
 func TestAFaultyUpstreamGivesThatCallAClearErrorAndHarmsNoOtherTask(t *testing.T) {
 	for _, transport := range upstreamtest.Transports {
 		t.Run(string(transport), func(t *testing.T) {
-			r := start(t, transport, "timeout: 3s", "")
-			unlucky, other := r.agent(r.Activate(task.Autonomous, `[{tool: misbehave}]`)), r.agent(r.Activate(task.Autonomous, `[{tool: whoami}]`))
-			for how, want := range map[string]string{"hang": "did not answer within 3s", "crash": "may or may not have run",
-				"huge": "larger than 16 MiB", "garbage": "not valid MCP"} {
-				unlucky.expect(params("misbehave", fmt.Sprintf(`{"how":%q}`, how)), "!"+want)
-				other.expect(params("whoami", `{}`), "")
+			// Only the hang has a short limit: on a busy machine a large reply would pass it too.
+			for timeout, faults := range map[string]map[string]string{
+				"3s": {"hang": "did not answer within 3s"},
+				"1m": {"crash": "may or may not have run", "huge": "larger than 16 MiB", "garbage": "not valid MCP"},
+			} {
+				r := start(t, transport, "timeout: "+timeout, "")
+				unlucky, other := r.agent(r.Activate(task.Autonomous, `[{tool: misbehave}]`)), r.agent(r.Activate(task.Autonomous, `[{tool: whoami}]`))
+				for how, want := range faults {
+					unlucky.expect(params("misbehave", fmt.Sprintf(`{"how":%q}`, how)), "!"+want)
+					other.expect(params("whoami", `{}`), "")
+				}
 			}
 		})
 	}

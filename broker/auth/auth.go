@@ -50,6 +50,9 @@ type Principal struct {
 	TaskID string
 	// Key stands for the token of one of the operator's principals, and is empty for others.
 	Key string
+	// Issuer and Groups are what an OIDC token said.
+	Issuer string
+	Groups []string
 	// Expires is when the token or session ends, or zero.
 	Expires time.Time
 

@@ -110,6 +110,10 @@ func (o *OIDC) Verify(ctx context.Context, token string) (Principal, error) {
 	if _, expired := errors.AsType[*oidc.TokenExpiredError](err); expired {
 		return Principal{}, problem.New(http.StatusUnauthorized, "the token has expired")
 	}
+	// The library gives this fault no type.
+	if err != nil && strings.Contains(err.Error(), "fetching keys") {
+		return Principal{}, problem.Unavailable("the sign-in provider", err)
+	}
 	var claims map[string]any
 	if err != nil || verified.Claims(&claims) != nil ||
 		!slices.ContainsFunc(verified.Audience, func(a string) bool { return a == o.ClientID || slices.Contains(o.Audiences, a) }) {
@@ -124,10 +128,23 @@ func (o *OIDC) Verify(ctx context.Context, token string) (Principal, error) {
 		// At some providers anyone can put any address in their profile.
 		return Principal{}, problem.New(http.StatusUnauthorized, "the provider has not verified this email address")
 	}
-	p := Principal{Name: name, Role: Approver, Expires: verified.Expiry, secret: func() string { return token }}
+	p := Principal{Name: name, Issuer: o.Issuer, Expires: verified.Expiry, secret: func() string { return token }}
 	groups, _ := claims[cmp.Or(o.GroupsClaim, "groups")].([]any)
-	if slices.Contains(o.Admins, name) || slices.ContainsFunc(groups, func(g any) bool { return slices.Contains(o.AdminGroups, canon.Text(g)) }) {
-		p.Role = Admin
+	for _, group := range groups {
+		p.Groups = append(p.Groups, canon.Text(group))
 	}
+	p.Role = o.role(p)
 	return p, nil
+}
+
+func (o *OIDC) role(p Principal) Role {
+	if slices.Contains(o.Admins, p.Name) || slices.ContainsFunc(p.Groups, func(g string) bool { return slices.Contains(o.AdminGroups, g) }) {
+		return Admin
+	}
+	return Approver
+}
+
+// Holds reports whether this configuration would still give a person their role.
+func (o *OIDC) Holds(p Principal) bool {
+	return o != nil && p.Issuer == o.Issuer && p.Role == o.role(p)
 }

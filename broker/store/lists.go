@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"fmt"
 	"math"
+	"strings"
 	"time"
 
 	"github.com/remit/remit/broker/problem"
@@ -48,6 +49,9 @@ func (f Filter) common(own [2]string) [][2]string {
 // task's id, user, agent or prompt.
 func (s *Store) Tasks(ctx context.Context, f Filter) ([]Listed, error) {
 	from, table, words := "tasks t", "t.", canon.Words(f.Search)
+	if len(words) == 0 && strings.TrimSpace(f.Search) != "" {
+		return nil, nil
+	}
 	if len(words) > 0 {
 		// A cross join has SQLite read the words first.
 		from, table = "task_words w CROSS JOIN tasks t", "w."

@@ -148,7 +148,8 @@ func (e Check) decide(c *Change) (Decision, error) {
 	case t.Status.Ended():
 		return deny(fmt.Sprintf("the task is %s: %s", t.Status, t.Reason)), nil
 	case t.Unapproved && !e.Ceiling.Shadow:
-		return deny("nobody approved this task's plan, since it was made in shadow mode, which is now off"), nil
+		c.end(Denied, "", "nobody approved its plan, since that was made in shadow mode, which is now off")
+		return deny("the task is denied: " + c.Task.Reason), nil
 	case e.Prior != nil && e.Prior.Hash != e.Hash:
 		return deny("this call_id belongs to a call with another tool or other arguments"), nil
 	case e.Call == nil:

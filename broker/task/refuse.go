@@ -82,7 +82,7 @@ func (e Check) escalate(c *Change, why string) (Decision, error) {
 	denied := t.findApproval(func(a *Approval) bool {
 		return a.Call != nil && a.Call.TargetKey == key && (a.Status == Rejected || a.Status == TimedOut)
 	})
-	once := e.Call.Once()
+	once := e.Call.Once(t.Context)
 	switch {
 	case e.Ceiling.Shadow && waiting == nil && denied != nil:
 		return e.spare(c, Deny, why), nil
@@ -103,7 +103,7 @@ func (e Check) escalate(c *Change, why string) (Decision, error) {
 	}
 	once.ID = e.NewID()
 	asked := &AskedCall{Tool: e.Tool, Effect: e.Call.Effect, Targets: e.Call.Targets(), Why: why, Origins: e.Origins, TargetKey: key}
-	if wider, ok := e.Call.Widened(); ok && !e.Ceiling.AlwaysAsks(e.Tool) {
+	if wider, ok := e.Call.Widened(t.Context); ok && !e.Ceiling.AlwaysAsks(e.Tool) {
 		wider.ID, asked.Wider = once.ID, &wider
 	}
 	a := c.raise(Approval{Kind: Escalation, Permissions: []grants.Permission{once}, Call: asked}, Ask{once.ID, e.Ceiling.ApprovalTimeout})
