@@ -85,7 +85,7 @@ func TestTheDescriptionListsExactlyTheRoutesAndFitsTheirReplies(t *testing.T) {
 		t.Error("an empty list is not []")
 	}
 	created := c.ok("orchestrator", "POST", "/tasks", `{"prompt":"Go.","user":"anne","ttl":"10m","context":{"today":"Monday"},"permissions":[
-		{"tool":"get_project","max_calls":2,"arguments":{"project":{"any":true}}},
+		{"tool":"get_project","max_calls":2.0,"arguments":{"project":{"any":true}}},
 		{"tool":"post_message","arguments":{"channel_id":{"name":["ops","general","none"]}}},
 		{"tool":"send_money","arguments":{"amount":{"max":5,"from":"get_project","where":"a"}}}]}`)
 	one, plan := "/tasks/"+created["id"].(string), "/approvals/"+created["approval_id"].(string)

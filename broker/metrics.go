@@ -43,7 +43,7 @@ func newMetrics() *metrics {
 	m.checks.WithLabelValues("error")
 	m.plans.WithLabelValues("error")
 	m.ended.WithLabelValues(string(task.Cancelled))
-	m.late = add.NewCounter(prometheus.CounterOpts{Name: "remit_late_tuples_total", Help: "Tuples found and deleted after their task's clean-up."})
+	m.late = add.NewCounter(prometheus.CounterOpts{Name: "remit_late_tuples_total", Help: "Tuples that the scan deleted after their task had ended."})
 	m.ready = gauge("remit_ready", "1 when checks can be served.")
 	m.shadow = gauge("remit_shadow", "1 when any agent is in shadow mode.")
 	m.live = gauge("remit_open_tasks", "Tasks that are live or not yet cleaned up, on all replicas.")

@@ -56,6 +56,9 @@ type Budget int
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (b *Budget) UnmarshalJSON(data []byte) error {
+	if n, err := canon.ParseNumber(string(data)); err == nil {
+		data = []byte(n) // Some encoders write 1 as 1.0.
+	}
 	if err := json.Unmarshal(data, (*int)(b)); err != nil || *b < 1 && string(data) != "null" {
 		return errors.New("must be a whole number from 1 up; leave it out for no limit")
 	}

@@ -6,10 +6,10 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 
@@ -82,10 +82,19 @@ func (r *remit) serve(ctx context.Context, binary, configPath, servicesToken str
 		}
 		if json.Unmarshal(log.Bytes(), &line) == nil && line.NATS != "" {
 			r.api.URL, r.natsURL = line.URL, line.NATS
-			go io.Copy(os.Stderr, pipe) //nolint:errcheck // It ends with the service.
+			go showTrouble(log)
 			return nil
 		}
 		fmt.Fprintln(os.Stderr, log.Text())
 	}
 	return fmt.Errorf("%s did not start", binary)
+}
+
+// showTrouble passes on the rest of the service's log, less its routine lines.
+func showTrouble(log *bufio.Scanner) {
+	for log.Scan() {
+		if !strings.Contains(log.Text(), `"level":"INFO"`) {
+			fmt.Fprintln(os.Stderr, log.Text())
+		}
+	}
 }

@@ -90,9 +90,9 @@ func (c *cluster) faults(random *rand.Rand) (all []func()) {
 		r.process = rt.Serve(c.t, exec.Command(c.binary, r.config, r.skew))
 	})
 	for _, name := range dependencies {
-		during := func(begin, end func(*toxiproxy.Proxy) error) func() {
+		during := func(choose func() []*replica, begin, end func(*toxiproxy.Proxy) error) func() {
 			return func() {
-				hit := some()
+				hit := choose()
 				for _, r := range hit {
 					rt.Must(c.t, begin(r.links[name]))
 				}
@@ -102,8 +102,12 @@ func (c *cluster) faults(random *rand.Rand) (all []func()) {
 				}
 			}
 		}
-		cut := during(func(p *toxiproxy.Proxy) error { p.Stop(); return nil }, (*toxiproxy.Proxy).Start)
-		stall := during(func(p *toxiproxy.Proxy) error {
+		stop := func(p *toxiproxy.Proxy) error { p.Stop(); return nil }
+		if name == "nats" { // Any one replica that is left would send every event.
+			all = append(all, during(func() []*replica { return c.replicas }, stop, (*toxiproxy.Proxy).Start))
+		}
+		cut := during(some, stop, (*toxiproxy.Proxy).Start)
+		stall := during(some, func(p *toxiproxy.Proxy) error {
 			_, err := p.Toxics.AddToxicJson(strings.NewReader(fmt.Sprintf(`{"name": "stall", "type": "latency", "stream": %q, "attributes": {"latency": 6000}}`,
 				[]string{"upstream", "downstream"}[random.IntN(2)])))
 			return err
@@ -115,7 +119,7 @@ func (c *cluster) faults(random *rand.Rand) (all []func()) {
 }
 
 // unreliableWrites stands before OpenFGA. Now and then it answers a write with an
-// error and delivers it later, or delivers it twice.
+// error and delivers it later or never, or delivers it twice.
 type unreliableWrites struct {
 	*httptest.Server
 	on       atomic.Bool
@@ -134,7 +138,12 @@ func newUnreliableWrites(t *testing.T, to string, seed uint64) *unreliableWrites
 		mu.Lock()
 		dice, delay := random.IntN(40), time.Duration(random.IntN(6000))*time.Millisecond
 		mu.Unlock()
-		if dice < 2 && u.on.Load() && strings.HasSuffix(r.URL.Path, "/write") {
+		exposed := u.on.Load() && strings.HasSuffix(r.URL.Path, "/write")
+		if dice == 2 && exposed {
+			w.WriteHeader(http.StatusGatewayTimeout)
+			return
+		}
+		if dice < 2 && exposed {
 			body, _ := io.ReadAll(r.Body)
 			r.Body = io.NopCloser(bytes.NewReader(body))
 			again := httptest.NewRequest(r.Method, r.URL.Path, bytes.NewReader(body))

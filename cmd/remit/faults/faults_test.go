@@ -36,6 +36,9 @@ var (
 	seed    = flag.Uint64("seed", 1, "the seed of the workload and the faults; the scheduler has its own way")
 )
 
+// longLife outlasts the scans that see a task's writes, so that only the sweeper can delete them.
+const longLife = 11 * time.Second
+
 // settleLimit is how long the cluster has to clean up once the faults stop.
 const settleLimit = 30 * time.Second
 
@@ -76,7 +79,12 @@ func run(t *testing.T, binary string) map[string][]string {
 		workers.Go(func() {
 			for !calm.Load() {
 				n := started.Add(1)
-				histories[i] = append(histories[i], c.live(n, rand.New(rand.NewPCG(*seed, uint64(n)))))
+				h, end := c.live(n, rand.New(rand.NewPCG(*seed, uint64(n))))
+				if histories[i] = append(histories[i], h); n%3 > 0 {
+					end()
+				} else {
+					workers.Go(func() { time.Sleep(longLife); end() })
+				}
 			}
 		})
 	}
@@ -127,9 +135,9 @@ func (c *cluster) persist(replica int, try func(ctx context.Context, replica int
 	c.t.Error("a request kept failing for two minutes")
 }
 
-// live takes one task from its creation to its revocation, with requests racing on different replicas.
-func (c *cluster) live(n int64, random *rand.Rand) *history {
-	h := &history{expires: random.IntN(10) == 0}
+// live starts a task and races requests for it on different replicas. End races more, and revokes it.
+func (c *cluster) live(n int64, random *rand.Rand) (h *history, end func()) {
+	h = &history{expires: random.IntN(10) == 0}
 	req := task.Request{Prompt: "Post it.", User: "anne", TTL: canon.Duration(time.Hour),
 		Permissions: rt.Plan(c.t, fmt.Sprintf(`[{tool: post_message, max_calls: %d, arguments: {channel_id: {one_of: [C0123, C0100]}}}]`, budget))}
 	if h.expires {
@@ -155,10 +163,11 @@ func (c *cluster) live(n int64, random *rand.Rand) *history {
 	}
 	race(task.Approve, []string{task.Reject, check, check, task.Approve}[random.IntN(4)])
 	race(check, check)
-	race(check, check, []string{check, revoke}[random.IntN(2)])
-	c.persist(random.IntN(3), func(ctx context.Context, replica int) bool { return send(ctx, revoke, replica) == done })
-	race(check, check)
-	return h
+	return h, func() {
+		race(check, check, []string{check, revoke}[random.IntN(2)])
+		c.persist(random.IntN(3), func(ctx context.Context, replica int) bool { return send(ctx, revoke, replica) == done })
+		race(check, check)
+	}
 }
 
 func (c *cluster) send(ctx context.Context, t task.Created, request string, replica int) (reply string) {

@@ -37,6 +37,7 @@ func TestTheFaultTestFailsWithoutEachGuard(t *testing.T) {
 			dir := t.TempDir()
 			overlay, err := json.Marshal(map[string]any{"Replace": map[string]string{path: filepath.Join(dir, "changed.go")}})
 			rt.Must(t, cmp.Or(err, os.WriteFile(filepath.Join(dir, "changed.go"), []byte(changed), 0o600), os.WriteFile(filepath.Join(dir, "overlay.json"), overlay, 0o600)))
+			*tasks = max(*tasks, 600) // Enough for long-lived tasks to end while faults go on.
 			broken := run(t, buildReplica(t, "-overlay", filepath.Join(dir, "overlay.json")))
 			if t.Logf("%s: %d times", guard.breaks, len(broken[guard.breaks])); len(broken[guard.breaks]) == 0 {
 				t.Error("the test did not notice")
