@@ -25,10 +25,10 @@ const (
 	// retryAfter keeps an outage from filling the log.
 	retryAfter = time.Second
 	// sweepers work on that many tasks at once, so that they share commits and requests.
-	sweepers = 60
+	sweepers = 150
 	// Each replica takes sweepPage tasks at random from the first sweepPool that are
 	// due, so that replicas seldom take the same one.
-	sweepPage, sweepPool = 600, 6000
+	sweepPage, sweepPool = 1500, 15000
 )
 
 // Run does the work that no request waits for, until the context ends. It never
