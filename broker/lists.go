@@ -76,15 +76,17 @@ func list[T any, S ~string](ctx context.Context, p auth.Principal, q task.Query,
 
 // Audit gives a task's transitions and decisions, oldest first.
 func (b *Broker) Audit(ctx context.Context, p auth.Principal, id string, q task.Query) (task.Page[task.Entry], error) {
-	_, err := b.open(ctx, p, toAudit, id)
+	if _, err := b.open(ctx, p, toAudit, id); err != nil {
+		return task.Page[task.Entry]{}, err
+	}
 	q.Limit = cmp.Or(q.Limit, maxPage)
-	return entries(err, q, func(f store.Filter) ([]task.Entry, error) { return b.parts.Store.Audit(ctx, id, f.Cursor, f.Limit) })
+	return entries(q, func(f store.Filter) ([]task.Entry, error) { return b.parts.Store.Audit(ctx, id, f.Cursor, f.Limit) })
 }
 
-// entries gives a page of audit entries, unless the caller is refused.
-func entries(refusal error, q task.Query, read func(store.Filter) ([]task.Entry, error)) (page task.Page[task.Entry], err error) {
+// entries gives a page of audit entries.
+func entries(q task.Query, read func(store.Filter) ([]task.Entry, error)) (page task.Page[task.Entry], err error) {
 	f, err := paging(q)
-	if err := cmp.Or(refusal, err); err != nil {
+	if err != nil {
 		return page, err
 	}
 	rows, err := read(f)

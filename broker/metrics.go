@@ -69,7 +69,11 @@ func (b *Broker) Metrics(ctx context.Context, p auth.Principal) ([]*dto.MetricFa
 	m.ready.Set(truth[b.Ready(ctx) == nil])
 	open, since, err := b.parts.Store.Backlog(ctx)
 	set(m.live, float64(open), err)
-	set(m.backlog, truth[!since.IsZero()]*b.now().Sub(since).Seconds(), err)
+	var age time.Duration
+	if !since.IsZero() {
+		age = b.now().Sub(since)
+	}
+	set(m.backlog, age.Seconds(), err)
 	last, err := b.parts.Store.LastEvent(ctx)
 	set(m.unpublished, float64(max(0, last-b.published.Load())), err)
 	return m.registry.Gather()

@@ -79,7 +79,10 @@ func (b *Broker) Stats(ctx context.Context, p auth.Principal, over time.Duration
 
 // Spared lists the calls that only shadow mode let through, newest first.
 func (b *Broker) Spared(ctx context.Context, p auth.Principal, q task.Query) (task.Page[task.Entry], error) {
-	return entries(toDecide.require(p), q, func(f store.Filter) ([]task.Entry, error) {
+	if err := toDecide.require(p); err != nil {
+		return task.Page[task.Entry]{}, err
+	}
+	return entries(q, func(f store.Filter) ([]task.Entry, error) {
 		f.User = q.User
 		if f, some := within(p, f); some {
 			return b.parts.Store.Spared(ctx, f)
@@ -90,6 +93,9 @@ func (b *Broker) Spared(ctx context.Context, p auth.Principal, q task.Query) (ta
 
 // Export gives the audit entries of all tasks, oldest first.
 func (b *Broker) Export(ctx context.Context, p auth.Principal, q task.Query) (task.Page[task.Entry], error) {
+	if err := toExport.require(p); err != nil {
+		return task.Page[task.Entry]{}, err
+	}
 	q.Limit = cmp.Or(q.Limit, maxPage)
-	return entries(toExport.require(p), q, func(f store.Filter) ([]task.Entry, error) { return b.parts.Store.Export(ctx, f.Cursor, f.Limit) })
+	return entries(q, func(f store.Filter) ([]task.Entry, error) { return b.parts.Store.Export(ctx, f.Cursor, f.Limit) })
 }

@@ -21,8 +21,10 @@ func (b *Broker) Task(ctx context.Context, p auth.Principal, id string, wait tim
 		return task.View{}, err
 	}
 	view := t.View()
-	ceiling, _ := b.Rules().Ceilings.For(t.Agent)
-	view.Shadow = ceiling.Shadow && !t.Status.Ended() || view.Shadow && t.Status.Ended()
+	if !t.Status.Ended() {
+		ceiling, _ := b.Rules().Ceilings.For(t.Agent)
+		view.Shadow = ceiling.Shadow
+	}
 	return view, nil
 }
 
