@@ -1,25 +1,35 @@
 package store
 
 import (
+	"hash/maphash"
 	"sync"
 
 	"github.com/remit/remit/broker/task"
+	"github.com/remit/remit/grants"
 )
 
 // cacheBytes roughly bounds the tasks kept in memory.
-const cacheBytes = 192 << 20
+const cacheBytes = 96 << 20
 
-// cache holds live tasks as last committed. Only a commit fills it, so it is
-// never older than a reply that this process has sent.
+// cache holds live tasks as last committed. It is never older than a reply that
+// this process has sent.
 type cache struct {
 	mu    sync.RWMutex
 	tasks map[string]cached
 	bytes int
+	// commits counts the changes to the tasks whose ids share a hash.
+	commits [1024]uint64
 }
 
 type cached struct {
 	task  *task.Task
 	bytes int
+}
+
+var seed = maphash.MakeSeed()
+
+func (c *cache) commitsOf(id string) *uint64 {
+	return &c.commits[maphash.String(seed, id)%uint64(len(c.commits))]
 }
 
 func (c *cache) get(id string) *task.Task {
@@ -28,22 +38,39 @@ func (c *cache) get(id string) *task.Task {
 	return c.tasks[id].task
 }
 
-func (c *cache) put(t *task.Task) {
-	if c.get(t.ID) == t {
-		return
+// fill loads a task, and keeps it unless a commit has come between: then what
+// was read may be the older.
+func (c *cache) fill(id string, load func() (*task.Task, error)) (*task.Task, error) {
+	commits := c.commitsOf(id)
+	c.mu.RLock()
+	before := *commits
+	c.mu.RUnlock()
+	t, err := load()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if err == nil && *commits == before {
+		c.set(id, t)
 	}
-	if t.Cleaned {
-		c.remove(t.ID)
+	return t, err
+}
+
+// commit notes a task's stored state, or nil when that is not known.
+func (c *cache) commit(id string, t *task.Task) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if t == nil || c.tasks[id].task != t {
+		*c.commitsOf(id)++
+		c.set(id, t)
+	}
+}
+
+func (c *cache) set(id string, t *task.Task) {
+	c.bytes -= c.tasks[id].bytes
+	if delete(c.tasks, id); t == nil || t.Cleaned {
 		return
 	}
 	entry := cached{t, weigh(t)}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.tasks == nil {
-		c.tasks = map[string]cached{}
-	}
-	c.bytes += entry.bytes - c.tasks[t.ID].bytes
-	c.tasks[t.ID] = entry
+	c.bytes += entry.bytes
 	for id, other := range c.tasks { // The map's order makes eviction random.
 		if c.bytes <= cacheBytes {
 			break
@@ -51,20 +78,19 @@ func (c *cache) put(t *task.Task) {
 		c.bytes -= other.bytes
 		delete(c.tasks, id)
 	}
+	c.tasks[t.ID] = entry
 }
 
-func (c *cache) remove(id string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.bytes -= c.tasks[id].bytes
-	delete(c.tasks, id)
-}
-
-// weigh estimates a task's memory. A summary lists every value of its
-// permission, so it stands in for them.
+// weigh estimates a task's memory.
 func weigh(t *task.Task) int {
-	const record, permission, yield = 600, 1200, 160
+	const record, permission, constraint, value, yield = 750, 200, 450, 24, 160
 	n := record + yield*len(t.Yields)
+	add := func(p *grants.Permission) {
+		n += permission + 2*len(p.Summary) // The summary has every value's text.
+		for _, c := range p.Arguments {
+			n += constraint + value*len(c.OneOf)
+		}
+	}
 	for _, message := range t.Messages {
 		n += len(message)
 	}
@@ -75,11 +101,11 @@ func weigh(t *task.Task) int {
 		n += yield * len(directory)
 	}
 	for i := range t.Grants {
-		n += permission + 4*len(t.Grants[i].Permission.Summary)
+		add(&t.Grants[i].Permission)
 	}
 	for i := range t.Approvals {
 		for j := range t.Approvals[i].Permissions {
-			n += permission + 4*len(t.Approvals[i].Permissions[j].Summary)
+			add(&t.Approvals[i].Permissions[j])
 		}
 	}
 	return n

@@ -70,7 +70,7 @@ func (s *Store) Listen(ctx context.Context) error {
 		// Whoever needs the database reports its outage.
 		_ = each(ctx, s.db, "SELECT seq, task_id, type FROM events WHERE seq > $1 ORDER BY seq", []any{after}, []any{&after, &id, &eventType}, func() error {
 			if eventType == task.TaskEnded {
-				s.cache.remove(id)
+				s.cache.commit(id, nil)
 			}
 			s.signals.raise(Topic(id), NewEvents)
 			return nil

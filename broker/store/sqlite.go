@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/renameio/v2"
 	"github.com/pressly/goose/v3"
-	_ "modernc.org/sqlite" // The driver.
+	driver "modernc.org/sqlite"
 )
 
 // File is the database's name in the data folder.
@@ -26,6 +26,7 @@ type sqlite struct {
 // OpenSQLite opens or makes the database in a folder. The process must be its
 // only writer, since tasks are served from memory.
 func OpenSQLite(ctx context.Context, dir string) (*Store, error) {
+	_, _ = driver.Fdatasync(true) // As durable as fsync, and quicker. macOS does not have it.
 	path := filepath.Join(dir, File)
 	db, err := sql.Open("sqlite", "file:"+url.PathEscape(path)+
 		"?_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)")

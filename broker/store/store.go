@@ -61,6 +61,7 @@ type statement struct {
 
 func newStore(db *sql.DB, e engine) *Store {
 	s := &Store{db: db, engine: e}
+	s.cache.tasks = map[string]cached{}
 	s.writes.Max, s.writes.Run = maxBatch, s.commit
 	return s
 }

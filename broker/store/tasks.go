@@ -39,15 +39,17 @@ func (s *Store) Peek(ctx context.Context, id string) (*task.Task, error) {
 	if t := s.cache.get(id); t != nil {
 		return t, nil
 	}
-	return load(ctx, s.db, id)
+	return s.cache.fill(id, func() (*task.Task, error) { return load(ctx, s.db, id) })
 }
 
 // load reads the record first: outside a transaction its rows may then be
 // newer than it, which is harmless, but never older.
 func load(ctx context.Context, q querier, id string) (*task.Task, error) {
 	var data []byte
-	t := &task.Task{Spent: map[string]int{}}
-	found, err := one(ctx, q, "SELECT version, record FROM tasks WHERE id = $1", []any{id}, &t.Version, &data)
+	var spent, yielded bool
+	t := &task.Task{}
+	found, err := one(ctx, q, `SELECT version, record, EXISTS (SELECT 1 FROM budgets WHERE task_id = $1),
+		EXISTS (SELECT 1 FROM results WHERE task_id = $1) FROM tasks WHERE id = $1`, []any{id}, &t.Version, &data, &spent, &yielded)
 	if err != nil {
 		return nil, err
 	}
@@ -57,11 +59,14 @@ func load(ctx context.Context, q querier, id string) (*task.Task, error) {
 	if err := json.Unmarshal(data, t); err != nil {
 		return nil, err
 	}
-	var permission string
-	var spent int
-	err = each(ctx, q, "SELECT permission, spent FROM budgets WHERE task_id = $1", []any{id}, []any{&permission, &spent},
-		func() error { t.Spent[permission] = spent; return nil })
-	if err != nil || t.Status.Ended() {
+	if spent {
+		var permission string
+		var calls int
+		t.Spent = map[string]int{}
+		err = each(ctx, q, "SELECT permission, spent FROM budgets WHERE task_id = $1", []any{id}, []any{&permission, &calls},
+			func() error { t.Spent[permission] = calls; return nil })
+	}
+	if err != nil || !yielded || t.Status.Ended() {
 		return t, err
 	}
 	return t, each(ctx, q, "SELECT yielded FROM results WHERE task_id = $1 AND yielded IS NOT NULL ORDER BY seq", []any{id}, []any{&data}, func() error {

@@ -57,15 +57,15 @@ func (s *Store) commit(writes []*write) {
 		b.tx.release(b.err == nil)
 	}
 	if b.err == nil {
-		for _, t := range b.tasks {
-			s.cache.put(t)
+		for id, t := range b.tasks {
+			s.cache.commit(id, t)
 		}
 		s.signals.raise(b.topics...)
 		return
 	}
 	// The commit may have happened all the same.
 	for id := range b.tasks {
-		s.cache.remove(id)
+		s.cache.commit(id, nil)
 	}
 	for _, w := range writes {
 		w.err = unavailable(b.err)

@@ -55,7 +55,7 @@ func EmbedSQLite(ctx context.Context, dir string) (*Client, error) {
 	}
 	c, err := embed(ctx, indexed)
 	if err == nil {
-		c.opened = time.Time{}
+		c.index = indexed
 	}
 	return c, err
 }

@@ -34,10 +34,11 @@ type Client struct {
 	api *client.OpenFgaClient
 	// engine is nil for an external OpenFGA.
 	engine *server.Server
+	// index is nil unless this process is the only writer. Then nothing can land late.
+	index *index
 	// pinned is the model that the operator chose, or empty for the latest.
-	pinned  string
-	modelID atomic.Pointer[string]
-	// opened is zero when nothing can land late, since this process is the only writer.
+	pinned          string
+	modelID         atomic.Pointer[string]
 	opened          time.Time
 	prune           func(ctx context.Context, before time.Time) error
 	writes, deletes group.Queue[*change]
@@ -73,11 +74,11 @@ func (c *Client) UseStore(ctx context.Context, name string) error {
 
 // Check asks whether a tuple holds at a time. No cache answers for an external OpenFGA.
 func (c *Client) Check(ctx context.Context, t grants.Tuple, now time.Time) (bool, error) {
-	if c.engine == nil || !c.opened.IsZero() {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, timeout)
-		defer cancel()
+	if c.index != nil && c.index.holds(t, now) {
+		return true, nil
 	}
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
 	var reply interface{ GetAllowed() bool }
 	var err error
 	if c.engine != nil {

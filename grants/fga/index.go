@@ -2,55 +2,69 @@ package fga
 
 import (
 	"context"
+	"crypto/sha256"
 	"database/sql"
 	"errors"
-	"fmt"
-	"maps"
+	"math"
+	"strings"
 	"sync"
-	"unique"
+	"time"
 
 	openfgav1 "github.com/openfga/api/proto/openfga/v1"
 	"github.com/openfga/openfga/pkg/storage"
 	"github.com/openfga/openfga/pkg/tuple"
+
+	"github.com/remit/remit/grants"
 )
 
-// index answers the two reads of a check from memory, for one store with Remit's
-// model. It is never stale only because every write goes through it: a write forgets
-// what it touches before it starts, and nothing is learnt while one runs.
+// index is the datastore of an engine that has one store, Remit's model and no
+// other writer. It remembers the tuples that the engine writes and reads, so that
+// a check of one that has not expired is a look-up.
+//
+// It is never stale: a delete forgets its tuples before it starts, and nothing is
+// learnt while one runs.
 type index struct {
 	storage.OpenFGADatastore
 	table table
 
-	disk sync.Mutex // Held by a write, and by a read that missed.
+	disk sync.Mutex // Held by a write, and by a read that learns.
 
 	mu sync.RWMutex
-	// expiries holds a tuple's expires_at. It is empty for a tuple known to be absent,
-	// but only on a tool: there a standing tool's check would reach the disk every time.
-	expiries map[directKey]string
-	usersets map[string][]*openfgav1.Tuple
-	absent   int
+	// expiries is in Unix nanoseconds. It holds no pointer, so the collector skips it.
+	expiries map[digest]int64
 }
 
-// maxAbsent bounds the entries that no delete will ever remove.
-const maxAbsent = 100_000
+type digest [sha256.Size]byte
 
-// directKey shares the text of a task's tuples, and of many tasks' objects.
-type directKey struct{ user, object unique.Handle[string] }
-
-func keyOf(user, object string) directKey { return directKey{unique.Make(user), unique.Make(object)} }
+// digestOf joins with spaces, which no part of a stored tuple holds.
+func digestOf(user, relation, object string) digest {
+	var buffer [512]byte
+	text := append(append(buffer[:0], user...), ' ')
+	text = append(append(text, relation...), ' ')
+	return sha256.Sum256(append(text, object...))
+}
 
 func newIndex(ctx context.Context, datastore storage.OpenFGADatastore, db *sql.DB) (*index, error) {
 	table, err := newTable(ctx, db)
-	return &index{OpenFGADatastore: datastore, table: table, expiries: map[directKey]string{}, usersets: map[string][]*openfgav1.Tuple{}}, err
+	return &index{OpenFGADatastore: datastore, table: table, expiries: map[digest]int64{}}, err
+}
+
+// holds reports whether a known tuple answers a check with yes. A no says nothing: ask the engine.
+func (x *index) holds(t grants.Tuple, now time.Time) bool {
+	unexpired := func(user string) bool {
+		key := digestOf(user, t.Relation, t.Object)
+		x.mu.RLock()
+		defer x.mu.RUnlock()
+		until, known := x.expiries[key]
+		return known && now.UnixNano() < until
+	}
+	return unexpired(t.User) || strings.HasPrefix(t.User, grants.Subject("")) && unexpired(grants.Subject("*"))
 }
 
 func (x *index) Write(_ context.Context, store string, deletes storage.Deletes, writes storage.Writes, _ ...storage.TupleWriteOption) error {
 	x.disk.Lock()
 	defer x.disk.Unlock()
 	for _, key := range deletes {
-		x.forget(key)
-	}
-	for _, key := range writes {
 		x.forget(key)
 	}
 	added, err := x.table.write(store, deletes, writes)
@@ -66,66 +80,35 @@ func (x *index) Write(_ context.Context, store string, deletes storage.Deletes, 
 func (x *index) forget(key tuple.TupleWithoutCondition) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	delete(x.expiries, keyOf(key.GetUser(), key.GetObject()))
-	if tuple.GetUserTypeFromUser(key.GetUser()) == tuple.UserSet {
-		clear(x.usersets)
-	}
+	delete(x.expiries, digestOf(key.GetUser(), key.GetRelation(), key.GetObject()))
 }
 
 func (x *index) learn(key *openfgav1.TupleKey) {
-	if until := key.GetCondition().GetContext().GetFields()["expires_at"].GetStringValue(); until != "" {
-		x.mu.Lock()
-		defer x.mu.Unlock()
-		x.expiries[keyOf(key.GetUser(), key.GetObject())] = until
+	until := int64(math.MaxInt64)
+	if c := key.GetCondition(); c.GetName() != "" {
+		at, err := time.Parse(time.RFC3339Nano, c.GetContext().GetFields()["expires_at"].GetStringValue())
+		if err != nil {
+			return
+		}
+		until = int64(at.Sub(time.Unix(0, 0))) // Unlike UnixNano, it does not wrap.
 	}
-}
-
-func (x *index) learnAbsent(key directKey) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	x.expiries[key] = ""
-	if x.absent++; x.absent > maxAbsent {
-		maps.DeleteFunc(x.expiries, func(_ directKey, until string) bool { return until == "" })
-		x.absent = 0
-	}
+	x.expiries[digestOf(key.GetUser(), key.GetRelation(), key.GetObject())] = until
 }
 
 func (x *index) ReadUserTuple(ctx context.Context, store string, filter storage.ReadUserTupleFilter, options storage.ReadUserTupleOptions) (*openfgav1.Tuple, error) {
-	if len(filter.Conditions) > 0 {
-		return x.OpenFGADatastore.ReadUserTuple(ctx, store, filter, options)
-	}
-	key := keyOf(filter.User, filter.Object)
-	x.mu.RLock()
-	until, known := x.expiries[key]
-	x.mu.RUnlock()
-	if known && until == "" {
-		return nil, storage.ErrNotFound
-	}
-	if known {
-		return &openfgav1.Tuple{Key: tuple.NewTupleKeyWithCondition(filter.Object, filter.Relation, filter.User, condition, oneField("expires_at", until))}, nil
-	}
 	x.disk.Lock()
 	defer x.disk.Unlock()
 	t, err := x.OpenFGADatastore.ReadUserTuple(context.WithoutCancel(ctx), store, filter, options)
 	if err == nil {
 		x.learn(t.GetKey())
-	} else if errors.Is(err, storage.ErrNotFound) && tuple.GetType(filter.Object) == "tool" {
-		x.learnAbsent(key)
 	}
 	return t, err
 }
 
+// ReadUsersetTuples is how the engine finds a standing tool's tuple.
 func (x *index) ReadUsersetTuples(ctx context.Context, store string, filter storage.ReadUsersetTuplesFilter, options storage.ReadUsersetTuplesOptions) (storage.TupleIterator, error) {
-	key := store + " " + filter.Object + " " + filter.Relation + " " + fmt.Sprint(filter.Conditions)
-	for _, allowed := range filter.AllowedUserTypeRestrictions {
-		key += " " + allowed.GetType() + "#" + allowed.GetRelation()
-	}
-	x.mu.RLock()
-	tuples, known := x.usersets[key]
-	x.mu.RUnlock()
-	if known {
-		return storage.NewStaticTupleIterator(tuples), nil
-	}
 	x.disk.Lock()
 	defer x.disk.Unlock()
 	ctx = context.WithoutCancel(ctx)
@@ -134,14 +117,13 @@ func (x *index) ReadUsersetTuples(ctx context.Context, store string, filter stor
 		return nil, err
 	}
 	defer stored.Stop()
+	var tuples []*openfgav1.Tuple
 	for t, err := stored.Next(ctx); !errors.Is(err, storage.ErrIteratorDone); t, err = stored.Next(ctx) {
 		if err != nil {
 			return nil, err
 		}
+		x.learn(t.GetKey())
 		tuples = append(tuples, t)
 	}
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	x.usersets[key] = tuples
 	return storage.NewStaticTupleIterator(tuples), nil
 }
