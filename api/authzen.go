@@ -140,11 +140,3 @@ func (s server) metadata(w http.ResponseWriter, r *http.Request) {
 	s.reply(w, http.StatusOK, map[string]string{"policy_decision_point": base,
 		"access_evaluation_endpoint": base + evaluationPath, "access_evaluations_endpoint": base + evaluationsPath}, nil)
 }
-
-// BaseURL is the configured public URL, or else the one by which a request came.
-func BaseURL(public string, r *http.Request) string {
-	if r.TLS != nil {
-		return cmp.Or(public, "https://"+r.Host)
-	}
-	return cmp.Or(public, "http://"+r.Host)
-}

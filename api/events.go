@@ -1,13 +1,17 @@
 package api
 
 import (
-	"bytes"
+	"cmp"
+	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/remit/remit/broker"
+	"github.com/remit/remit/broker/auth"
 	"github.com/remit/remit/broker/problem"
 	"github.com/remit/remit/broker/store"
 )
@@ -22,30 +26,47 @@ func (s server) events(w http.ResponseWriter, r *http.Request) {
 			err = problem.Invalid("Last-Event-ID: is not the id of an event")
 		}
 	}
+	if err == nil {
+		err = Stream(req.ctx, w, s.broker, req.caller, after, func(events []store.Event, _ bool) (string, error) {
+			var out strings.Builder
+			for _, e := range events {
+				fmt.Fprintf(&out, "id: %d\nevent: %s\ndata: %s\n\n", e.Seq, e.Type, e.Body)
+			}
+			return out.String(), nil
+		})
+	}
 	if err != nil {
 		s.fail(w, err)
-		return
 	}
+}
+
+// Stream follows a caller's events as server-sent events, which write puts into
+// text. Write also gets an empty batch at the start, and when all is quiet. There
+// is an error only if nothing has been sent.
+func Stream(ctx context.Context, w http.ResponseWriter, b *broker.Broker, p auth.Principal, after int64,
+	write func(events []store.Event, first bool) (string, error),
+) error {
 	var lastWrite time.Time
-	err = s.broker.Follow(req.ctx, req.caller, after, func(events []store.Event) error {
-		// An empty batch only keeps the connection alive.
+	err := b.Follow(ctx, p, after, func(events []store.Event) error {
 		if len(events) == 0 && time.Since(lastWrite) < broker.Heartbeat/2 {
 			return nil
+		}
+		text, err := write(events, lastWrite.IsZero())
+		if err != nil {
+			return err
 		}
 		lastWrite = time.Now()
 		w.Header().Set("Content-Type", "text/event-stream")
 		w.Header().Set("Cache-Control", "no-store")
-		out := bytes.NewBufferString(":\n\n")
-		for _, e := range events {
-			fmt.Fprintf(out, "id: %d\nevent: %s\ndata: %s\n\n", e.Seq, e.Type, e.Body)
-		}
-		allowWrite(w)
-		if _, err := out.WriteTo(w); err != nil {
+		w.Header().Set("X-Accel-Buffering", "no")
+		AllowWrite(w)
+		if _, err := io.WriteString(w, cmp.Or(text, ":\n\n")); err != nil {
 			return err
 		}
 		return http.NewResponseController(w).Flush()
 	})
-	if lastWrite.IsZero() {
-		s.fail(w, err)
+	if !lastWrite.IsZero() {
+		return nil
 	}
+	return err
 }

@@ -20,7 +20,6 @@ import (
 	"github.com/remit/remit/grants/canon"
 )
 
-// writeTimeout drops a client that stops reading.
 const writeTimeout = 30 * time.Second
 
 // request is an authenticated request with its parameters read.
@@ -76,21 +75,43 @@ func (s server) read(r *http.Request) (request, error) {
 			return req, problem.Invalid("limit: must be a whole number from 1 up")
 		}
 	}
-	for name, into := range map[string]*time.Duration{"wait": &req.wait, "over": &req.over} {
-		if *into, err = time.ParseDuration(cmp.Or(params.Get(name), "0")); err != nil || *into < 0 {
-			return req, problem.Invalid("%s: must be a duration such as 30s", name)
-		}
+	wait, waitErr := duration(params, "wait")
+	over, overErr := duration(params, "over")
+	req.wait, req.over = wait, over
+	return req, cmp.Or(waitErr, overErr)
+}
+
+func duration(params url.Values, name string) (time.Duration, error) {
+	d, err := time.ParseDuration(cmp.Or(params.Get(name), "0"))
+	if err != nil || d < 0 {
+		return 0, problem.Invalid("%s: must be a duration such as 30s", name)
 	}
-	return req, nil
+	return d, nil
+}
+
+// ReadBody reads a request's body, and refuses one over a limit of whole MiB.
+func ReadBody(r *http.Request, limit int) ([]byte, error) {
+	if r.ContentLength > int64(limit) {
+		return nil, task.TooLarge(limit)
+	}
+	var body []byte
+	var err error
+	if 0 < r.ContentLength && r.ContentLength <= 64<<10 { // A larger claim gets memory only as its bytes come.
+		body = make([]byte, r.ContentLength)
+		_, err = io.ReadFull(r.Body, body)
+	} else if body, err = io.ReadAll(io.LimitReader(r.Body, int64(limit)+1)); len(body) > limit {
+		return nil, task.TooLarge(limit)
+	}
+	if err != nil {
+		return nil, problem.Malformed("the body could not be read: %v", err)
+	}
+	return body, nil
 }
 
 func decode(r *http.Request, with func([]byte, any) error, into any) error {
-	if r.ContentLength > task.MaxBody {
-		return task.ErrTooLarge
-	}
-	body, err := io.ReadAll(io.LimitReader(r.Body, task.MaxBody+1))
+	body, err := ReadBody(r, task.MaxBody)
 	if err != nil {
-		return problem.Malformed("the body could not be read: %v", err)
+		return err
 	}
 	return task.DecodeWith(with, body, into)
 }
@@ -133,12 +154,13 @@ func (s server) write(w http.ResponseWriter, status int, contentType string, out
 	header := w.Header()
 	header["Content-Type"], header["Cache-Control"] = []string{contentType}, []string{"no-store"}
 	header["Content-Length"] = []string{strconv.Itoa(len(body) + 1)}
-	allowWrite(w)
+	AllowWrite(w)
 	w.WriteHeader(status)
 	_, _ = w.Write(append(body, '\n'))
 }
 
-func allowWrite(w http.ResponseWriter) {
+// AllowWrite gives a client a while to read what is written next, and then drops it.
+func AllowWrite(w http.ResponseWriter) {
 	// Only a writer with no connection behind it has no deadline to set.
 	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(writeTimeout))
 }

@@ -33,7 +33,7 @@ type Tuples interface {
 	Write(tuples []grants.Tuple) error
 	Delete(tuples []grants.Tuple) error
 	Check(ctx context.Context, tuple grants.Tuple, now time.Time) (bool, error)
-	Read(ctx context.Context, subject, objectType string) ([]grants.Tuple, error)
+	Read(ctx context.Context, like grants.Tuple) ([]grants.Tuple, error)
 	Landed(ctx context.Context, objectType, place string) (tuples []grants.Tuple, next string, err error)
 	Adopt(ctx context.Context, cat *catalog.Catalog) error
 	Prune(ctx context.Context, before time.Time) error
@@ -67,8 +67,6 @@ type Rules struct {
 
 // Parts are what a broker is made of.
 type Parts struct {
-	// Rules are those at the start.
-	Rules
 	Store  *store.Store
 	Tuples Tuples
 	// StoreID names the store behind Tuples, and UserType is the type of users in its model.
@@ -103,11 +101,11 @@ type Broker struct {
 
 // Open makes a broker, and readies OpenFGA for its rules. [Broker.Run] does the
 // work that no request waits for.
-func Open(ctx context.Context, parts Parts) (*Broker, error) {
+func Open(ctx context.Context, parts Parts, rules Rules) (*Broker, error) {
 	rates := parts.Rates
 	b := &Broker{parts: parts, metrics: newMetrics(), stopping: make(chan struct{}), familiar: remembered[bool](), scanned: map[string][2]string{},
 		signIns: newThrottle(rates.FailedSignIns), plans: newThrottle(rates.Plans), creations: newThrottle(rates.Tasks), checks: newThrottle(rates.Checks)}
-	return b, b.Reload(ctx, parts.Rules)
+	return b, b.Reload(ctx, rules)
 }
 
 // Rules gives those in force.

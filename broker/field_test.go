@@ -10,6 +10,7 @@ import (
 
 	"github.com/remit/remit/broker/task"
 	rt "github.com/remit/remit/cmd/remit/remittest"
+	"github.com/remit/remit/grants"
 	"github.com/remit/remit/intent/intenttest"
 )
 
@@ -198,7 +199,7 @@ func TestTasksThatExpireUnattendedLeaveNoTuples(t *testing.T) {
 	r.Advance(21 * 24 * time.Hour)
 	r.Restart(rt.Options{})
 	rt.Eventually(t, "the store is empty", func() bool {
-		all, err := r.Parts.Tuples.Read(t.Context(), "", "")
+		all, err := r.Parts.Tuples.Read(t.Context(), grants.Tuple{})
 		return err == nil && len(all) == 0
 	})
 	if n := len(rt.Collect(t, r.Admin.Tasks(t.Context(), task.Query{Status: "expired", Limit: 7}))); n != 20 {

@@ -59,17 +59,18 @@ func (b *Broker) Tuples(ctx context.Context, p auth.Principal, id string) (task.
 	if err != nil {
 		return page, err
 	}
-	var places [][2]string
+	var patterns []grants.Tuple
 	for _, form := range []grants.Form{grants.WholeTool, grants.PerValue, grants.Opaque} {
-		places = append(places, [2]string{grants.Subject(id), string(form)})
+		patterns = append(patterns, grants.CallTuple(id, string(form)+":"))
 	}
 	for _, tuple := range t.Tuples() {
-		if objectType, _, _ := strings.Cut(tuple.Object, ":"); !slices.Contains(places, [2]string{tuple.User, objectType}) {
-			places = append(places, [2]string{tuple.User, objectType})
+		objectType, _, _ := strings.Cut(tuple.Object, ":")
+		if like := (grants.Tuple{User: tuple.User, Relation: tuple.Relation, Object: objectType + ":"}); !slices.Contains(patterns, like) {
+			patterns = append(patterns, like)
 		}
 	}
-	for _, place := range places {
-		stored, err := b.parts.Tuples.Read(ctx, place[0], place[1])
+	for _, like := range patterns {
+		stored, err := b.parts.Tuples.Read(ctx, like)
 		if err != nil {
 			return page, openFGADown(err)
 		}

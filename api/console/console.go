@@ -29,9 +29,7 @@ type Console struct {
 	Broker *broker.Broker
 	// PublicURL is how browsers reach the service, or empty for the request's own host.
 	PublicURL string
-	// Local reports whether a URL is on this machine, where cookies may go without TLS.
-	Local func(url string) bool
-	Log   *slog.Logger
+	Log       *slog.Logger
 }
 
 // Handler gives the pages behind their guards.

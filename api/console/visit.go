@@ -7,8 +7,8 @@ import (
 	"net/url"
 	"path"
 	"strings"
-	"time"
 
+	"github.com/remit/remit/api"
 	"github.com/remit/remit/broker/auth"
 	"github.com/remit/remit/broker/problem"
 )
@@ -28,7 +28,7 @@ type visit struct {
 func (c Console) public(handle func(*visit) error) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		v := &visit{Request: r, w: w}
-		v.allowWrite()
+		api.AllowWrite(w)
 		err := r.ParseForm()
 		if err != nil {
 			err = problem.Malformed("the request could not be read: %v", err)
@@ -64,11 +64,6 @@ func (c Console) private(handle func(*visit) error) http.Handler {
 
 // proof is the session's token against forged requests. Only the cookie's holder can work it out.
 func (v *visit) proof() string { return auth.KeyOf("form " + v.secret) }
-
-// allowWrite drops a browser that stops reading.
-func (v *visit) allowWrite() {
-	_ = http.NewResponseController(v.w).SetWriteDeadline(time.Now().Add(time.Minute)) // Not every writer has a connection.
-}
 
 func (v *visit) redirect(to string) error {
 	http.Redirect(v.w, v.Request, to, http.StatusSeeOther)

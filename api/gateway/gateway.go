@@ -10,10 +10,7 @@ import (
 	"context"
 	"io"
 	"log/slog"
-	"net"
 	"net/http"
-	"net/url"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -26,12 +23,8 @@ import (
 	"github.com/remit/remit/grants/catalog"
 )
 
-const (
-	// MaxRequest is the most bytes of one request.
-	MaxRequest = 4 << 20
-	// writeLimit drops a client that stops reading.
-	writeLimit = 30 * time.Second
-)
+// MaxRequest is the most bytes of one request.
+const MaxRequest = 4 << 20
 
 const instructions = "Remit checks every call against what the user asked for. A denied call has not run; " +
 	"do not work around it. A pending call waits for a person: make the same call again."
@@ -75,7 +68,7 @@ type caller struct {
 	// present ends when the caller hangs up or cancels, which the SDK's own
 	// context does not in the older revisions.
 	present context.Context
-	writer  *http.ResponseController
+	writer  http.ResponseWriter
 	message message
 }
 
@@ -87,7 +80,7 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		api.Fail(w, g.log, err)
 		return
 	}
-	c := &caller{Mediation: task, writer: http.NewResponseController(w)}
+	c := &caller{Mediation: task, writer: w}
 	c.message, body = peek(body)
 	var done func()
 	c.present, done = g.running.track(r.Context(), task.TaskID, c.message)
@@ -102,31 +95,15 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (g *Gateway) admit(r *http.Request) (*broker.Mediation, []byte, error) {
-	if origin := r.Header.Get("Origin"); origin != "" && !isLocal(origin) {
+	if origin := r.Header.Get("Origin"); origin != "" && !api.OnLoopback(origin) {
 		return nil, nil, problem.Forbidden("a web page may not call the gateway")
 	}
 	task, err := g.broker.Mediate(r.Context(), auth.Bearer(r.Header.Get("Authorization")))
 	if err != nil {
 		return nil, nil, err
 	}
-	tooLarge := r.ContentLength > MaxRequest
-	var body bytes.Buffer
-	if !tooLarge {
-		body.Grow(int(max(r.ContentLength, 0)) + bytes.MinRead)
-		_, err = body.ReadFrom(io.LimitReader(r.Body, MaxRequest+1))
-	}
-	if tooLarge || body.Len() > MaxRequest {
-		return nil, nil, problem.New(http.StatusRequestEntityTooLarge, "the body is larger than %d MiB", MaxRequest>>20)
-	}
-	if err != nil {
-		return nil, nil, problem.New(http.StatusBadRequest, "the body could not be read: %v", err)
-	}
-	return task, body.Bytes(), nil
-}
-
-func isLocal(origin string) bool {
-	u, err := url.Parse(origin)
-	return err == nil && (u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback())
+	body, err := api.ReadBody(r, MaxRequest)
+	return task, body, err
 }
 
 // dispatch serves the tools itself, since each task has its own list, and since
@@ -152,6 +129,6 @@ func (g *Gateway) dispatch(next mcp.MethodHandler) mcp.MethodHandler {
 
 func (c *caller) allowWrite() {
 	if c.present.Err() == nil {
-		_ = c.writer.SetWriteDeadline(time.Now().Add(writeLimit)) // A test's recorder has none.
+		api.AllowWrite(c.writer)
 	}
 }

@@ -41,8 +41,9 @@ func OpenSQLite(ctx context.Context, dir string) (*Store, error) {
 		e.conn, err = db.Conn(ctx)
 	}
 	if err == nil {
-		// A commit that splits a page walks the whole cache, so a larger one is slower.
-		_, err = e.conn.ExecContext(ctx, "PRAGMA cache_size = -4000; PRAGMA wal_autocheckpoint = 4000")
+		// A commit that splits a page walks the whole cache, so a much larger one is slower.
+		// Rare checkpoints copy a busy page once for many writes.
+		_, err = e.conn.ExecContext(ctx, "PRAGMA cache_size = -12000; PRAGMA wal_autocheckpoint = 16000")
 	}
 	if err != nil {
 		db.Close()

@@ -26,7 +26,7 @@ func DecodeRequest(body []byte, into any) error { return DecodeWith(canon.Decode
 // DecodeWith is [DecodeRequest] with a decoder of the caller's choice.
 func DecodeWith(decode func([]byte, any) error, body []byte, into any) error {
 	if len(body) > MaxBody {
-		return ErrTooLarge
+		return TooLarge(MaxBody)
 	}
 	if err := decode(bytes.TrimPrefix(body, []byte("\ufeff")), into); err != nil {
 		return problem.Malformed("%v", err)
@@ -34,8 +34,10 @@ func DecodeWith(decode func([]byte, any) error, body []byte, into any) error {
 	return nil
 }
 
-// ErrTooLarge refuses a body over [MaxBody].
-var ErrTooLarge = problem.New(http.StatusRequestEntityTooLarge, "the body is larger than %d MiB", MaxBody>>20)
+// TooLarge refuses a body over a limit of whole MiB.
+func TooLarge(limit int) error {
+	return problem.New(http.StatusRequestEntityTooLarge, "the body is larger than %d MiB", limit>>20)
+}
 
 // Request asks for a new task.
 type Request struct {

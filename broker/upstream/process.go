@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -75,7 +76,7 @@ func (p *process) launch() error {
 	}
 	defer theirs.Close()
 	p.cmd.Stdout, p.stdout, p.lines = theirs, stdout, bufio.NewReaderSize(stdout, 64<<10)
-	ownGroup(p.cmd)
+	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // So that the server which npx starts is killed with it.
 	if p.stdin, err = p.cmd.StdinPipe(); err == nil {
 		err = p.cmd.Start()
 	}
@@ -215,7 +216,7 @@ func (p *process) stop(patience time.Duration) {
 		case <-p.exited:
 		case <-time.After(patience):
 		}
-		killGroup(p.cmd)
+		_ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL)
 		<-p.exited
 		_ = p.stdout.Close()
 	})

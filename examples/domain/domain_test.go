@@ -15,6 +15,7 @@ import (
 	"github.com/remit/remit/broker/task"
 	rt "github.com/remit/remit/cmd/remit/remittest"
 	"github.com/remit/remit/cmd/remit/service"
+	"github.com/remit/remit/grants"
 	"github.com/remit/remit/intent/intenttest"
 )
 
@@ -82,7 +83,7 @@ func TestAProjectsGrantReachesItsTicketsAndLendsThemToNoOtherPermission(t *testi
 	_, err := r.Orchestrator.Complete(t.Context(), created.ID)
 	rt.Must(t, err)
 	r.AwaitNoTuples(created.ID)
-	theirs, err := r.Parts.Tuples.Read(t.Context(), "", "")
+	theirs, err := r.Parts.Tuples.Read(t.Context(), grants.Tuple{})
 	if models := store.Send(http.MethodGet, "/authorization-models", "")["authorization_models"].([]any); len(theirs) != 8 || len(models) != 1 || err != nil {
 		t.Errorf("the operator is left with %d models and %v, %v", len(models), theirs, err)
 	}

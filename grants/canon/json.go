@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -36,7 +37,14 @@ var errTooDeep = fmt.Errorf("JSON is nested deeper than %d levels", MaxDepth)
 // Parse reads one JSON value. It refuses duplicate keys, invalid UTF-8,
 // nesting past [MaxDepth] and numbers too large to compare.
 func Parse(data []byte) (any, error) {
-	dec := &parser{Decoder: jsontext.NewDecoder(bytes.NewBuffer(data)), room: len(data) + 1<<16}
+	dec := parsers.Get().(*parser)
+	dec.input, dec.room = *bytes.NewBuffer(data), len(data)+1<<16
+	dec.Reset(&dec.input)
+	defer func() {
+		dec.input = bytes.Buffer{}
+		dec.Reset(&dec.input) // It lets go of the data.
+		parsers.Put(dec)
+	}()
 	v, err := parseValue(dec)
 	if err != nil {
 		return nil, explain(err)
@@ -47,8 +55,11 @@ func Parse(data []byte) (any, error) {
 	return v, nil
 }
 
+var parsers = sync.Pool{New: func() any { return &parser{} }}
+
 type parser struct {
-	*jsontext.Decoder
+	jsontext.Decoder
+	input bytes.Buffer
 	// room is how many digits writing out exponents may still add.
 	room int
 }
@@ -142,7 +153,7 @@ func Compare(a, b Number) int {
 }
 
 // Encode writes a JSON value with sorted keys and no spaces.
-func Encode(v any) jsontext.Value { return appendValue(nil, v) }
+func Encode(v any) jsontext.Value { return appendValue(make([]byte, 0, 128), v) }
 
 func appendValue(out []byte, v any) []byte {
 	switch v := v.(type) {

@@ -21,12 +21,12 @@ func fromKey(key sdk.TupleKey) grants.Tuple {
 	return t
 }
 
-// Read gives a subject's stored tuples on objects of a type, expired ones too.
-// With neither, it gives every tuple.
-func (c *Client) Read(ctx context.Context, subject, objectType string) (tuples []grants.Tuple, err error) {
+// Read gives the stored tuples, expired ones too, that have the user and the relation
+// of a pattern whose object is a type alone, as in "tool:". The zero pattern gives all.
+func (c *Client) Read(ctx context.Context, like grants.Tuple) (tuples []grants.Tuple, err error) {
 	var filter client.ClientReadRequest
-	if subject != "" {
-		filter.User, filter.Object = &subject, new(objectType+":")
+	if like.User != "" {
+		filter = client.ClientReadRequest{User: &like.User, Relation: &like.Relation, Object: &like.Object}
 	}
 	options := client.ClientReadOptions{PageSize: new(int32(pageSize)), Consistency: sdk.CONSISTENCYPREFERENCE_HIGHER_CONSISTENCY.Ptr()}
 	for options.ContinuationToken == nil || *options.ContinuationToken != "" {

@@ -1,10 +1,7 @@
 // Package group lets jobs that arrive together share one commit or one request.
 package group
 
-import (
-	"runtime"
-	"sync"
-)
+import "sync"
 
 // Queue runs its jobs in order, a group at a time. The first caller in the queue
 // does the work, so a lone job waits for no other goroutine.
@@ -39,7 +36,6 @@ func (q *Queue[T]) Do(job T) {
 }
 
 func (q *Queue[T]) lead() {
-	runtime.Gosched() // Callers that are ready to run get to join.
 	q.mu.Lock()
 	taken := q.waiting[:min(len(q.waiting), q.Max)]
 	q.waiting = append([]waiter[T](nil), q.waiting[len(taken):]...)
@@ -50,13 +46,14 @@ func (q *Queue[T]) lead() {
 		jobs[i] = w.job
 	}
 	q.Run(jobs)
-
-	q.mu.Lock()
-	if q.leading = len(q.waiting) > 0; q.leading {
-		q.waiting[0].turn <- true
-	}
-	q.mu.Unlock()
 	for _, done := range taken[1:] {
 		done.turn <- false
+	}
+
+	// The next leader is woken last, so the scheduler runs it first.
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.leading = len(q.waiting) > 0; q.leading {
+		q.waiting[0].turn <- true
 	}
 }

@@ -107,14 +107,16 @@ func (r *Remit) Restart(options Options) {
 	config, err := service.LoadConfig(Prepare(r.t, r.Dir, options))
 	Must(r.t, err)
 	r.Service, err = service.Open(r.t.Context(), config, slog.New(slog.NewTextHandler(r.Log, nil)), func(parts *broker.Parts) {
-		if parts.Now = r.Now; !options.RealPlanner {
-			parts.Planner = &r.script
-		}
+		parts.Now = r.Now
 		if r.Parts = *parts; options.Adjust != nil {
 			options.Adjust(parts)
 		}
 	})
 	Must(r.t, err)
+	if rules := *r.Broker.Rules(); !options.RealPlanner {
+		rules.Planner = &r.script
+		Must(r.t, r.Broker.Reload(r.t.Context(), rules))
+	}
 	if options.Idle {
 		server := httptest.NewServer(r.Routes)
 		r.URL, r.stop = server.URL, server.Close

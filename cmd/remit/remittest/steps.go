@@ -133,7 +133,7 @@ func (r *Remit) Expect(want task.Answer, created task.Created, call task.CheckRe
 // Tuples reads a task's tuples from OpenFGA, past any fault that the test has put in between.
 func (r *Remit) Tuples(id string) []grants.Tuple {
 	r.t.Helper()
-	all, err := r.Parts.Tuples.Read(r.t.Context(), "", "")
+	all, err := r.Parts.Tuples.Read(r.t.Context(), grants.Tuple{})
 	Must(r.t, err)
 	return slices.DeleteFunc(all, func(tuple grants.Tuple) bool { return tuple.TaskID() != id })
 }

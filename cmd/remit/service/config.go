@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/remit/remit/api"
 	"github.com/remit/remit/broker"
 	"github.com/remit/remit/broker/auth"
 	"github.com/remit/remit/grants"
@@ -91,7 +92,7 @@ func (c *Config) validateOIDC() error {
 	if c.OIDC == nil {
 		return nil
 	}
-	if u, err := url.Parse(c.OIDC.Issuer); err != nil || u.Scheme != "https" && (u.Scheme != "http" || !onLoopback(c.OIDC.Issuer)) {
+	if u, err := url.Parse(c.OIDC.Issuer); err != nil || u.Scheme != "https" && (u.Scheme != "http" || !api.OnLoopback(c.OIDC.Issuer)) {
 		return canon.At([]any{"oidc", "issuer"}, "must be an https URL")
 	}
 	if c.OIDC.ClientID == "" {

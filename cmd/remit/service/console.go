@@ -8,7 +8,7 @@ import (
 )
 
 func (s *Service) mountConsole() {
-	pages := console.Console{Broker: s.Broker, PublicURL: s.config.PublicURL, Local: onLoopback, Log: s.log}.Handler()
+	pages := console.Console{Broker: s.Broker, PublicURL: s.config.PublicURL, Log: s.log}.Handler()
 	s.Routes.Handle(console.Path+"*", pages)
 	s.Routes.Handle(strings.TrimSuffix(console.Path, "/"), http.RedirectHandler(console.Path, http.StatusFound))
 }

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"net"
 	"net/url"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/remit/remit/api"
 	"github.com/remit/remit/approvals"
 	"github.com/remit/remit/broker/store"
 	"github.com/remit/remit/grants/canon"
@@ -58,7 +58,7 @@ func (o OpenFGA) validate() error {
 		return errors.New("give token_env or client credentials, not both")
 	case o.ClientID != "" && (o.ClientSecretEnv == "" || o.TokenIssuer == ""):
 		return errors.New("client_id needs client_secret_env and token_issuer")
-	case o.TokenEnv == "" && o.ClientID == "" && !onLoopback(o.URL):
+	case o.TokenEnv == "" && o.ClientID == "" && !api.OnLoopback(o.URL):
 		return canon.At([]any{"url"}, "whoever reaches an OpenFGA with no credentials can write tuples, so give token_env or client_id, or use loopback")
 	}
 	return nil
@@ -81,7 +81,7 @@ type NATS struct {
 func (n *NATS) settle() error {
 	open := func(address string) bool {
 		u, err := url.Parse(strings.TrimSpace(address))
-		return err != nil || u.User == nil && !onLoopback(u.String())
+		return err != nil || u.User == nil && !api.OnLoopback(u.String())
 	}
 	switch {
 	case *n == NATS{Listen: n.Listen}:
@@ -94,11 +94,6 @@ func (n *NATS) settle() error {
 			"so give credentials_file, token_env, user and password_env, or cert_file; or use loopback")
 	}
 	return nil
-}
-
-func onLoopback(address string) bool {
-	u, err := url.Parse(address)
-	return err == nil && (u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback())
 }
 
 func (c *Config) databaseURL() (string, error) {

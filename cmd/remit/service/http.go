@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/remit/remit/api"
 	"github.com/remit/remit/broker/auth"
 )
 
@@ -22,7 +23,7 @@ func (s *Service) listen() (err error) {
 	s.closers = append(s.closers, func() { s.listener.Close() })
 	if s.URL = "http://" + s.listener.Addr().String(); s.tlsConfig() != nil {
 		s.URL = "https://" + s.listener.Addr().String()
-	} else if !onLoopback(s.URL) && s.config.PublicURL == "" {
+	} else if !api.OnLoopback(s.URL) && s.config.PublicURL == "" {
 		s.log.Warn("tokens will cross the network in clear; set tls, or public_url if a proxy in front has TLS")
 	}
 	return nil

@@ -65,7 +65,7 @@ func (s *Service) open(ctx context.Context, c *Config, adjust func(*broker.Parts
 	}
 	s.loaded.Store(first)
 	s.closers = append(s.closers, func() { s.loaded.Load().close() })
-	parts := broker.Parts{Rules: first.rules, UserType: cmp.Or(c.OpenFGA.UserType, "user"), Rates: c.RateLimits,
+	parts := broker.Parts{UserType: cmp.Or(c.OpenFGA.UserType, "user"), Rates: c.RateLimits,
 		Retention: time.Duration(c.Retention), Now: time.Now, Log: s.log}
 	if err := s.openData(ctx, c, &parts); err != nil {
 		return err
@@ -73,7 +73,7 @@ func (s *Service) open(ctx context.Context, c *Config, adjust func(*broker.Parts
 	if adjust != nil {
 		adjust(&parts)
 	}
-	if s.Broker, err = broker.Open(ctx, parts); err != nil {
+	if s.Broker, err = broker.Open(ctx, parts, first.rules); err != nil {
 		return err
 	}
 	first.serve(s.Broker, s.log)
