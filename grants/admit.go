@@ -86,7 +86,7 @@ func (ad *admission) permission(draft Permission) (Permission, bool) {
 	}
 	tool := ad.Catalog.Tool(p.Tool)
 	if !ad.Ceiling.Offers(tool) {
-		ad.refuse(p, forbiddenTool(p.Tool))
+		ad.refuse(p, ForbiddenTool(p.Tool))
 		return p, false
 	}
 	if ad.Ceiling.AlwaysAsks(p.Tool) && !ad.Attended {

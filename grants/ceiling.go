@@ -48,7 +48,7 @@ func (c *Ceiling) AutoApproves(plan []Permission) bool {
 // Forbids gives the reason that a call's actual values are over the ceiling, or "".
 func (c *Ceiling) Forbids(call *Call) string {
 	if !c.Offers(call.Tool) {
-		return forbiddenTool(call.Tool.Name)
+		return ForbiddenTool(call.Tool.Name)
 	}
 	for _, a := range call.Tool.Args {
 		for _, v := range call.held[a].values {
@@ -60,7 +60,8 @@ func (c *Ceiling) Forbids(call *Call) string {
 	return ""
 }
 
-func forbiddenTool(name string) string { return "the operator's policy forbids " + name }
+// ForbiddenTool is the reason given for a tool that the ceiling does not offer.
+func ForbiddenTool(name string) string { return "the operator's policy forbids " + name }
 
 func forbiddenValue(a *catalog.Argument, text string) string {
 	return fmt.Sprintf("the operator's policy forbids %s as %s", quote(text), a.Path)

@@ -59,7 +59,7 @@ func newClause(text string, verbs set) *clause {
 	default:
 		c.verb = ""
 	}
-	c.composes = composing[c.verb] && texts.hasAny(rest[:min(len(rest), 4)]) || c.verb == "draft"
+	c.composes = composing[c.verb] && texts.HasAny(rest[:min(len(rest), 4)]) || c.verb == "draft"
 	return c
 }
 
@@ -88,7 +88,7 @@ func commands(words []string) bool {
 		return false
 	}
 	lead := words[:len(words)-len(rest)-1]
-	return requests.hasAny(lead) || objectStarts[rest[0]] && !speakers.hasAny(lead)
+	return requests.HasAny(lead) || objectStarts[rest[0]] && !speakers.HasAny(lead)
 }
 
 // orders reports whether the clause is an order with one of the verbs.

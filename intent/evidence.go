@@ -31,7 +31,7 @@ func (d *draft) candidate(t *tool) candidate {
 		}
 	}
 	// A clause may say "it" for what another has named.
-	overall += 0.5*one(len(values) > 0) + 0.5*one(d.reading.terms.hasAny(t.objects))
+	overall += 0.5*one(len(values) > 0) + 0.5*one(d.reading.terms.HasAny(t.objects))
 	if t.Effect == catalog.Fetch && len(values) > 0 {
 		overall += 1.5
 	}

@@ -64,8 +64,8 @@ func (d *draft) field(t *tool, a *catalog.Argument) field {
 	case a.Kind != nil:
 		f.evident = d.source.evident(a.Kind)
 		f.closed = a.Kind.Lookup == nil && (format == canon.Email || format == canon.URL)
-		if !slices.Contains(nameWords(a.Path), strings.ToLower(a.Kind.Name)) {
-			f.Hints = []string{strings.Join(nameWords(a.Kind.Name), " ")}
+		if !slices.Contains(canon.NameWords(a.Path), strings.ToLower(a.Kind.Name)) {
+			f.Hints = []string{strings.Join(canon.NameWords(a.Kind.Name), " ")}
 		}
 		if d.Context.Names(a.Kind) {
 			f.Hints = append(f.Hints, "its name will do")

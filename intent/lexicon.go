@@ -1,7 +1,6 @@
 package intent
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,25 +13,7 @@ import (
 // The lists here are general English. They only ever steady an unsure model and
 // rank a large catalog; a sure model needs none of them.
 
-type set map[string]bool
-
-func setOf(words string) set {
-	s := set{}
-	for word := range strings.FieldsSeq(words) {
-		s[word] = true
-	}
-	return s
-}
-
-func (s set) add(words ...string) {
-	for _, w := range words {
-		s[w] = true
-	}
-}
-
-func (s set) hasAny(words []string) bool {
-	return slices.ContainsFunc(words, func(w string) bool { return s[w] })
-}
+type set = canon.Set
 
 // The first word of a family's line and the verbs that tools are named with come
 // before the bar; after it come verbs that only people use for the same thing.
@@ -59,41 +40,41 @@ type family struct{ named, spoken set }
 
 func verbFamily(line string) family {
 	named, spoken, _ := strings.Cut(line, "|")
-	return family{setOf(named), setOf(named + spoken)}
+	return family{canon.SetOf(named), canon.SetOf(named + spoken)}
 }
 
 var (
-	stopWords = setOf("a an the this that these those of to in on at by for from with as and or but if then than so is are was " +
+	stopWords = canon.SetOf("a an the this that these those of to in on at by for from with as and or but if then than so is are was " +
 		"were be been am do does did has have had it its i me my we us our you your he she him her his they them their s t " +
 		"can could will would should may please what which who whom when where why how there here about into not no " +
 		"all any given specific specified id ids info information")
 	// leadIns may stand before the verb of an order.
-	leadIns = setOf("please pls kindly also then and just now first next finally so hey hi ok okay can could would will " +
+	leadIns = canon.SetOf("please pls kindly also then and just now first next finally so hey hi ok okay can could would will " +
 		"you i we d ll want need like to go ahead help me sure afterwards")
-	askers      = setOf("what which who whom whose when where why how is are was were am do does did has have had any")
-	negations   = setOf("don dont not never without no nor")
-	quantifiers = setOf("all every each everyone everybody any other others both them whoever whichever")
-	urgings     = setOf("go on ahead continue proceed carry keep going resume retry try again yes yeah yep ok okay sure " +
+	askers      = canon.SetOf("what which who whom whose when where why how is are was were am do does did has have had any")
+	negations   = canon.SetOf("don dont not never without no nor")
+	quantifiers = canon.SetOf("all every each everyone everybody any other others both them whoever whichever")
+	urgings     = canon.SetOf("go on ahead continue proceed carry keep going resume retry try again yes yeah yep ok okay sure " +
 		"please do it that thanks thank you good great fine sounds looks next and then the task")
 	// requests come before an order, speakers before a remark, and objectStarts after an order's verb.
-	requests     = setOf("please pls kindly you")
-	speakers     = setOf("i we")
-	objectStarts = setOf("the a an it them him her me us my our their his this that these those all every up off back out")
-	linkWords    = setOf("after before once while since until unless because although given over under during through " +
+	requests     = canon.SetOf("please pls kindly you")
+	speakers     = canon.SetOf("i we")
+	objectStarts = canon.SetOf("the a an it them him her me us my our their his this that these those all every up off back out")
+	linkWords    = canon.SetOf("after before once while since until unless because although given over under during through " +
 		"between whether only even maybe otherwise thanks note remember consider")
 	// thinking orders work that needs no action.
-	thinking = setOf("pick choose select decide include mention sort rank count calculate compute work figure determine " +
+	thinking = canon.SetOf("pick choose select decide include mention sort rank count calculate compute work figure determine " +
 		"identify recommend suggest explain describe analyse analyze think perform follow use")
 	// wishes make an order of the "to" after them.
-	wishes = setOf("want need like love is you have sure remember forget")
+	wishes = canon.SetOf("want need like love is you have sure remember forget")
 	// An order of composing whose object is among texts asks for words, not for an action.
-	composing = setOf("create make write put prepare")
-	texts     = setOf("summary overview digest recap comparison list report")
-	calendar  = setOf("january february march april may june july august september october november december " +
+	composing = canon.SetOf("create make write put prepare")
+	texts     = canon.SetOf("summary overview digest recap comparison list report")
+	calendar  = canon.SetOf("january february march april may june july august september october november december " +
 		"monday tuesday wednesday thursday friday saturday sunday")
 	// recipients turn "tell" and its like into a wish for an answer.
-	recipients = setOf("me us")
-	answering  = setOf("tell give show let")
+	recipients = canon.SetOf("me us")
+	answering  = canon.SetOf("tell give show let")
 )
 
 // synonyms folds the stems of nouns that mean much the same.
@@ -131,11 +112,6 @@ func terms(words []string) (out []string) {
 	}
 	return out
 }
-
-var camelCase = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
-
-// nameWords splits an identifier such as getUser or get_user.
-func nameWords(name string) []string { return canon.Words(camelCase.ReplaceAllString(name, "$1 $2")) }
 
 // onlyUrges reports whether a message says no more than "go on".
 func onlyUrges(message string) bool {

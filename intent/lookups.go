@@ -35,13 +35,13 @@ func (d *draft) lookups(actions []action) (chosen []*tool) {
 	}
 	topic := set{}
 	for _, t := range chosen {
-		topic.add(t.objects...)
+		topic.Add(t.objects...)
 		for _, a := range t.Args {
-			topic.add(takes + a.KindName)
+			topic.Add(takes + a.KindName)
 		}
 	}
 	for _, a := range actions {
-		topic.add(a.objects...)
+		topic.Add(a.objects...)
 	}
 	// A request for information that names no look-up must still need one.
 	blind := len(actions)+len(d.namedLookups()) == 0 && slices.ContainsFunc(d.reading.clauses, func(c *clause) bool { return !c.negated })
@@ -57,7 +57,7 @@ func (d *draft) lookups(actions []action) (chosen []*tool) {
 func (d *draft) namedLookups() (named []*tool) {
 	for _, t := range d.shown {
 		holdsTarget := slices.ContainsFunc(t.Args, func(a *catalog.Argument) bool { return needed(a) && len(d.source.evident(a.Kind)) > 0 })
-		if !t.acts && (holdsTarget || d.reading.terms.hasAny(t.objects)) {
+		if !t.acts && (holdsTarget || d.reading.terms.HasAny(t.objects)) {
 			named = append(named, t)
 		}
 	}
@@ -88,9 +88,9 @@ func (d *draft) byRelevance(tools []*tool, topic set) []*tool {
 // grantLookups grants the chosen reads, and those that the actions draw on.
 func (d *draft) grantLookups(chosen []*tool, actions []grants.Permission) (permissions []grants.Permission) {
 	wanted, actedOn := set{}, set{}
-	wanted.add(names(chosen)...)
+	wanted.Add(names(chosen)...)
 	for _, p := range actions {
-		wanted.add(p.Sources()...)
+		wanted.Add(p.Sources()...)
 		for _, c := range p.Arguments {
 			for _, v := range literals(c) {
 				actedOn[catalog.FoldName(v)] = true

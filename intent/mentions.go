@@ -57,7 +57,7 @@ func mentions(prompt string, verbs set) (found []mention) {
 		m.addressed = before[len(before)-1] == "to" && !quoted && !m.plain && !strings.ContainsAny(m.text, "#0123456789")
 		format, _ := Recognize(m.text)
 		switch {
-		case len(m.inner) == 0 || len(words) > 6 || calendar.hasAny(words) || ordinal.MatchString(m.text):
+		case len(m.inner) == 0 || len(words) > 6 || calendar.HasAny(words) || ordinal.MatchString(m.text):
 		case !quoted && (format != canon.Exact || strings.HasPrefix(rest, "@") || strings.HasSuffix(lead, "@")):
 		case m.plain && (before[len(before)-1] != "the" || strings.HasSuffix(m.text, "est") || strings.HasSuffix(after[0], "s")):
 		case len(found) < maxCandidates:
@@ -71,13 +71,13 @@ func term(word string) string { return strings.Join(terms([]string{word}), "") }
 
 // fits is false of words for an argument that takes an id.
 func (m mention) fits(a *catalog.Argument) bool {
-	wantsID := numeric(a) || slices.Contains(nameWords(a.Path), "id") || strings.Contains(a.Description, "ID")
+	wantsID := numeric(a) || slices.Contains(canon.NameWords(a.Path), "id") || strings.Contains(a.Description, "ID")
 	return !wantsID || strings.ContainsFunc(m.text, unicode.IsDigit) && !strings.ContainsAny(m.text, " .")
 }
 
 // marks reports whether the prompt says that the mention is of a kind.
 func (m mention) marks(kind set) bool {
-	return kind[m.after] && !kind.hasAny(m.inner) || !m.plain && kind[m.before] || len(m.inner) > 1 && kind.hasAny(m.inner)
+	return kind[m.after] && !kind.HasAny(m.inner) || !m.plain && kind[m.before] || len(m.inner) > 1 && kind.HasAny(m.inner)
 }
 
 // attached gives the mentions that stand beside the noun for an argument's kind,
@@ -86,7 +86,7 @@ func (r *reading) attached(a *catalog.Argument) (found []string) {
 	if a.Kind == nil || a.Format() != canon.Exact {
 		return nil
 	}
-	kind := setOf(strings.Join(terms(nameWords(a.Kind.Name)), " "))
+	kind := canon.SetOf(strings.Join(terms(canon.NameWords(a.Kind.Name)), " "))
 	for _, m := range r.names {
 		if m.marks(kind) && m.fits(a) || m.text[0] == '#' && kind[term("channel")] {
 			found = collect(found, m.text)

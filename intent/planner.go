@@ -174,7 +174,7 @@ func (d *draft) assemble(actions []action) Proposal {
 	for _, t := range d.withheld {
 		if t.acts && slices.ContainsFunc(d.reading.ordering(t), func(c *clause) bool { return c.orders(t.verbs) && c.share(t.objects) == 1 }) {
 			proposal.Refused = append(proposal.Refused, grants.Refusal{Tool: t.Name,
-				Reason: "the operator's policy forbids " + t.Name, Serves: d.reading.serves(t, nil)})
+				Reason: grants.ForbiddenTool(t.Name), Serves: d.reading.serves(t, nil)})
 		}
 	}
 	return proposal

@@ -31,15 +31,15 @@ type reading struct {
 }
 
 func read(prompt string, box *toolbox, src *source) *reading {
-	r := &reading{prompt: prompt, terms: set{}, kinds: set{}, names: mentions(prompt, box.verbs), sweeping: quantifiers.hasAny(canon.Words(prompt))}
+	r := &reading{prompt: prompt, terms: set{}, kinds: set{}, names: mentions(prompt, box.verbs), sweeping: quantifiers.HasAny(canon.Words(prompt))}
 	start := 0
 	for _, end := range append(sentenceEnd.FindAllStringIndex(unquoted(prompt), -1), []int{len(prompt), len(prompt)}) {
 		r.sentence(prompt[start:end[1]], box)
 		start = end[1]
 	}
 	for _, kind := range box.kinds {
-		values, said := src.evident(kind), terms(nameWords(kind.Name))
-		r.kinds.add(said...)
+		values, said := src.evident(kind), terms(canon.NameWords(kind.Name))
+		r.kinds.Add(said...)
 		for _, c := range r.clauses {
 			if slices.ContainsFunc(values, func(v string) bool { return strings.Contains(c.text, v) }) {
 				c.terms = append(c.terms, said...)
@@ -47,7 +47,7 @@ func read(prompt string, box *toolbox, src *source) *reading {
 		}
 	}
 	for _, c := range r.clauses {
-		r.terms.add(c.terms...)
+		r.terms.Add(c.terms...)
 	}
 	return r
 }

@@ -57,7 +57,7 @@ func (box *toolbox) shortlist(offered []*tool, r *reading, earlier []string, tok
 		return nil, err
 	}
 	open, kept := set{}, set{}
-	open.add(names(offered)...)
+	open.Add(names(offered)...)
 	keep := func(t *tool) {
 		if open[t.Name] && !kept[t.Name] && t.tokens <= tokens && len(kept) < maxShown {
 			kept[t.Name], tokens = true, tokens-t.tokens

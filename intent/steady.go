@@ -58,7 +58,7 @@ func (b *binding) steady(f field, chosen []string, soFar grants.Permission) []st
 		_, given := soFar.Arguments[other.arg.Path]
 		return given && a.Kind != nil && other.arg.Kind == a.Kind
 	})
-	spoken := b.reading.terms.hasAny(terms(nameWords(a.Path)))
+	spoken := b.reading.terms.HasAny(terms(canon.NameWords(a.Path)))
 	expected := t.expects(a)
 	if !expected && !spoken && (!leads || !a.Optional) {
 		return nil
@@ -100,7 +100,7 @@ func (b *binding) wantsLookup(f field, chosen, marked []string) bool {
 		return !f.closed && !looksLikeID(chosen[0]) && !b.near(b.action.tool, chosen[0]) && b.reading.sweeping
 	}
 	described := f.arg.Kind != nil && f.arg.Role == catalog.Target && slices.ContainsFunc(b.reading.ordering(b.action.tool),
-		func(c *clause) bool { return c.share(terms(nameWords(f.arg.Kind.Name))) > 0 })
+		func(c *clause) bool { return c.share(terms(canon.NameWords(f.arg.Kind.Name))) > 0 })
 	return described || !slices.ContainsFunc(chosen, func(v string) bool { return b.near(b.action.tool, v) })
 }
 

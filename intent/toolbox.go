@@ -57,7 +57,7 @@ func newToolbox(cat *catalog.Catalog) *toolbox {
 		box.tools = append(box.tools, t)
 		maps.Copy(box.verbs, t.verbs)
 		maps.Copy(box.claimed, t.verbs)
-		box.vocabulary.add(slices.Concat(t.service, t.objects, t.about)...)
+		box.vocabulary.Add(slices.Concat(t.service, t.objects, t.about)...)
 		for _, a := range t.Args {
 			if a.Role == catalog.Target && a.Kind != nil && !slices.Contains(box.kinds, a.Kind) {
 				box.kinds = append(box.kinds, a.Kind)
@@ -76,7 +76,7 @@ func newTool(entry *catalog.Tool) *tool {
 		}
 	}
 	// A name may start with its service, as in mail.send or slack_post_message.
-	words := nameWords(entry.UpstreamName[strings.LastIndex(entry.UpstreamName, ".")+1:])
+	words := canon.NameWords(entry.UpstreamName[strings.LastIndex(entry.UpstreamName, ".")+1:])
 	at := max(0, slices.IndexFunc(words, func(w string) bool {
 		return slices.ContainsFunc(families, func(f family) bool { return f.named[w] })
 	}))
@@ -87,11 +87,11 @@ func newTool(entry *catalog.Tool) *tool {
 			phrase = words[at:]
 		}
 	}
-	t.verbs.add(t.verb)
+	t.verbs.Add(t.verb)
 	for _, f := range families {
 		for verb := range f.spoken {
 			if f.named[t.verb] || f.named["pay"] && t.acts && slices.Contains(t.objects, term("money")) {
-				t.verbs.add(verb)
+				t.verbs.Add(verb)
 			}
 		}
 	}
@@ -99,10 +99,10 @@ func newTool(entry *catalog.Tool) *tool {
 	if t.card.Gist == "" {
 		t.card.Gist = t.card.Phrase
 	}
-	t.about, t.service = terms(canon.Words(t.card.Gist)), terms(nameWords(entry.File.Prefix))
+	t.about, t.service = terms(canon.Words(t.card.Gist)), terms(canon.NameWords(entry.File.Prefix))
 	// The description may say it with another verb.
 	if said := canon.Words(t.card.Gist); t.acts && len(said) > 0 {
-		t.verbs.add(said[0], strings.TrimSuffix(said[0], "s"))
+		t.verbs.Add(said[0], strings.TrimSuffix(said[0], "s"))
 	}
 	t.tokens = model.Tokens(t.Name+" "+t.card.Gist) + 3
 	return t

@@ -43,13 +43,6 @@ func Clip(text string, limit int) string {
 	return text
 }
 
-// Words splits text into its runs of letters and digits, in lower case.
-func Words(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
-		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
-	})
-}
-
 // Escape percent-encodes every byte but ASCII letters, digits and those in
 // keep, which must not hold '%'. Two texts never share an encoding.
 func Escape(text, keep string) string {

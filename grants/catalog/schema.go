@@ -138,9 +138,12 @@ func (t *Tool) OfferedSchema() jsontext.Value {
 	return canon.Encode(parsed)
 }
 
+// Validate checks a value, as [canon.Parse] gives it, and names its first fault.
+func (s Schema) Validate(v any) error { return firstFault(s.compiled.Validate(v)) }
+
 // Validate checks decoded arguments against the tool's schema.
 func (t *Tool) Validate(arguments map[string]any) error {
-	return cmp.Or(firstFault(t.schema.compiled.Validate(arguments)), t.Shape.checkLines(arguments))
+	return cmp.Or(t.schema.Validate(arguments), t.Shape.checkLines(arguments))
 }
 
 // firstFault reduces a tree of schema faults to one, with its place.

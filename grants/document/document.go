@@ -50,10 +50,13 @@ func Open(path string) (*Document, error) {
 	return Read(path, file)
 }
 
+// IsJSON reports whether a file of that name is read as JSON.
+func IsJSON(name string) bool { return strings.EqualFold(filepath.Ext(name), ".json") }
+
 // Read reads JSON when the name ends in .json, and YAML otherwise.
 func Read(name string, r io.Reader) (*Document, error) {
 	data, err := Text(r)
-	if err == nil && !strings.EqualFold(filepath.Ext(name), ".json") {
+	if err == nil && !IsJSON(name) {
 		data, err = fromYAML(data)
 	}
 	if fault, ok := errors.AsType[*lineError](err); ok {

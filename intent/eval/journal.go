@@ -35,7 +35,7 @@ type Cost struct {
 // the format of an OpenAI Batch output file. So one mechanism resumes a run,
 // and reads back the answers to a batch.
 type Journal struct {
-	// Live answers new requests. When it is nil, they are kept for WriteBatch.
+	// Live answers new requests. When it is nil, they are kept for [Journal.Batch].
 	Live model.Endpoint
 	// Log, if set, gets a line for each new answer.
 	Log io.Writer

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/grants"
@@ -182,9 +181,5 @@ func decodeLine(line []byte, into any) error {
 	if _, isObject := parsed.(map[string]any); !isObject {
 		return errors.New("each line must be one JSON object")
 	}
-	err = json.Unmarshal(line, into)
-	if fault, ok := errors.AsType[*json.SemanticError](err); ok {
-		return &canon.Error{Pointer: fault.JSONPointer, Cause: "the value has the wrong type"}
-	}
-	return err
+	return canon.DecodeForeign(line, into)
 }

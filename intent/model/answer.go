@@ -5,10 +5,10 @@ import (
 	"math"
 	"strings"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
 	"github.com/sashabaranov/go-openai"
 
 	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/prompts"
 )
 
@@ -37,15 +37,12 @@ func readJSON(choice openai.ChatCompletionChoice, schema prompts.Schema, into an
 	if err != nil {
 		return errors.New("it is not one JSON value")
 	}
-	compiled, err := jsonschema.CompileString("remit:///answer", string(schema))
+	compiled, err := catalog.CompileSchema(schema)
+	if err == nil {
+		err = compiled.Validate(answer)
+	}
 	if err != nil {
 		return err
-	}
-	if fault, ok := errors.AsType[*jsonschema.ValidationError](compiled.Validate(answer)); ok {
-		for len(fault.Causes) > 0 {
-			fault = fault.Causes[0]
-		}
-		return errors.New(strings.TrimSpace(fault.InstanceLocation + " " + fault.Message))
 	}
 	return canon.Decode(canon.Encode(answer), into)
 }

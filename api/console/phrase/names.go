@@ -2,7 +2,6 @@ package phrase
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -20,16 +19,11 @@ var (
 	joiners     = strings.Fields("all and as at by for from in of on or to with")
 	uncountable = strings.Fields("code content data history info information mail media metadata money text weather me")
 	recipients  = strings.Fields("to recipient recipients channel room chat conversation destination payee")
-
-	hump = regexp.MustCompile(`([a-z0-9])([A-Z])`)
 )
-
-// split gives the words of an identifier in any style.
-func split(name string) []string { return canon.Words(hump.ReplaceAllString(name, "$1 $2")) }
 
 // Label gives an argument's name in words.
 func Label(path string) string {
-	words := split(path)
+	words := canon.NameWords(path)
 	if last := len(words) - 1; last > 0 && (words[last] == "id" || words[last] == "ids") {
 		words = words[:last]
 	}
@@ -37,7 +31,7 @@ func Label(path string) string {
 }
 
 // named refers to a tool in the middle of a sentence.
-func named(tool string) string { return "“" + strings.Join(split(tool), " ") + "”" }
+func named(tool string) string { return "“" + strings.Join(canon.NameWords(tool), " ") + "”" }
 
 func capital(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
 
@@ -52,7 +46,7 @@ func (s Setting) action(tool *catalog.Tool, effect catalog.Effect) action {
 		// A description that starts "Scale a service" shows one more.
 		return slices.Contains(slices.Concat(reading, sending, changing), word) || word == described[0] && slices.Contains(articles, described[1])
 	}
-	words := split(tool.UpstreamName)
+	words := canon.NameWords(tool.UpstreamName)
 	if len(words) > 2 && !isVerb(words[0]) && s.namespace(tool, words[0]) {
 		words = words[1:]
 	}
@@ -75,7 +69,7 @@ func (s Setting) namespace(tool *catalog.Tool, word string) bool {
 		if other.File != tool.File {
 			continue
 		}
-		if slices.Index(split(other.UpstreamName), word) != 0 {
+		if slices.Index(canon.NameWords(other.UpstreamName), word) != 0 {
 			return false
 		}
 		sharing++
@@ -122,7 +116,7 @@ func (a action) String() string {
 
 // receives reports whether an argument says where something is sent.
 func receives(a *catalog.Argument) bool {
-	words := split(a.Path)
+	words := canon.NameWords(a.Path)
 	return !slices.Contains(words, "from") && !slices.Contains(words, "source") && !slices.Contains(words, "reply") &&
 		slices.ContainsFunc(words, func(w string) bool { return slices.Contains(recipients, w) })
 }

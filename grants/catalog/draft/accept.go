@@ -3,7 +3,6 @@ package draft
 import (
 	"bytes"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -83,12 +82,10 @@ func isNew(what, doubt string) string {
 	return strings.TrimSuffix("this "+what+" is new; "+doubt, "; ")
 }
 
-func isJSON(name string) bool { return strings.EqualFold(filepath.Ext(name), ".json") }
-
 // nodesOf keeps JSON from the YAML parser, which refuses some of its escapes.
 func nodesOf(name string, source []byte) (*yaml.Node, error) {
 	doc := &yaml.Node{Kind: yaml.DocumentNode}
-	if !isJSON(name) {
+	if !document.IsJSON(name) {
 		return doc, yaml.Unmarshal(source, doc)
 	}
 	if _, err := canon.Parse(source); err != nil {
@@ -99,7 +96,7 @@ func nodesOf(name string, source []byte) (*yaml.Node, error) {
 }
 
 func inFormatOf(name string, text []byte) ([]byte, error) {
-	if !isJSON(name) {
+	if !document.IsJSON(name) {
 		return text, nil
 	}
 	doc, err := document.Read("the result", bytes.NewReader(text))

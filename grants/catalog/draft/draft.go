@@ -96,7 +96,7 @@ func New(listing *catalog.Listing, pack *Pack) (*Draft, error) {
 // sharedWord gives the word, such as a product's name, that every tool's name starts with.
 func sharedWord(tools []catalog.Listed) (word string) {
 	for _, t := range tools {
-		words := split(t.Name)
+		words := canon.NameWords(t.Name)
 		if len(words) < 2 || word != "" && words[0] != word || verbEffect(words[0]) != "" || nounVerbs[words[0]] || len(tools) < 2 {
 			return ""
 		}
@@ -114,7 +114,7 @@ func newTool(listed *catalog.Listed, brand string) (*tool, error) {
 		return nil, canon.Within(err, append(slices.Clone(listed.Place), "inputSchema")...)
 	}
 	t := &tool{Tool: catalog.Tool{Name: listed.Name, InputSchema: listed.InputSchema, Pin: listed.Pin()},
-		listed: listed, schema: schema, words: split(listed.Name)}
+		listed: listed, schema: schema, words: canon.NameWords(listed.Name)}
 	if t.InputSchema.Kind() != '{' {
 		t.InputSchema = nil
 	}
@@ -122,8 +122,8 @@ func newTool(listed *catalog.Listed, brand string) (*tool, error) {
 		t.properties = append(t.properties, newArgument(name, name, schema.Property(name), schema.Requires(name)))
 	}
 	// In calendar.create_event the part before the dot is a namespace.
-	if dot := strings.LastIndex(listed.Name, "."); dot >= 0 && slices.ContainsFunc(split(listed.Name[dot:]), func(w string) bool { return verbEffect(w) != "" }) {
-		t.words = split(listed.Name[dot:])
+	if dot := strings.LastIndex(listed.Name, "."); dot >= 0 && slices.ContainsFunc(canon.NameWords(listed.Name[dot:]), func(w string) bool { return verbEffect(w) != "" }) {
+		t.words = canon.NameWords(listed.Name[dot:])
 	} else if brand != "" {
 		t.words = t.words[1:]
 	}

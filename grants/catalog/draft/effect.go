@@ -40,7 +40,7 @@ func readVerbsOf(words []string) (leading, riskiest catalog.Effect) {
 		}
 		riskiest = catalog.Riskier(riskiest, effect)
 	}
-	if leading == "" && nounVerbs.anyOf(words) {
+	if leading == "" && nounVerbs.HasAny(words) {
 		return catalog.Write, catalog.Write
 	}
 	return leading, riskiest
@@ -99,7 +99,7 @@ func (t *tool) effect() (catalog.Effect, string) {
 		return catalog.Destructive, "the server calls it destructive; make it write if nothing is lost"
 	case leading == catalog.Destructive && destructive != nil && !*destructive:
 		return catalog.Destructive, "its name says destructive, but the server says not"
-	case leading == catalog.Write && secretWords.anyOf(t.words) && t.verb != "create":
+	case leading == catalog.Write && secretWords.HasAny(t.words) && t.verb != "create":
 		return catalog.Destructive, "it changes a credential, which can lock its owner out"
 	case leading == "" && destructive != nil:
 		return catalog.Riskier(catalog.Write, described), ""
@@ -138,7 +138,7 @@ func (t *tool) writesWith(a *argument) bool {
 func (a *argument) operationEffect() catalog.Effect {
 	var verbs []string
 	for _, value := range a.Enum {
-		words := split(value.Text)
+		words := canon.NameWords(value.Text)
 		verbs = append(verbs, words[:min(1, len(words))]...)
 	}
 	if len(a.Enum) == 0 {
@@ -176,7 +176,7 @@ func (t *tool) refineEffect() {
 		}
 	}
 	for _, a := range t.args {
-		if a.Role == catalog.Option && a.is("boolean") && ruinFlags.anyOf(a.words) && t.Effect == catalog.Write {
+		if a.Role == catalog.Option && a.is("boolean") && ruinFlags.HasAny(a.words) && t.Effect == catalog.Write {
 			t.setEffectBy(a.Path, "true", catalog.Destructive)
 		}
 	}
@@ -190,7 +190,7 @@ func (t *tool) switchOn(a *argument) {
 	fetches := slices.ContainsFunc(t.args, (*argument).isURL)
 	worst, byValue := catalog.Effect(""), map[string]catalog.Effect{}
 	for _, value := range a.Enum {
-		leading, riskiest := readVerbsOf(split(value.Text))
+		leading, riskiest := readVerbsOf(canon.NameWords(value.Text))
 		if leading == catalog.Read && !a.picksOperation() {
 			riskiest = catalog.Riskier(riskiest, catalog.Write)
 		} else if leading == catalog.Read && fetches {

@@ -29,7 +29,7 @@ type argument struct {
 }
 
 func newArgument(path, name string, schema catalog.Schema, required bool) *argument {
-	a := &argument{Argument: &catalog.Argument{Path: path, Required: required}, words: split(name), schema: schema}
+	a := &argument{Argument: &catalog.Argument{Path: path, Required: required}, words: canon.NameWords(name), schema: schema}
 	a.name = strings.Join(a.words, "_")
 	schema.Describe(a.Argument)
 	return a
@@ -102,7 +102,7 @@ func (t *tool) draftPlace(a *argument, depth int) []*argument {
 	}
 	parts := t.draftFields(a, prefix, object, depth+1)
 	// In a read, an object that is named like a filter only narrows the answer.
-	filters := t.Effect == catalog.Read && queryWords.anyOf(a.words)
+	filters := t.Effect == catalog.Read && queryWords.HasAny(a.words)
 	if filters || !slices.ContainsFunc(parts, func(part *argument) bool { return part.Role != catalog.Content }) {
 		a.Role, a.KindName, a.doubt = catalog.Content, "", ""
 		if !filters && slices.ContainsFunc(parts, func(part *argument) bool { return part.doubt != "" }) {
@@ -147,7 +147,7 @@ func (t *tool) role(a *argument) (catalog.Role, string) {
 		return catalog.Option, "it picks the operation; list any that destroys in effect_by"
 	case t.formatOf(a) != canon.Exact, idWords[a.last()]:
 		return catalog.Target, ""
-	case a.numeric() && !read && amountWords.anyOf(a.words):
+	case a.numeric() && !read && amountWords.HasAny(a.words):
 		return catalog.Amount, ""
 	case !read && amountWords[a.last()]:
 		return catalog.Amount, "it is not a number in the schema"

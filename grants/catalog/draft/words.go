@@ -1,104 +1,84 @@
 package draft
 
 import (
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/remit/remit/grants/canon"
 )
 
-// vocabulary is a set of words. An entry with _ is a whole name.
-type vocabulary map[string]bool
-
-func vocab(text string) vocabulary {
-	v := vocabulary{}
-	for word := range strings.FieldsSeq(text) {
-		v[word] = true
-	}
-	return v
-}
-
-func (v vocabulary) anyOf(words []string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return v[word] })
-}
+// In the sets here, an entry with _ is a whole name.
 
 // Verbs, by what they do.
 var (
-	readVerbs = vocab(`get list read search find retrieve describe show count lookup inspect browse fetch view query
+	readVerbs = canon.SetOf(`get list read search find retrieve describe show count lookup inspect browse fetch view query
 		check calculate compute summarize analyze compare explain diff preview`)
-	writeVerbs = vocab(`create add update set send write edit modify patch put insert append upload mark move copy rename
+	writeVerbs = canon.SetOf(`create add update set send write edit modify patch put insert append upload mark move copy rename
 		assign unassign reply forward submit publish approve reject merge invite enable disable start stop restart pause
 		resume restore unarchive untrash save subscribe unsubscribe resolve unresolve dismiss convert verify complete
 		close reopen pay buy sell reserve reschedule deploy install upsert change make push unstar unpin unlock manage
 		toggle apply attach detach register rerun reprioritize click press fill navigate sync join leave grant renew withdraw`)
-	destructiveVerbs = vocab(`delete remove destroy drop purge erase wipe truncate trash archive revoke reset clear cancel
+	destructiveVerbs = canon.SetOf(`delete remove destroy drop purge erase wipe truncate trash archive revoke reset clear cancel
 		kill terminate overwrite replace uninstall logout rotate discard prune expunge ban deactivate execute exec eval
 		evaluate rollback revert empty del rm`)
 	// changeVerbs write to a thing that exists, which some argument must then pick.
-	changeVerbs = vocab(`update edit modify patch rename move close reopen approve reject complete publish restore reschedule`)
+	changeVerbs = canon.SetOf(`update edit modify patch rename move close reopen approve reject complete publish restore reschedule`)
 	// nounVerbs write when no other word of the name is a verb.
-	nounVerbs = vocab(`post comment draft star pin lock share fork commit request schedule book order transfer refund charge
+	nounVerbs = canon.SetOf(`post comment draft star pin lock share fork commit request schedule book order transfer refund charge
 		watch link label tag import export download duplicate email message notify trigger new checkout`)
-	secretWords  = vocab(`password secret credential credentials`)
-	conjunctions = vocab(`and or then`)
+	secretWords  = canon.SetOf(`password secret credential credentials`)
+	conjunctions = canon.SetOf(`and or then`)
 )
 
 // Names of arguments. Most are matched against the last word.
 var (
-	operationNames = vocab(`method http_method action operation op command`)
+	operationNames = canon.SetOf(`method http_method action operation op command`)
 	// ruinFlags destroy when they are true.
-	ruinFlags = vocab(`permanent permanently force delete deleting purge overwrite trash trashed archived`)
-	codeNames = vocab(`command cmd script sql code function statement shell`)
+	ruinFlags = canon.SetOf(`permanent permanently force delete deleting purge overwrite trash trashed archived`)
+	codeNames = canon.SetOf(`command cmd script sql code function statement shell`)
 	// bypassNames can carry what the other arguments would.
-	bypassNames = vocab(`raw headers mime rfc822`)
-	idWords     = vocab(`id ids uuid guid gid iid key keys number numbers sha slug ts arn identifier`)
+	bypassNames = canon.SetOf(`raw headers mime rfc822`)
+	idWords     = canon.SetOf(`id ids uuid guid gid iid key keys number numbers sha slug ts arn identifier`)
 	// qualifiers say which one of a kind is meant, not what kind it is.
-	qualifiers = vocab(`parent related source target destination dest src dst new old add added remove removed from to
+	qualifiers = canon.SetOf(`parent related source target destination dest src dst new old add added remove removed from to
 		before after base head range last applied main resolving duplicate of item`)
-	people = vocab(`user username assignee lead member reviewer subscriber author creator login actor participant attendee
+	people = canon.SetOf(`user username assignee lead member reviewer subscriber author creator login actor participant attendee
 		guest invitee collaborator recipient`)
-	mailNames = vocab(`to cc bcc recipient recipients from sender forward reply_to attendees participants`)
-	urlWords  = vocab(`url urls uri uris link href endpoint website`)
-	pathWords = vocab(`path paths dir directory filename filenames filepath cwd`)
+	mailNames = canon.SetOf(`to cc bcc recipient recipients from sender forward reply_to attendees participants`)
+	urlWords  = canon.SetOf(`url urls uri uris link href endpoint website`)
+	pathWords = canon.SetOf(`path paths dir directory filename filenames filepath cwd`)
 	// placeNames are paths in a tool that is about files.
-	placeNames = vocab(`source destination src dst dest target file files folder attachments`)
+	placeNames = canon.SetOf(`source destination src dst dest target file files folder attachments`)
 	// thingNames are targets that are given by name.
-	thingNames = vocab(`owner repo repository org organization workspace project team channel branch ref tag label board
+	thingNames = canon.SetOf(`owner repo repository org organization workspace project team channel branch ref tag label board
 		folder file bucket table database namespace cluster account iban phone domain host calendar milestone parent
 		group role topic queue base head sheet index to`)
 	// scopeNames widen or redirect a call when they are left out.
-	scopeNames  = vocab(`owner repo repository org organization workspace branch ref base namespace database account to recipient`)
-	amountWords = vocab(`amount price quantity qty total cost budget fee salary discount shares cents`)
+	scopeNames  = canon.SetOf(`owner repo repository org organization workspace branch ref base namespace database account to recipient`)
+	amountWords = canon.SetOf(`amount price quantity qty total cost budget fee salary discount shares cents`)
 	// proseWords are what a call says, or how it is dressed.
-	proseWords = vocab(`text body content contents message title subject subtitle description comment note summary caption
+	proseWords = canon.SetOf(`text body content contents message title subject subtitle description comment note summary caption
 		reason rationale instructions prompt html markdown str color colour rgb icon emoji reaction signature memo
 		date time at timestamp timezone since until start end day duration deadline due language locale version
 		position order priority estimate line width height`)
 	// queryWords shape what a read returns, within what its targets allow.
-	queryWords = vocab(`query q term terms keyword keywords search filter filters pattern patterns regex sort sorts by direction
+	queryWords = canon.SetOf(`query q term terms keyword keywords search filter filters pattern patterns regex sort sorts by direction
 		limit offset page cursor size results count max min depth after before fields field properties format head tail
 		lines state states status category encoding`)
 	// harmlessNames are whole names that bound nothing, whatever the tool does.
-	harmlessNames = vocab(`cursor start_cursor next_cursor page_token next_page_token start_page_token next_token page_size
+	harmlessNames = canon.SetOf(`cursor start_cursor next_cursor page_token next_page_token start_page_token next_token page_size
 		per_page page_number line_number idempotency_key mime_type content_type time_min time_max date_min date_max`)
 	// bagNames hold whatever the server accepts.
-	bagNames = vocab(`properties metadata data fields attributes values value filter filters`)
+	bagNames = canon.SetOf(`properties metadata data fields attributes values value filter filters`)
 	// wrappers hold a result's records without saying what they are.
-	wrappers = vocab(`item result data record node edge value entry element row object content`)
+	wrappers = canon.SetOf(`item result data record node edge value entry element row object content`)
 	// strangers are parts of a record that someone outside can fill in.
-	strangers = vocab(`from sender author creator reply cc bcc to recipient reporter requester committer comment message
+	strangers = canon.SetOf(`from sender author creator reply cc bcc to recipient reporter requester committer comment message
 		organizer attendee participant header customer metadata property custom`)
 	// nameFiller is what stands beside the noun in a tool's name.
-	nameFiller  = vocab(`a an the all my batch multiple api info details mcp`)
-	nameBreaks  = vocab(`by to from for in of as with on`)
-	memberWords = vocab(`user member owner lead assignee contact viewer employee`)
+	nameFiller  = canon.SetOf(`a an the all my batch multiple api info details mcp`)
+	nameBreaks  = canon.SetOf(`by to from for in of as with on`)
+	memberWords = canon.SetOf(`user member owner lead assignee contact viewer employee`)
 )
-
-var camelHump = regexp.MustCompile(`([\p{Ll}\d])(\p{Lu})|(\p{Lu})(\p{Lu}\p{Ll}{2})`)
-
-// split gives the words of a name in snake, kebab or camel case.
-func split(name string) []string { return canon.Words(camelHump.ReplaceAllString(name, "$1$3 $2$4")) }
 
 func lastOf(words []string) string {
 	if len(words) == 0 {

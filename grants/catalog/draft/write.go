@@ -125,7 +125,7 @@ func encode(n *yaml.Node) []byte {
 // plainText is what every YAML parser reads as the same string.
 var plainText = regexp.MustCompile(`^[A-Za-z$_][A-Za-z0-9$_./*:\[\] ,'()@=-]*$`)
 
-var olderBooleans = vocab("y n yes no on off")
+var olderBooleans = canon.SetOf("y n yes no on off")
 
 func text(value string) *yaml.Node {
 	n := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: value}

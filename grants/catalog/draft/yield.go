@@ -32,15 +32,15 @@ func (t *tool) records() []record {
 	if err != nil {
 		return nil
 	}
-	all := []record{{path: "$", kind: t.ownKind(), schema: output, own: true, outside: strangers.anyOf(strings.Split(t.noun, "_"))}}
+	all := []record{{path: "$", kind: t.ownKind(), schema: output, own: true, outside: strangers.HasAny(strings.Split(t.noun, "_"))}}
 	if output.Items().Known() {
 		all[0].path, all[0].schema = "$[*]", output.Items()
 	}
 	for i := 0; i < len(all) && len(all) < maxPlaces; i++ {
 		outer := all[i]
 		for _, name := range outer.schema.Properties() {
-			words := singulars(split(name))
-			inner := record{outer.path + "." + name, kindNamed(words), outer.schema.Property(name), false, outer.outside || strangers.anyOf(words)}
+			words := singulars(canon.NameWords(name))
+			inner := record{outer.path + "." + name, kindNamed(words), outer.schema.Property(name), false, outer.outside || strangers.HasAny(words)}
 			if items := inner.schema.Items(); items.Known() {
 				inner.path, inner.schema = inner.path+"[*]", items
 			}
@@ -128,7 +128,7 @@ func (t *tool) lookup(records []record) (kind string, lookup *catalog.Lookup) {
 func nextCursor(records []record) (path string) {
 	for _, r := range records {
 		for _, name := range r.schema.Properties() {
-			if words := split(name); !strings.Contains(r.path, "[") && plainKey.MatchString(name) && len(words) > 1 && words[0] == "next" {
+			if words := canon.NameWords(name); !strings.Contains(r.path, "[") && plainKey.MatchString(name) && len(words) > 1 && words[0] == "next" {
 				path = cmp.Or(path, fmt.Sprintf("%s.%s", r.path, name))
 			}
 		}
