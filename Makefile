@@ -73,7 +73,7 @@ bench-console: ## Time the console with 100,000 tasks stored. Needs Chromium.
 
 fuzz: ## Fuzz each parser for FUZZTIME (10s).
 	@git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
-		go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(or $(FUZZTIME),10s) "./$$(dirname "$$file")" || exit; done
+		go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(or $(FUZZTIME),10s) -fuzzminimizetime 3s "./$$(dirname "$$file")" || exit; done
 
 release: ## Build archives for Linux and macOS into bin/release. PLATFORMS=linux/amd64 builds fewer.
 	rm -rf bin/release

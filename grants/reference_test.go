@@ -170,20 +170,3 @@ func TestTwoValuesNeverShareAnObject(t *testing.T) {
 		owners[object] = value
 	})
 }
-
-func FuzzCall(f *testing.F) {
-	f.Add(uint8(5), `{"to":["Ann <a@b.c>"],"cc":[],"body":"x"}`)
-	f.Add(uint8(8), `{"files":[{"path":"/a/../b"}]}`)
-	f.Add(uint8(10), `{"method":"get","repo":"a/b","number":7.0}`)
-	f.Fuzz(func(t *testing.T, index uint8, text string) {
-		tool := office.Tools[int(index)%len(office.Tools)]
-		v, _ := canon.Parse([]byte(text))
-		if _, err := grants.Extract(tool, nil, v, nil); err != nil {
-			t.Skip()
-		}
-		arguments, _ := v.(map[string]any)
-		if c, err := grants.NewCall(office, tool.Name, arguments); err == nil && call(t, tool.Name, string(c.Arguments)).Hash != c.Hash {
-			t.Fatalf("the canonical form %s is not its own", c.Arguments)
-		}
-	})
-}

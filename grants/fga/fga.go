@@ -77,6 +77,10 @@ func (c *Client) Check(ctx context.Context, t grants.Tuple, now time.Time) (bool
 	if c.index != nil && c.index.holds(t, now) {
 		return true, nil
 	}
+	return c.ask(ctx, t, now)
+}
+
+func (c *Client) ask(ctx context.Context, t grants.Tuple, now time.Time) (bool, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	var reply interface{ GetAllowed() bool }

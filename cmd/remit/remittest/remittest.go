@@ -59,21 +59,27 @@ type Remit struct {
 
 	t      testing.TB
 	parts  string
-	ahead  atomic.Int64
-	script script
+	ahead  *atomic.Int64
+	script *script
 	stop   func()
 }
 
 // Start runs a Remit until the test ends.
 func Start(t testing.TB, options Options) *Remit {
 	t.Helper()
-	r := &Remit{t: t, Dir: t.TempDir(), Log: &Log{}}
+	r := &Remit{t: t, Dir: t.TempDir(), Log: &Log{}, ahead: &atomic.Int64{}, script: &script{}}
 	if !strings.Contains(options.Config, "database:") && !strings.Contains(options.Config, "openfga:") {
 		r.parts = stackParts(t)
 	}
 	r.Restart(options)
 	t.Cleanup(r.Stop)
 	return r
+}
+
+// In gives the same service to a subtest, or to one run of a fuzz target.
+func (r Remit) In(t testing.TB) *Remit {
+	r.t = t
+	return &r
 }
 
 // Token gives a principal's bearer token.
@@ -114,7 +120,7 @@ func (r *Remit) Restart(options Options) {
 	})
 	Must(r.t, err)
 	if rules := *r.Broker.Rules(); !options.RealPlanner {
-		rules.Planner = &r.script
+		rules.Planner = r.script
 		Must(r.t, r.Broker.Reload(r.t.Context(), rules))
 	}
 	if options.Idle {

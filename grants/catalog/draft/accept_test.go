@@ -122,3 +122,26 @@ func TestAChangeThatWouldBreakTheCatalogIsRefused(t *testing.T) {
 	_, err := draft.Accept(c.Files[0], []byte(c.text), listing, c.Files[0].Compare(listing))
 	wantText(t, fmt.Sprint(err), "change it by hand", "list_rooms is not a read")
 }
+
+func FuzzAcceptingLeavesNoDriftAndLowersNoEffect(f *testing.F) {
+	f.Add(edited, []byte(read(f, "tools.yaml", "["+post+", {name: list_rooms}, {name: drop_room}]").JSON))
+	f.Add("tools:\n- &a {name: get, effect: write, arguments: {id: &t {role: target}}}\n- {<<: *a, name: put}\n", []byte(`[{"name":"put","inputSchema":{"properties":{"n":{}},"required":["n"]}}]`))
+	f.Fuzz(func(t *testing.T, text string, page []byte) {
+		listing := &catalog.Listing{}
+		before, err := catalog.FromText("c.yaml", []byte(text))
+		if err != nil || listing.Add(page) != nil {
+			return
+		}
+		accepted, err := draft.Accept(before.Files[0], []byte(text), listing, before.Files[0].Compare(listing))
+		if err != nil {
+			return
+		}
+		after := load(t, "c.yaml", string(accepted))
+		want(t, "drift after accepting", fmt.Sprint(after.Files[0].Compare(listing)), "[]")
+		for _, old := range before.Tools {
+			if now := after.Tool(old.Name); now != nil && catalog.Riskier(now.Effect, old.Effect) != now.Effect {
+				t.Fatalf("%s went from %s to %s", old.Name, old.Effect, now.Effect)
+			}
+		}
+	})
+}
