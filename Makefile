@@ -39,7 +39,7 @@ stack: $(STACK) ## Run two replicas on PostgreSQL, OpenFGA and NATS, without Doc
 
 test-stack: $(STACK) ## Run the tests that need that stack, and a short fault test.
 	deploy/stack.sh sh -ec '\
-		go test -race -count 1 ./broker/store ./cmd/remit/service ./examples/domain; \
+		go test -race -count 1 ./grants/fga ./broker/store ./cmd/remit/service ./examples/domain; \
 		REMIT_TEST_PARTS=postgres,openfga go test -race -count 1 ./broker; \
 		REMIT_TEST_PARTS=postgres go test -race -count 1 ./broker; \
 		go test -count 1 ./cmd/remit/faults'
@@ -71,9 +71,11 @@ bench-ways: bin/remit ## Time the gateway and the other ways in.
 bench-console: ## Time the console with 100,000 tasks stored. Needs Chromium.
 	go test -run '^$$' -bench Console -benchtime 30x -timeout 1h ./api/console
 
+# Go sometimes reports the end of the time as a failure.
 fuzz: ## Fuzz each parser for FUZZTIME (10s).
 	@git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
-		go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(or $(FUZZTIME),10s) -fuzzminimizetime 3s "./$$(dirname "$$file")" || exit; done
+		out=$$(go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(or $(FUZZTIME),10s) -fuzzminimizetime 3s "./$$(dirname "$$file")" 2>&1) \
+		|| echo "$$out" | grep -q '^    context deadline exceeded$$' || { echo "$$out"; exit 1; }; echo "ok $$name"; done
 
 release: ## Build archives for Linux and macOS into bin/release. PLATFORMS=linux/amd64 builds fewer.
 	rm -rf bin/release

@@ -50,7 +50,8 @@ func (f Format) Normalize(text string) (values []string, sound bool) {
 	case text != "" && !strings.Contains(text, `\`):
 		values = []string{path.Clean(text)}
 	}
-	if values == nil {
+	// Many services trim a value, which would turn "/a/.. " into another place.
+	if values == nil || strings.TrimSpace(values[0]) != values[0] {
 		return []string{text}, false
 	}
 	return values, true

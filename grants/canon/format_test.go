@@ -33,10 +33,15 @@ func TestNormalize(t *testing.T) {
 		{canon.URL, "https://acme.com/docs/..%2fadmin", unsound},
 		{canon.URL, "https://acme.com/docs/..;/admin", unsound},
 		{canon.URL, "https://acme.com/docs/%252e%252e/admin", unsound},
+		{canon.URL, "https://acme.com/docs/..\u00a0/.", unsound},
+		{canon.URL, "https://acme.com/docs/..%20", unsound},
 		{canon.URL, "file:///etc/passwd", unsound},
 		{canon.Path, "/srv/docs/../secret//key/", "/srv/secret/key"},
 		{canon.Path, `/srv/docs/..\secret`, unsound},
 		{canon.Path, "/srv/a\x00b", unsound},
+		{canon.Path, "/srv/.env ", unsound},
+		{canon.Path, "/srv/docs/.. /", unsound},
+		{canon.Path, "/srv/my docs/a b", "/srv/my docs/a b"},
 		{canon.Exact, " As Is ", " As Is "},
 	} {
 		values, sound := c.format.Normalize(c.text)
@@ -83,6 +88,9 @@ func FuzzNormalize(f *testing.F) {
 			values, sound := format.Normalize(text)
 			if again, still := format.Normalize(strings.Join(values, ", ")); still != sound || !slices.Equal(again, values) {
 				t.Fatalf("%s: %q became %q, then %q", format, text, values, again)
+			}
+			if sound && strings.TrimSpace(values[0]) != values[0] {
+				t.Fatalf("%s: a service that trims reads %q otherwise", format, values[0])
 			}
 			// The standard library is the second opinion on where a URL leads.
 			if format == canon.URL && sound && format.Under("https://acme.com/docs", values[0]) {

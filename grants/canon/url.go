@@ -17,7 +17,7 @@ var (
 	urlShape = regexp.MustCompile(`^(?:((?i:https?))://)?([A-Za-z0-9_-]+(?:\.[A-Za-z0-9_-]+)*|\[[0-9A-Fa-f:.]+\])\.?` +
 		`(?::0*([0-9]{1,5}))?(/[^?#\\]*)?([?#].*)?$`)
 	// slippery finds paths that some servers resolve upward after we have not.
-	slippery   = regexp.MustCompile(`(?i)/\.\.[; ]|%25(2e|2f|5c)|(%2f|%5c)\.\.|\.\.(%2f|%5c|%3b)|%00`)
+	slippery   = regexp.MustCompile(`(?i)/\.\.([; ]|%20|%09)|%25(2e|2f|5c)|(%2f|%5c)\.\.|\.\.(%2f|%5c|%3b)|%00`)
 	escapeCode = regexp.MustCompile(`%[0-9A-Fa-f]{2}`)
 )
 

@@ -55,7 +55,7 @@ func EmbedSQLite(ctx context.Context, dir string) (*Client, error) {
 	}
 	c, err := embed(ctx, indexed)
 	if err == nil {
-		c.index = indexed
+		c.shortcut, c.opened = indexed, time.Time{}
 	}
 	return c, err
 }
@@ -83,6 +83,7 @@ func EmbedPostgres(ctx context.Context, databaseURL string) (*Client, error) {
 	}
 	c, err := embed(ctx, datastore)
 	if err == nil {
+		c.shortcut = newLookups(pool, c.StoreID)
 		c.prune = func(ctx context.Context, before time.Time) error {
 			_, err := pool.Exec(ctx, "DELETE FROM changelog WHERE store = $1 AND ulid < $2", c.StoreID, ulid.MustNew(ulid.Timestamp(before), nil).String())
 			return err

@@ -32,13 +32,13 @@ type Client struct {
 	StoreID string
 
 	api *client.OpenFgaClient
-	// engine is nil for an external OpenFGA.
-	engine *server.Server
-	// index is nil unless this process is the only writer. Then nothing can land late.
-	index *index
+	// engine and shortcut are nil for an external OpenFGA.
+	engine   *server.Server
+	shortcut shortcut
 	// pinned is the model that the operator chose, or empty for the latest.
-	pinned          string
-	modelID         atomic.Pointer[string]
+	pinned  string
+	modelID atomic.Pointer[string]
+	// opened is zero when nothing can land late, since this process is the only writer.
 	opened          time.Time
 	prune           func(ctx context.Context, before time.Time) error
 	writes, deletes group.Queue[*change]
@@ -74,7 +74,7 @@ func (c *Client) UseStore(ctx context.Context, name string) error {
 
 // Check asks whether a tuple holds at a time. No cache answers for an external OpenFGA.
 func (c *Client) Check(ctx context.Context, t grants.Tuple, now time.Time) (bool, error) {
-	if c.index != nil && c.index.holds(t, now) {
+	if c.shortcut != nil && c.shortcut.holds(t, now) {
 		return true, nil
 	}
 	return c.ask(ctx, t, now)
@@ -101,7 +101,7 @@ func (c *Client) ask(ctx context.Context, t grants.Tuple, now time.Time) (bool, 
 
 // Ready reports whether the store answers a check.
 func (c *Client) Ready(ctx context.Context) error {
-	_, err := c.Check(ctx, grants.CallTuple("probe", "grant:probe"), time.Now())
+	_, err := c.ask(ctx, grants.CallTuple("probe", "grant:probe"), time.Now())
 	return err
 }
 

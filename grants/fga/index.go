@@ -5,8 +5,7 @@ import (
 	"crypto/sha256"
 	"database/sql"
 	"errors"
-	"math"
-	"strings"
+	"slices"
 	"sync"
 	"time"
 
@@ -17,9 +16,8 @@ import (
 	"github.com/remit/remit/grants"
 )
 
-// index is the datastore of an engine that has one store, Remit's model and no
-// other writer. It remembers the tuples that the engine writes and reads, so that
-// a check of one that has not expired is a look-up.
+// index is the datastore and the shortcut of an engine that has one store and no
+// other writer. It remembers the tuples that the engine writes and reads.
 //
 // It is never stale: a delete forgets its tuples before it starts, and nothing is
 // learnt while one runs.
@@ -49,16 +47,13 @@ func newIndex(ctx context.Context, datastore storage.OpenFGADatastore, db *sql.D
 	return &index{OpenFGADatastore: datastore, table: table, expiries: map[digest]int64{}}, err
 }
 
-// holds reports whether a known tuple answers a check with yes. A no says nothing: ask the engine.
 func (x *index) holds(t grants.Tuple, now time.Time) bool {
-	unexpired := func(user string) bool {
+	return slices.ContainsFunc(granteesOf(t), func(user string) bool {
 		key := digestOf(user, t.Relation, t.Object)
 		x.mu.RLock()
 		defer x.mu.RUnlock()
-		until, known := x.expiries[key]
-		return known && now.UnixNano() < until
-	}
-	return unexpired(t.User) || strings.HasPrefix(t.User, grants.Subject("")) && unexpired(grants.Subject("*"))
+		return now.UnixNano() < x.expiries[key]
+	})
 }
 
 func (x *index) Write(_ context.Context, store string, deletes storage.Deletes, writes storage.Writes, _ ...storage.TupleWriteOption) error {
@@ -84,14 +79,7 @@ func (x *index) forget(key tuple.TupleWithoutCondition) {
 }
 
 func (x *index) learn(key *openfgav1.TupleKey) {
-	until := int64(math.MaxInt64)
-	if c := key.GetCondition(); c.GetName() != "" {
-		at, err := time.Parse(time.RFC3339Nano, c.GetContext().GetFields()["expires_at"].GetStringValue())
-		if err != nil {
-			return
-		}
-		until = int64(at.Sub(time.Unix(0, 0))) // Unlike UnixNano, it does not wrap.
-	}
+	until := expiryOf(key.GetCondition().GetName(), key.GetCondition().GetContext())
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	x.expiries[digestOf(key.GetUser(), key.GetRelation(), key.GetObject())] = until

@@ -49,7 +49,7 @@ func (c *Client) Read(ctx context.Context, like grants.Tuple) (tuples []grants.T
 // An empty place is the moment before this client was opened.
 func (c *Client) Landed(ctx context.Context, objectType, place string) (tuples []grants.Tuple, next string, err error) {
 	stored := map[[3]string]grants.Tuple{}
-	for more := c.index == nil; more; {
+	for more := !c.opened.IsZero(); more; {
 		body, options := client.ClientReadChangesRequest{Type: objectType}, client.ClientReadChangesOptions{PageSize: new(int32(pageSize))}
 		if options.ContinuationToken = &place; place == "" {
 			body.StartTime, options.ContinuationToken = c.opened.Add(-time.Minute), nil
