@@ -165,7 +165,7 @@ func (b *Broker) confirm(ctx context.Context, t *task.Task, check *task.Check) e
 		} else if lacked != nil {
 			continue
 		}
-		permission := &t.Grants[m.Grant].Permission
+		permission := t.Grants[m.Grant].Permission
 		var own []grants.Tuple
 		for _, object := range permission.ObjectsFor(t.ID, check.Call) {
 			own = append(own, grants.CallTuple(t.ID, object))

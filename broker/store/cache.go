@@ -15,15 +15,15 @@ const cacheBytes = 96 << 20
 // this process has sent.
 type cache struct {
 	mu    sync.RWMutex
-	tasks map[string]cached
-	bytes int
+	tasks map[string]*task.Task
+	sharing
 	// commits counts the changes to the tasks whose ids share a hash.
 	commits [1024]uint64
 }
 
-type cached struct {
-	task  *task.Task
-	bytes int
+func newCache() *cache {
+	return &cache{tasks: map[string]*task.Task{},
+		sharing: sharing{byWords: map[[3]string]*grants.Permission{}, holders: map[*grants.Permission]int{}}}
 }
 
 var seed = maphash.MakeSeed()
@@ -35,7 +35,7 @@ func (c *cache) commitsOf(id string) *uint64 {
 func (c *cache) get(id string) *task.Task {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	return c.tasks[id].task
+	return c.tasks[id]
 }
 
 // fill loads a task, and keeps it unless a commit has come between: then what
@@ -58,55 +58,30 @@ func (c *cache) fill(id string, load func() (*task.Task, error)) (*task.Task, er
 func (c *cache) commit(id string, t *task.Task) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if t == nil || c.tasks[id].task != t {
+	if t == nil || c.tasks[id] != t {
 		*c.commitsOf(id)++
 		c.set(id, t)
 	}
 }
 
 func (c *cache) set(id string, t *task.Task) {
-	c.bytes -= c.tasks[id].bytes
-	if delete(c.tasks, id); t == nil || t.Cleaned {
+	if old := c.tasks[id]; old != nil {
+		c.evict(old)
+	}
+	if t == nil || t.Cleaned {
 		return
 	}
-	entry := cached{t, weigh(t)}
-	c.bytes += entry.bytes
-	for id, other := range c.tasks { // The map's order makes eviction random.
+	t = c.hold(t)
+	for _, other := range c.tasks { // The map's order makes eviction random.
 		if c.bytes <= cacheBytes {
 			break
 		}
-		c.bytes -= other.bytes
-		delete(c.tasks, id)
+		c.evict(other)
 	}
-	c.tasks[t.ID] = entry
+	c.tasks[t.ID] = t
 }
 
-// weigh estimates a task's memory.
-func weigh(t *task.Task) int {
-	const record, permission, constraint, value, yield = 750, 200, 450, 24, 160
-	n := record + yield*len(t.Yields)
-	add := func(p *grants.Permission) {
-		n += permission + 2*len(p.Summary) // The summary has every value's text.
-		for _, c := range p.Arguments {
-			n += constraint + value*len(c.OneOf)
-		}
-	}
-	for _, message := range t.Messages {
-		n += len(message)
-	}
-	for _, fact := range t.Context.Facts {
-		n += len(fact)
-	}
-	for _, directory := range t.Context.Directory {
-		n += yield * len(directory)
-	}
-	for i := range t.Grants {
-		add(&t.Grants[i].Permission)
-	}
-	for i := range t.Approvals {
-		for j := range t.Approvals[i].Permissions {
-			add(&t.Approvals[i].Permissions[j])
-		}
-	}
-	return n
+func (c *cache) evict(t *task.Task) {
+	c.release(t)
+	delete(c.tasks, t.ID)
 }

@@ -50,7 +50,7 @@ func OpenPostgres(ctx context.Context, url string) (*Store, error) {
 		e.db.Close()
 		return nil, fmt.Errorf("open the database: %w", err)
 	}
-	return newStore(e.db, e), nil
+	return newStore(e.db, e.db, e), nil
 }
 
 func (e postgres) prepare(ctx context.Context) error {

@@ -19,8 +19,8 @@ const File = "remit.db"
 
 // sqlite writes on one connection, which is also its only transaction.
 type sqlite struct {
-	conn       *sql.Conn
-	statements map[string]*sql.Stmt
+	*prepared
+	conn *sql.Conn
 }
 
 // OpenSQLite opens or makes the database in a folder. The process must be its
@@ -36,7 +36,7 @@ func OpenSQLite(ctx context.Context, dir string) (*Store, error) {
 	const connections = 8
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
-	e := &sqlite{statements: map[string]*sql.Stmt{}}
+	e := &sqlite{}
 	if err = migrate(ctx, db, goose.DialectSQLite3, strings.NewReplacer()); err == nil {
 		e.conn, err = db.Conn(ctx)
 	}
@@ -49,7 +49,8 @@ func OpenSQLite(ctx context.Context, dir string) (*Store, error) {
 		db.Close()
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
-	return newStore(db, e), nil
+	e.prepared = &prepared{on: e.conn}
+	return newStore(db, &prepared{on: db}, e), nil
 }
 
 // Copy copies the SQLite database in one folder, as it stands at one moment, into
@@ -82,40 +83,6 @@ func (e *sqlite) close() error {
 
 func (e *sqlite) begin(ctx context.Context, _ []string) (transaction, map[string]int64, error) {
 	return e, nil, e.run(ctx, []statement{{query: "BEGIN IMMEDIATE"}})
-}
-
-func (e *sqlite) prepare(query string) (*sql.Stmt, error) {
-	if stmt := e.statements[query]; stmt != nil {
-		return stmt, nil
-	}
-	stmt, err := e.conn.PrepareContext(context.Background(), query)
-	if err == nil {
-		e.statements[query] = stmt
-	}
-	return stmt, err
-}
-
-// QueryContext and run ignore the context, to watch which the driver would
-// start a goroutine for each statement.
-func (e *sqlite) QueryContext(_ context.Context, query string, args ...any) (*sql.Rows, error) {
-	stmt, err := e.prepare(query)
-	if err != nil {
-		return nil, err
-	}
-	return stmt.Query(args...)
-}
-
-func (e *sqlite) run(_ context.Context, statements []statement) error {
-	for _, s := range statements {
-		stmt, err := e.prepare(s.query)
-		if err == nil {
-			_, err = stmt.Exec(s.args...)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func (e *sqlite) commit(ctx context.Context, statements, events []statement) error {

@@ -23,10 +23,12 @@ const timeout = 10 * time.Second
 
 // Store is an open database.
 type Store struct {
-	db      *sql.DB
-	engine  engine
+	db     *sql.DB
+	engine engine
+	// hot reads as db does, for the few queries that a check may make.
+	hot     querier
 	writes  group.Queue[*write]
-	cache   cache
+	cache   *cache
 	signals signals
 	tallies tallies
 }
@@ -59,9 +61,8 @@ type statement struct {
 	args  []any
 }
 
-func newStore(db *sql.DB, e engine) *Store {
-	s := &Store{db: db, engine: e}
-	s.cache.tasks = map[string]cached{}
+func newStore(db *sql.DB, hot querier, e engine) *Store {
+	s := &Store{db: db, hot: hot, engine: e, cache: newCache()}
 	s.writes.Max, s.writes.Run = maxBatch, s.commit
 	return s
 }

@@ -30,7 +30,7 @@ func (s *Store) Get(ctx context.Context, id string) (*task.Task, error) {
 	if t != nil {
 		return t, nil
 	}
-	return load(ctx, s.db, id)
+	return load(ctx, s.hot, id)
 }
 
 // Peek is [Store.Get], but may miss what another replica has done. Nothing may be
@@ -39,7 +39,7 @@ func (s *Store) Peek(ctx context.Context, id string) (*task.Task, error) {
 	if t := s.cache.get(id); t != nil {
 		return t, nil
 	}
-	return s.cache.fill(id, func() (*task.Task, error) { return load(ctx, s.db, id) })
+	return s.cache.fill(id, func() (*task.Task, error) { return load(ctx, s.hot, id) })
 }
 
 // load reads the record first: outside a transaction its rows may then be
@@ -113,7 +113,7 @@ func (s *Store) ByKey(ctx context.Context, owner, key string) (*task.Task, error
 
 // Call gives the record of a call id, or nil.
 func (s *Store) Call(ctx context.Context, taskID, id string) (*task.CallRecord, error) {
-	return loadCall(ctx, s.db, taskID, id)
+	return loadCall(ctx, s.hot, taskID, id)
 }
 
 func loadCall(ctx context.Context, q querier, taskID, id string) (*task.CallRecord, error) {

@@ -179,12 +179,12 @@ func (e Check) repeats() bool { return e.Prior != nil && e.Prior.Allowed }
 func (e Check) allow(c *Change) (Decision, bool) {
 	t := c.Task
 	for _, m := range e.Matches {
-		if p := &t.Grants[m.Grant].Permission; m.Confirmed && e.repeats() && e.Prior.Permission == p.ID {
+		if p := t.Grants[m.Grant].Permission; m.Confirmed && e.repeats() && e.Prior.Permission == p.ID {
 			return Decision{Decision: Allow, Reason: "it repeats an allowed call", Permission: p.ID, Repeat: true}, true
 		}
 	}
 	for _, m := range e.Matches {
-		p := &t.Grants[m.Grant].Permission
+		p := t.Grants[m.Grant].Permission
 		if !m.Confirmed || !t.HasBudget(p) || e.Ceiling.AlwaysAsks(e.Tool) && p.Exact == "" {
 			continue
 		}

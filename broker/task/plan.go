@@ -94,7 +94,7 @@ func (c *Change) grant(permissions ...grants.Permission) {
 		t.ExpiresAt = c.Now.Add(time.Duration(t.TTL))
 	}
 	for _, p := range permissions {
-		t.Grants = append(t.Grants, Grant{Permission: p})
+		t.Grants = append(t.Grants, Grant{Permission: &p})
 	}
 }
 

@@ -98,7 +98,7 @@ type Keys struct {
 
 // Grant is a permission that the task has been given.
 type Grant struct {
-	Permission grants.Permission `json:"permission"`
+	Permission *grants.Permission `json:"permission"`
 	// Written is set once OpenFGA has confirmed its tuples. Until then it allows nothing.
 	Written bool `json:"written,omitzero"`
 }
@@ -107,7 +107,7 @@ type Grant struct {
 func (t *Task) Held() []grants.Permission {
 	var held []grants.Permission
 	for _, g := range t.Grants {
-		held = append(held, g.Permission)
+		held = append(held, *g.Permission)
 	}
 	for _, a := range t.Approvals {
 		if a.Kind == Plan && a.Status == Pending {

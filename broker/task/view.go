@@ -40,7 +40,7 @@ func (t *Task) View() View {
 		Prompt: t.Messages[0], Shadow: t.Shadow, Spent: t.Spent, Refused: t.Refused, TTL: t.TTL,
 		CreatedAt: t.CreatedAt, ExpiresAt: t.ExpiresAt, EndedAt: t.EndedAt}
 	for _, g := range t.Grants {
-		v.Permissions = append(v.Permissions, g.Permission)
+		v.Permissions = append(v.Permissions, *g.Permission)
 	}
 	if a := t.findApproval(func(a *Approval) bool { return a.Kind == Plan && a.Status == Pending }); a != nil {
 		if v.ApprovalID = a.ID; t.Status == PendingApproval {

@@ -32,14 +32,16 @@ type index struct {
 	expiries map[digest]int64
 }
 
-type digest [sha256.Size]byte
+// digest is half of a SHA-256.
+type digest [16]byte
 
 // digestOf joins with spaces, which no part of a stored tuple holds.
 func digestOf(user, relation, object string) digest {
 	var buffer [512]byte
 	text := append(append(buffer[:0], user...), ' ')
 	text = append(append(text, relation...), ' ')
-	return sha256.Sum256(append(text, object...))
+	sum := sha256.Sum256(append(text, object...))
+	return digest(sum[:])
 }
 
 func newIndex(ctx context.Context, datastore storage.OpenFGADatastore, db *sql.DB) (*index, error) {
