@@ -58,7 +58,7 @@ lint-clients: ## Run ruff and mypy.
 	$(MAKE) -C api/client/python lint
 	$(MAKE) -C api/gateway/interop lint
 
-bench: bin/remit bin/openfga ## Time the single binary beside stock OpenFGA. BENCH=Scale, Expiry, Start or Soak runs another.
+bench: bin/remit bin/openfga ## Time the single binary beside stock OpenFGA. BENCH=Scale, OwnTargets, Expiry, Start or Soak runs another.
 	$(BENCHMARK) '$(or $(BENCH),SingleBinary)'
 
 bench-stack: $(STACK) ## Time checks and a mass expiry on PostgreSQL.

@@ -29,20 +29,23 @@ type Listed struct {
 	ID  string
 }
 
-// where gives the conditions of a page, whose limit is $2.
+// where gives the conditions of a page, whose limit is $2. The columns come with the
+// most selective first. SQLite has no statistics by which to choose among their
+// indexes, so only the first that is given, and the status, are written so that it can use one.
 func (f Filter) where(table string, equal ...[2]string) (string, []any) {
 	where, args := table+"seq < $1", []any{cmp.Or(f.Cursor, math.MaxInt64), f.Limit}
 	for _, column := range equal {
-		if column[1] != "" {
-			args = append(args, column[1])
-			where += fmt.Sprintf(" AND %s = $%d", column[0], len(args))
+		name, value := column[0], column[1]
+		if value == "" {
+			continue
 		}
+		if len(args) > 2 && name != "status" {
+			name += " || ''"
+		}
+		args = append(args, value)
+		where += fmt.Sprintf(" AND %s = $%d", name, len(args))
 	}
 	return where, args
-}
-
-func (f Filter) common(own [2]string) [][2]string {
-	return [][2]string{{"owner", f.Owner}, {"user_name", f.User}, {"status", f.Status}, own}
 }
 
 // Tasks lists tasks, newest first. Each word of a search must stand in the
@@ -56,7 +59,7 @@ func (s *Store) Tasks(ctx context.Context, f Filter) ([]Listed, error) {
 		// A cross join has SQLite read the words first.
 		from, table = "task_words w CROSS JOIN tasks t", "w."
 	}
-	where, args := f.where(table, f.common([2]string{"agent", f.Agent})...)
+	where, args := f.where(table, [][2]string{{"user_name", f.User}, {"status", f.Status}, {"agent", f.Agent}, {"owner", f.Owner}}...)
 	for _, word := range words {
 		args = append(args, "%"+word+"%")
 		where += fmt.Sprintf(" AND words LIKE $%d AND t.seq = w.seq", len(args))
@@ -66,7 +69,7 @@ func (s *Store) Tasks(ctx context.Context, f Filter) ([]Listed, error) {
 
 // Approvals lists approvals, newest first.
 func (s *Store) Approvals(ctx context.Context, f Filter) ([]Listed, error) {
-	where, args := f.where("", f.common([2]string{"task_id", f.TaskID})...)
+	where, args := f.where("", [][2]string{{"task_id", f.TaskID}, {"user_name", f.User}, {"status", f.Status}, {"owner", f.Owner}}...)
 	return s.listed(ctx, "SELECT seq, id FROM approvals WHERE "+where+" ORDER BY seq DESC LIMIT $2", args...)
 }
 

@@ -101,19 +101,34 @@ func (x *index) ReadUserTuple(ctx context.Context, store string, filter storage.
 func (x *index) ReadUsersetTuples(ctx context.Context, store string, filter storage.ReadUsersetTuplesFilter, options storage.ReadUsersetTuplesOptions) (storage.TupleIterator, error) {
 	x.disk.Lock()
 	defer x.disk.Unlock()
-	ctx = context.WithoutCancel(ctx)
-	stored, err := x.OpenFGADatastore.ReadUsersetTuples(ctx, store, filter, options)
+	tuples, err := drain(x.OpenFGADatastore.ReadUsersetTuples(context.WithoutCancel(ctx), store, filter, options))
+	for _, t := range tuples {
+		x.learn(t.GetKey())
+	}
+	return storage.NewStaticTupleIterator(tuples), err
+}
+
+// ReadPage gives a user's tuples as one page. To put them in order, the datastore would scan the whole store.
+func (x *index) ReadPage(ctx context.Context, store string, filter storage.ReadFilter, options storage.ReadPageOptions) ([]*openfgav1.Tuple, string, error) {
+	if filter.User == "" {
+		return x.OpenFGADatastore.ReadPage(ctx, store, filter, options)
+	}
+	tuples, err := drain(x.Read(ctx, store, filter, storage.ReadOptions{}))
+	return tuples, "", err
+}
+
+func drain(stored storage.TupleIterator, err error) (tuples []*openfgav1.Tuple, _ error) {
 	if err != nil {
 		return nil, err
 	}
 	defer stored.Stop()
-	var tuples []*openfgav1.Tuple
-	for t, err := stored.Next(ctx); !errors.Is(err, storage.ErrIteratorDone); t, err = stored.Next(ctx) {
-		if err != nil {
+	for {
+		t, err := stored.Next(context.Background())
+		if errors.Is(err, storage.ErrIteratorDone) {
+			return tuples, nil
+		} else if err != nil {
 			return nil, err
 		}
-		x.learn(t.GetKey())
 		tuples = append(tuples, t)
 	}
-	return storage.NewStaticTupleIterator(tuples), nil
 }

@@ -16,7 +16,8 @@ CREATE TABLE tasks (
 CREATE INDEX tasks_by_owner ON tasks (owner, seq);
 CREATE INDEX tasks_by_user ON tasks (user_name, seq);
 CREATE INDEX tasks_by_agent ON tasks (agent, seq);
-CREATE INDEX tasks_by_status ON tasks (status, seq);
+CREATE INDEX tasks_by_status ON tasks (status, seq, agent, owner);
+CREATE INDEX tasks_by_user_status ON tasks (user_name, status, seq);
 CREATE INDEX tasks_due ON tasks (due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX tasks_ended ON tasks (ended_at) WHERE ended_at IS NOT NULL;
 CREATE UNIQUE INDEX tasks_by_key ON tasks (owner, idempotency_key) WHERE idempotency_key IS NOT NULL;
@@ -38,7 +39,7 @@ CREATE TABLE approvals (
     status    TEXT NOT NULL,
     arguments BLOB
 );
-CREATE INDEX approvals_by_task ON approvals (task_id, seq);
+CREATE INDEX approvals_by_task ON approvals (task_id, status, seq);
 CREATE INDEX approvals_by_owner ON approvals (owner, seq);
 CREATE INDEX approvals_by_user ON approvals (user_name, status, seq);
 CREATE INDEX approvals_by_status ON approvals (status, seq);

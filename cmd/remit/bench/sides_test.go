@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"os"
 	"os/exec"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -44,7 +46,11 @@ func startRemit(b *testing.B, options rt.Options, tasks int, plan string) *remit
 	return r
 }
 
+// unique stands in a plan for text that no other task has.
+const unique = "UNIQUE"
+
 func (r *remit) create(ttl, plan string) created {
+	plan = strings.ReplaceAll(plan, unique, strconv.FormatUint(rand.Uint64(), 36))
 	body := `{"prompt": "Summarise the Website project and post it", "user": "anne", "mode": "autonomous", "ttl": "` + ttl + `", "permissions": ` + plan + `}`
 	return decode[created](r.b, send(r.b, http.MethodPost, r.URL+"/tasks", rt.Token("orchestrator"), body, `"active"`))
 }
@@ -52,6 +58,13 @@ func (r *remit) create(ttl, plan string) created {
 func (r *remit) check(t created, want task.Answer) {
 	send(r.b, http.MethodPost, r.URL+"/tasks/"+t.ID+"/check", t.Token,
 		`{"tool": "post_message", "arguments": {"channel_id": "C0123", "text": "The redesign is on track."}}`, `"decision":"`+string(want))
+}
+
+// command runs the command line against the service.
+func (r *remit) command(args ...string) {
+	cmd := exec.Command(r.Cmd.Path, args...)
+	cmd.Env = append(os.Environ(), "REMIT_URL="+r.URL, "REMIT_TOKEN="+rt.Token("admin"), "REMIT_CONFIG="+r.Cmd.Args[3])
+	rt.Must(r.b, cmd.Run())
 }
 
 func (r *remit) checks() load {
