@@ -126,7 +126,13 @@ func (b *Broker) writeOwed(ctx context.Context, id string) (*task.Task, error) {
 	lock := &b.settling[crc32.ChecksumIEEE([]byte(id))%uint32(len(b.settling))]
 	lock.Lock()
 	defer lock.Unlock()
-	t, err := b.current(ctx, id)
+	// An overdue task goes straight to its transaction, which sees all that a read would.
+	t, err := b.parts.Store.Peek(ctx, id)
+	if err == nil && t.Overdue(b.now()) {
+		t, err = b.step(ctx, id, task.Tick{})
+	} else if err == nil {
+		t, err = b.current(ctx, id)
+	}
 	for err == nil && t.OwesWrite() {
 		if err := b.parts.Tuples.Write(t.Unwritten()); err != nil {
 			return nil, openFGADown(err)
