@@ -78,12 +78,7 @@ fuzz: ## Fuzz each parser for FUZZTIME (10s).
 		|| echo "$$out" | grep -q '^    context deadline exceeded$$' || { echo "$$out"; exit 1; }; echo "ok $$name"; done
 
 release: ## Build archives for Linux and macOS into bin/release. PLATFORMS=linux/amd64 builds fewer.
-	rm -rf bin/release
-	set -e; for platform in $(or $(PLATFORMS),linux/amd64 linux/arm64 darwin/amd64 darwin/arm64); do \
-		os=$${platform%/*} arch=$${platform#*/}; name=remit_$${os}_$$arch; \
-		GOOS=$$os GOARCH=$$arch CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o bin/release/$$name/remit ./cmd/remit; \
-		cp LICENSE README.md bin/release/$$name; tar -C bin/release -czf bin/release/$$name.tar.gz $$name; rm -r bin/release/$$name; done
-	cd bin/release && shasum -a 256 *.tar.gz > checksums.txt
+	deploy/release.sh $(or $(PLATFORMS),linux/amd64 linux/arm64 darwin/amd64 darwin/arm64)
 
 bin/remit:
 	CGO_ENABLED=0 go build -o $@ ./cmd/remit
