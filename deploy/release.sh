@@ -9,7 +9,7 @@ for platform in "$@"; do
   export GOOS=${platform%/*} GOARCH=${platform#*/}
   name=remit_${GOOS}_$GOARCH
   folder=bin/release/$name
-  go build -trimpath -ldflags '-s -w' -o "$folder/remit" ./cmd/remit
+  go build -buildvcs=auto -trimpath -ldflags '-s -w' -o "$folder/remit" ./cmd/remit
   cp -R LICENSE README.md CHANGELOG.md docs "$folder"
   # The binary holds its libraries, whose licences must go with it.
   go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/remit | sort -u | while read -r module dir; do

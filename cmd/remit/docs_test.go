@@ -8,8 +8,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/alecthomas/kong"
+	"github.com/mattn/go-shellwords"
+
 	rt "github.com/remit/remit/cmd/remit/remittest"
 	"github.com/remit/remit/cmd/remit/service"
+	"github.com/remit/remit/grants/catalog"
 )
 
 func pages(t *testing.T) map[string]string {
@@ -80,4 +84,28 @@ func TestEachLinkInTheDocsLeadsSomewhere(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestEachCommandInTheDocsParses(t *testing.T) {
+	found, placeholders := 0, strings.NewReplacer("LAST_SEQ", "1", "[flags]", "", `$(echo "$task" | jq -r .approval_id)`, "ID")
+	for path, page := range pages(t) {
+		for _, match := range regexp.MustCompile(`(?m)^\s*(?:bin/)?remit ((?:.*\\\n)*.*)`).FindAllStringSubmatch(strings.Join(blocks(page, "sh"), ""), -1) {
+			line := regexp.MustCompile(`\\\n|\s#\s.*`).ReplaceAllString(match[1], " ")
+			words, err := shellwords.Parse(placeholders.Replace(line))
+			if found++; err == nil {
+				_, err = kong.Must(&commands{}).Parse(words)
+			}
+			if err != nil {
+				t.Errorf("%s: remit %s: %v", path, line, err)
+			}
+		}
+	}
+	if found < 15 {
+		t.Errorf("found only %d commands", found)
+	}
+}
+
+func TestTheManualsCatalogLoads(t *testing.T) {
+	_, err := catalog.FromText("catalogs.md", []byte(blocks(pages(t)["../../docs/catalogs.md"], "yaml")[0]))
+	rt.Must(t, err)
 }

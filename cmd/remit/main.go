@@ -55,7 +55,11 @@ func main() {
 		kong.Description("Remit gives an AI agent the permissions that one task needs, for as long as the task runs."),
 		kong.BindTo(ctx, (*context.Context)(nil)))
 	kongplete.Complete(parser)
-	parsed, err := parser.Parse(os.Args[1:])
+	args := os.Args[1:]
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	parsed, err := parser.Parse(args)
 	parser.FatalIfErrorf(err)
 	err = parsed.Run(&cli.globals)
 	if status, ok := errors.AsType[exitStatus](err); ok {
