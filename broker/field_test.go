@@ -11,6 +11,7 @@ import (
 	"github.com/remit/remit/broker/task"
 	rt "github.com/remit/remit/cmd/remit/remittest"
 	"github.com/remit/remit/grants"
+	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/intent/intenttest"
 )
 
@@ -212,4 +213,21 @@ func TestPlusAndUnderscoreAreDifferentAddresses(t *testing.T) {
 	created := r.Activate(task.Autonomous, `[{tool: send_email, arguments: {to: {one_of: [a+b@acme.com]}}}]`)
 	r.Expect(task.Allow, created, email("a+b@acme.com"))
 	r.Expect(task.Deny, created, email("a_b@acme.com"))
+}
+
+func TestOneTaskCannotHoldUpTheOthersWithItsTuples(t *testing.T) {
+	t.Parallel()
+	r, req := rt.Start(t, rt.Options{}), task.Request{Prompt: "Read them all.", User: "anne"}
+	for range grants.MaxListed/grants.MaxValues + 1 {
+		var c grants.Constraint
+		for i := range grants.MaxValues {
+			c.OneOf = append(c.OneOf, canon.Scalar{Text: fmt.Sprint(len(req.Permissions), "-", i)})
+		}
+		req.Permissions = append(req.Permissions, grants.Permission{Tool: "get_project", Arguments: map[string]grants.Constraint{"project": c}})
+	}
+	_, err := r.Orchestrator.Create(t.Context(), req, "")
+	rt.Refused(t, err, http.StatusUnprocessableEntity, "10000 values")
+	req.Permissions = req.Permissions[1:]
+	_, err = r.Orchestrator.Create(t.Context(), req, "")
+	rt.Must(t, err)
 }

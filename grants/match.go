@@ -1,6 +1,7 @@
 package grants
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/remit/remit/grants/canon"
@@ -66,9 +67,9 @@ func (c Constraint) allows(a *catalog.Argument, h held, yields []Yielded, mayInh
 	if h.gap && !a.Optional && !c.Absent {
 		return false
 	}
-	where := c.words()
+	yielded := c.yielded(a, yields, h.values)
 	for _, v := range h.values {
-		if c.listed(a, v) < 0 && !c.bounds(a, v) && !c.yielded(a, v, where, yields) && (c.In == nil || !mayInherit(v)) {
+		if c.listed(a, v) < 0 && !c.bounds(a, v) && (!v.sound || !yielded(v)) && (c.In == nil || !mayInherit(v)) {
 			return false
 		}
 	}
@@ -89,23 +90,35 @@ func (c Constraint) bounds(a *catalog.Argument, v value) bool {
 		slices.ContainsFunc(c.Under, func(root string) bool { return a.Format().Under(root, v.Text) }))
 }
 
-func (c Constraint) yielded(a *catalog.Argument, v value, where []string, yields []Yielded) bool {
-	if len(c.From) == 0 || a.Kind == nil || !v.sound {
-		return false
+// yielded gives the test of whether From admits one of the values. It reads the
+// yields once, since both may run to thousands.
+func (c Constraint) yielded(a *catalog.Argument, yields []Yielded, values []value) func(value) bool {
+	if len(c.From) == 0 || a.Kind == nil {
+		return func(value) bool { return false }
+	}
+	format, where, largest, byKey := a.Format(), c.words(), "", map[string][]string{}
+	for _, v := range values {
+		byKey[format.Key(v.scoped)] = nil
 	}
 	for i := range yields {
 		y := &yields[i]
-		if y.Kind != a.Kind.Name || c.Field != "" && c.Field != y.Field || !slices.Contains(c.From, y.Tool) {
+		if y.Kind != a.Kind.Name || c.Field != "" && c.Field != y.Field || !slices.Contains(c.From, y.Tool) ||
+			slices.ContainsFunc(where, func(word string) bool { return !slices.Contains(y.Words, word) }) {
 			continue
 		}
-		if a.Role == catalog.Amount && !atMost(v.Text, y.Value) || a.Role != catalog.Amount && !a.Format().Same(y.Value, v.scoped) {
-			continue
+		if alike, wanted := byKey[format.Key(y.Value)]; wanted {
+			byKey[format.Key(y.Value)] = append(alike, y.Value)
 		}
-		if !slices.ContainsFunc(where, func(word string) bool { return !slices.Contains(y.Words, word) }) {
-			return true
+		if a.Role == catalog.Amount && atMost(cmp.Or(largest, "0"), y.Value) {
+			largest = y.Value
 		}
 	}
-	return false
+	return func(v value) bool {
+		if a.Role == catalog.Amount {
+			return atMost(v.Text, largest)
+		}
+		return slices.ContainsFunc(byKey[format.Key(v.scoped)], func(granted string) bool { return format.Same(granted, v.scoped) })
+	}
 }
 
 func (c Constraint) words() []string {

@@ -25,6 +25,8 @@ const (
 	MaxPermissions = 200
 	// MaxValues bounds the values of one constraint, and of one argument of a call.
 	MaxValues = 1000
+	// MaxListed bounds the values that all of a task's permissions list, each of which may be a tuple.
+	MaxListed = 10_000
 )
 
 // Permission lets a task call one tool with some arguments.
@@ -92,6 +94,18 @@ type Refusal struct {
 	Tool   string `json:"tool"`
 	Reason string `json:"reason"`
 	Serves string `json:"serves,omitempty"`
+}
+
+// Listed counts the values that a plan lists.
+func Listed(plan []Permission) (n int) {
+	for _, p := range plan {
+		for _, c := range p.Arguments {
+			if n += len(c.OneOf); c.In != nil {
+				n += len(c.In.OneOf)
+			}
+		}
+	}
+	return n
 }
 
 // open reports whether the constraint admits values that it does not list.

@@ -58,8 +58,8 @@ func (e Message) apply(c *Change) error {
 	if e.After != len(c.Task.Messages) {
 		return ErrStale
 	}
-	if len(c.Task.Held())+len(e.Permissions) > grants.MaxPermissions {
-		return problem.Invalid("a task holds at most %d permissions", grants.MaxPermissions)
+	if all := append(c.Task.Held(), e.Permissions...); len(all) > grants.MaxPermissions || grants.Listed(all) > grants.MaxListed {
+		return problem.Invalid("a task holds at most %d permissions, which list at most %d values in all", grants.MaxPermissions, grants.MaxListed)
 	}
 	t := c.edit()
 	t.Messages, t.Refused = append(t.Messages, e.Text), append(t.Refused, e.Refused...)

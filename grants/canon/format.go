@@ -100,6 +100,14 @@ func (f Format) Same(granted, value string) bool {
 	return g == v && (grantedScheme == "" || grantedScheme == scheme)
 }
 
+// Key is equal for two canonical values of which one is the [Format.Same] as the other.
+func (f Format) Key(value string) string {
+	if f == URL {
+		_, value = splitScheme(value)
+	}
+	return value
+}
+
 // Under reports whether a value is at or below a root. Both are canonical
 // and sound.
 func (f Format) Under(root, value string) bool {
