@@ -15,6 +15,10 @@ linters:
           deny:
             - pkg: github.com/remit/remit/prompts
             - pkg: github.com/remit/remit/intent
+        prompts:
+          files: ["**/prompts/**", "!$test"]
+          deny:
+            - pkg: github.com/remit/remit/intent
         planner:
           files: ["**/grants/**", "**/prompts/**", "**/intent/**", "!$test"]
           deny:
@@ -27,6 +31,10 @@ linters:
           files: ["**/grants/**", "**/prompts/**", "**/intent/**", "**/broker/**", "**/approvals/**", "!$test"]
           deny:
             - pkg: github.com/remit/remit/api
+        api:
+          files: ["**/grants/**", "**/prompts/**", "**/intent/**", "**/broker/**", "**/approvals/**", "**/api/**", "!**/consoletest/**", "!$test"]
+          deny:
+            - pkg: github.com/remit/remit/cmd
         openfga:
           files: ["!**/grants/fga/**", "!$test"]
           deny:
