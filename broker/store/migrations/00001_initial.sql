@@ -13,11 +13,12 @@ CREATE TABLE tasks (
     ended_at        INTEGER,
     record          BLOB NOT NULL
 );
+-- The columns after seq let a list apply its other filters without reading the records.
 CREATE INDEX tasks_by_owner ON tasks (owner, seq);
-CREATE INDEX tasks_by_user ON tasks (user_name, seq);
-CREATE INDEX tasks_by_agent ON tasks (agent, seq);
+CREATE INDEX tasks_by_user ON tasks (user_name, seq, agent, owner);
+CREATE INDEX tasks_by_agent ON tasks (agent, seq, owner);
 CREATE INDEX tasks_by_status ON tasks (status, seq, agent, owner);
-CREATE INDEX tasks_by_user_status ON tasks (user_name, status, seq);
+CREATE INDEX tasks_by_user_status ON tasks (user_name, status, seq, agent, owner);
 CREATE INDEX tasks_due ON tasks (due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX tasks_ended ON tasks (ended_at) WHERE ended_at IS NOT NULL;
 CREATE UNIQUE INDEX tasks_by_key ON tasks (owner, idempotency_key) WHERE idempotency_key IS NOT NULL;
