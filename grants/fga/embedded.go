@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
@@ -32,6 +33,9 @@ import (
 // File is the embedded engine's database in the data folder.
 const File = "openfga.db"
 
+// making is held while a datastore is made, since that sets a global of goose.
+var making sync.Mutex
+
 // EmbedSQLite runs the OpenFGA engine in this process, on a file in dir. The
 // caller must be that file's only user. [Client.Adopt] must follow.
 func EmbedSQLite(ctx context.Context, dir string) (*Client, error) {
@@ -44,7 +48,9 @@ func EmbedSQLite(ctx context.Context, dir string) (*Client, error) {
 	var datastore *sqlite.Datastore
 	var indexed *index
 	if err = migrate(ctx, db, goose.DialectSQLite3, assets.SqliteMigrationDir); err == nil {
+		making.Lock()
 		datastore, err = sqlite.NewWithDB(db, sqlcommon.NewConfig())
+		making.Unlock()
 	}
 	if err == nil {
 		indexed, err = newIndex(ctx, datastore, db)
@@ -75,7 +81,9 @@ func EmbedPostgres(ctx context.Context, databaseURL string) (*Client, error) {
 	}
 	var datastore *postgres.Datastore
 	if err = preparePostgres(ctx, stdlib.OpenDBFromPool(pool)); err == nil {
+		making.Lock()
 		datastore, err = postgres.NewWithDB(pool, nil, sqlcommon.NewConfig())
+		making.Unlock()
 	}
 	if err != nil {
 		pool.Close()
