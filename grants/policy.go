@@ -92,7 +92,7 @@ func (all *Ceilings) StandingTools() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(all.base.standing)), func(tool string) bool { return !all.base.Stands(tool) })
 }
 
-type set = map[string]bool
+type set = canon.Set
 
 // compile makes the ceiling of these limits, never wider than outer.
 func (l Limits) compile(cat *catalog.Catalog, outer *Ceiling) (*Ceiling, error) {
