@@ -94,7 +94,8 @@ func FuzzASavedPlan(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if under.Ceiling.Forbids(c); p.Allows(c, nil) != plan[0].Allows(c, nil) {
+		under.Ceiling.Forbids(c) // Any verdict will do, but no panic.
+		if p.Allows(c, nil) != plan[0].Allows(c, nil) {
 			t.Fatalf("%s judges %s otherwise once it is stored", p.Summary, c.Arguments)
 		}
 		if p.Allows(c, nil) && slices.ContainsFunc(p.ObjectsFor("t", c), func(object string) bool { return !slices.Contains(p.Objects("t"), object) }) {
