@@ -13,13 +13,16 @@ import (
 type Terms struct {
 	Catalog *catalog.Catalog
 	Ceiling *Ceiling
-	// Find gives the entries of a name.
-	Find func(kind *catalog.Kind, name string) ([]catalog.Entry, error)
+	Environment
 	// Attended is set when a person will see the plan. Otherwise whatever needs
 	// one is refused.
 	Attended bool
 	// Held is what the task already has or waits for. New ids avoid its ids.
 	Held []Permission
+	// Denials are the calls that the user has denied, and Declined the tools of the
+	// permissions that they did not approve.
+	Denials  []Denial
+	Declined []string
 }
 
 // Admit turns a proposed or saved plan into one that can be shown and granted:
@@ -34,7 +37,8 @@ func Admit(drafts []Permission, terms Terms) (plan []Permission, refused []Refus
 	all := slices.Concat(terms.Held, plan)
 	for i := range plan {
 		p := &plan[i]
-		p.NeedsPerson = cmp.Or(p.NeedsPerson, ad.steered(*p, all), ad.widens(*p))
+		p.NeedsPerson = cmp.Or(p.NeedsPerson, terms.steered(*p, all), terms.widens(*p), terms.reopens(*p))
+		p.Warnings = terms.Warnings(*p)
 	}
 	plan = slices.DeleteFunc(plan, func(p Permission) bool {
 		if p.NeedsPerson != "" && !terms.Attended {
@@ -106,12 +110,16 @@ func (ad *admission) permission(draft Permission) (Permission, bool) {
 	p.finish(tool)
 	for _, a := range tool.Args {
 		c := p.Arguments[a.Path]
+		if c.closed() && len(c.Candidates) == 0 && a.Default == nil && ad.Ceiling.requires(a) {
+			ad.refuse(p, forbiddenGap(a))
+			return p, false
+		}
 		if len(c.Candidates) > 0 {
 			p.NeedsPerson = fmt.Sprintf("a name for %s has several matches", a.Path)
 		}
-		if c.Any && a.Role.Constrainable() && p.Effect != catalog.Read && !ad.Ceiling.allowAny[p.Tool+"."+a.Path] {
-			p.NeedsPerson = fmt.Sprintf("%s may be anything", a.Path)
-		}
+	}
+	if path := ad.Ceiling.unbounded(&p, tool); path != "" {
+		p.NeedsPerson = path + " may be anything"
 	}
 	return p, true
 }
@@ -126,8 +134,7 @@ func (ad *admission) constraint(p Permission, a *catalog.Argument, draft Constra
 		c.Max = &canon.Scalar{Text: string(most), Bare: true}
 	}
 	for _, root := range draft.Under {
-		roots, _ := a.Format().Normalize(root)
-		c.Under = append(c.Under, roots...)
+		c.Under = append(c.Under, a.Read(root).Values...)
 	}
 	for _, s := range draft.OneOf {
 		c.list(ad.underCeiling(p, a, s)...)
@@ -152,20 +159,44 @@ func (c *Constraint) list(values ...canon.Scalar) {
 // underCeiling gives the canonical values of a scalar that the ceiling admits.
 // A scoped value is judged on the call, which gives its scope.
 func (ad *admission) underCeiling(p Permission, a *catalog.Argument, s canon.Scalar) []canon.Scalar {
+	s = asArgumentTakes(a, s)
 	if a.Role == catalog.Content {
 		return []canon.Scalar{s}
 	}
 	var kept []canon.Scalar
-	values, sound := normalize(a, s.Text)
-	for _, text := range values {
-		v := canon.Scalar{Text: text, Bare: s.Bare && text == s.Text}
-		if len(a.Within) > 0 || ad.Ceiling.admits(a, value{v, text, sound}) {
-			kept = append(kept, v)
-		} else {
-			ad.refuse(p, forbiddenValue(a, text))
+	for _, v := range valuesOf(a.Read(s.Text)) {
+		v.Bare = s.Bare && v.Text == s.Text
+		why, err := "", error(nil)
+		if len(a.Within) == 0 {
+			v.followLinks(ad.Disk, a)
+			why, err = ad.Ceiling.forbidsValue(a, v, ad.Environment)
+		}
+		switch {
+		case err != nil:
+			ad.refuse(p, err.Error())
+		case why != "":
+			ad.refuse(p, why)
+		default:
+			kept = append(kept, v.Scalar)
 		}
 	}
 	return kept
+}
+
+// asArgumentTakes settles what a number such as 1.10 stands for: the number 1.1 where
+// the argument takes numbers, and that very text where it takes only text.
+func asArgumentTakes(a *catalog.Argument, s canon.Scalar) canon.Scalar {
+	takesText := slices.Contains(a.Types, "string")
+	switch {
+	case s.AsNumber() == s:
+		return s
+	case a.Role == catalog.Amount || len(a.Types) > 0 && !takesText:
+		return s.AsNumber()
+	case len(a.Types) == 1:
+		return canon.Scalar{Text: s.Text}
+	default:
+		return s
+	}
 }
 
 // resolve never guesses: several matches go to a person, and none is refused.
@@ -203,54 +234,4 @@ func (c *Constraint) adopt(entries ...catalog.Entry) {
 		c.list(entry.ID)
 		c.Resolved = append(c.Resolved, entry)
 	}
-}
-
-// steered says why a destructive permission is as wide as the agent likes.
-func (ad *admission) steered(p Permission, plan []Permission) string {
-	if p.Effect != catalog.Destructive {
-		return ""
-	}
-	for _, source := range p.Sources() {
-		if ad.steerable(source, plan, set{}) {
-			return fmt.Sprintf("it destroys whatever the agent has %s return", source)
-		}
-	}
-	return ""
-}
-
-// widens catches a later read that loosens a destructive permission already held.
-func (ad *admission) widens(p Permission) string {
-	for _, held := range ad.Held {
-		if ad.steered(held, ad.Held) == "" && ad.steered(held, append(slices.Clone(ad.Held), p)) != "" {
-			return fmt.Sprintf("it lets the agent choose what %s destroys", held.Tool)
-		}
-	}
-	return ""
-}
-
-// steerable reports whether the agent chooses what a tool returns: by a free
-// argument, or by a target that is open or itself comes from such a tool.
-func (ad *admission) steerable(name string, plan []Permission, visited set) bool {
-	tool := ad.Catalog.Tool(name)
-	if visited[name] || tool == nil {
-		return false
-	}
-	visited[name] = true
-	if ad.Ceiling.Stands(name) && len(tool.Args) > 0 {
-		return true
-	}
-	for _, p := range plan {
-		if p.Tool != name || p.Exact != "" {
-			continue
-		}
-		for _, c := range p.Arguments {
-			if c.Any {
-				return true
-			}
-		}
-		if len(p.Free) > 0 || slices.ContainsFunc(p.Sources(), func(s string) bool { return ad.steerable(s, plan, visited) }) {
-			return true
-		}
-	}
-	return false
 }

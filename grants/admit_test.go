@@ -59,6 +59,19 @@ func TestALaterReadMayNotLoosenADestructiveGrantUnasked(t *testing.T) {
 	}
 }
 
+func TestADeleteFromAFolderThatTheAgentMayRoamNeedsAPerson(t *testing.T) {
+	cat := parseCatalog(t, `
+tools:
+  - {name: list, effect: read, arguments: {path: {role: target, kind: path}}, yields: {path: ["$[*]"]}}
+  - {name: delete, effect: destructive, arguments: {path: {role: target, kind: path}}}`)
+	for source, kept := range map[string]int{"under: /srv/app": 1, "one_of: [/srv/app/logs]": 2} {
+		drafts := fromYAML[[]grants.Permission](t, `[{tool: list, arguments: {path: {`+source+`}}}, {tool: delete, arguments: {path: {from: list}}}]`)
+		if plan, refused := grants.Admit(drafts, grants.Terms{Catalog: cat, Ceiling: ceilingOf(t, cat, "")}); len(plan) != kept {
+			t.Errorf("%s: kept %v, refused %v", source, plan, refused)
+		}
+	}
+}
+
 func TestEachPermissionHasOneFormAndSaysHowWideItIs(t *testing.T) {
 	for _, c := range [][3]string{
 		{`{tool: get_project, arguments: {project: {any: true}}}`, "[tool:get_project]",
@@ -97,39 +110,6 @@ func TestAnAmbiguousNameAdmitsOnlyWhatIsChosen(t *testing.T) {
 	}
 }
 
-func TestTheCeilingJudgesActualValues(t *testing.T) {
-	ceiling := terms(t, `
-allow_values: {email: ["*@Acme.com"], url: ["https://*.acme.com/**"], issue: ["web/*"]}
-deny_values: {path: ["**/.env", "**/.git/**"], channel: "#general"}
-max_amounts: {money: 50}`).Ceiling
-	for _, c := range []struct {
-		tool, arguments string
-		forbidden       bool
-	}{
-		{"send_email", `{"to":"Ann@acme.com"}`, false},
-		{"send_email", `{"to":"eve@evil.com,ann@acme.com"}`, true},
-		{"send_email", `{"to":"eve@evil.com ann@acme.com"}`, true},
-		{"send_email", `{"to":"ann@acme.com","cc":["ann@acme.com.evil.com"]}`, true},
-		{"fetch_page", `{"url":"https://docs.acme.com"}`, false},
-		{"fetch_page", `{"url":"https://evil.com?.acme.com/"}`, true},
-		{"fetch_page", `{"url":"https://evil.com/.acme.com/"}`, true},
-		{"fetch_page", `{"url":"http://docs.acme.com/"}`, true},
-		{"write_files", `{"files":[{"path":"/srv/env"}]}`, false},
-		{"write_files", `{"files":[{"path":"/srv/a/../.ENV/"}]}`, true},
-		{"write_files", `{"files":[{"path":".git/config"}]}`, true},
-		{"write_files", `{"files":[{"path":"a\\.env"}]}`, true},
-		{"post_message", `{"channel_id":"C0100"}`, true},
-		{"issue", `{"method":"get","repo":"web","number":7}`, false},
-		{"issue", `{"method":"get","repo":"api","number":7}`, true},
-		{"send_money", `{"amount":50}`, false},
-		{"send_money", `{"amount":50.01}`, true},
-	} {
-		if why := ceiling.Forbids(call(t, c.tool, c.arguments)); (why != "") != c.forbidden {
-			t.Errorf("%s: got %q", c.arguments, why)
-		}
-	}
-}
-
 func TestAnAgentsLimitsOnlyNarrow(t *testing.T) {
 	ceilings, err := fromYAML[grants.Policy](t, `
 max_ttl: 10m
@@ -142,26 +122,36 @@ agents:
 	must(t, err)
 	wide, _ := ceilings.For("wide")
 	if wide.MaxTTL != 10*time.Minute || wide.Offers(office.Tool("delete_project")) || wide.Stands("send_email") || !wide.CancelOffPlan ||
-		wide.AutoApproves([]grants.Permission{{Effect: "write"}}) || wide.Forbids(call(t, "send_email", `{"to":"eve@evil.com"}`)) == "" {
+		wide.AutoApproves([]grants.Permission{{Effect: "write"}}) || !forbids(t, wide, call(t, "send_email", `{"to":"eve@evil.com"}`), grants.Environment{}) {
 		t.Errorf("an agent widened the ceiling: %+v", wide)
 	}
 	narrow, _ := ceilings.For("narrow")
 	if narrow.MaxTTL != time.Minute || narrow.Offers(office.Tool("send_email")) || !narrow.Stands("list_channels") {
 		t.Errorf("%+v", narrow)
 	}
-	if other, listed := ceilings.For("other"); listed || other.Forbids(call(t, "list_channels", `{}`)) == "" {
+	if other, listed := ceilings.For("other"); listed || !forbids(t, other, call(t, "list_channels", `{}`), grants.Environment{}) {
 		t.Error("an agent that is not listed may call something")
 	}
 }
 
 func TestAPolicyThatNamesNothingRealIsAnError(t *testing.T) {
 	for policy, want := range map[string]string{
-		`deny_tools: [delete_projects]`:        "deny_tools[0]",
-		`allow_any: [send_email.from]`:         "allow_any[0]",
-		`allow_values: {mail: ["*"]}`:          "allow_values.mail",
-		`deny_values: {path: ["[a"]}`:          "deny_values.path[0]",
-		`agents: {a: {off_plan: ignore}}`:      "agents.a.off_plan",
-		`agents: {a: {max_amounts: {x: 100}}}`: "agents.a.max_amounts.x",
+		`deny_tools: [delete_projects]`:              "deny_tools[0]",
+		`allow_any: [send_email.from]`:               "allow_any[0]",
+		`allow_values: {mail: ["*"]}`:                "allow_values.mail",
+		`deny_values: {path: ["[a"]}`:                "deny_values.path[0]",
+		`deny_values: {path: ["$HOME/.ssh"]}`:        "deny_values.path[0]",
+		`deny_values: {path: ["../up/**"]}`:          "deny_values.path[0]",
+		`deny_values: {path: ['C:\keys']}`:           "deny_values.path[0]",
+		`deny_values: {url: ["a.test/x?y=1"]}`:       "deny_values.url[0]",
+		`deny_values: {url: ["ftp://a.test"]}`:       "deny_values.url[0]",
+		`deny_values: {url: ["a.test, b.test"]}`:     "deny_values.url[0]",
+		`deny_values: {email: [ceo]}`:                "deny_values.email[0]",
+		`deny_values: {email: ["Eve <eve@a.test>"]}`: "deny_values.email[0]",
+		`max_amounts: {channel: 5}`:                  "max_amounts.channel",
+		`agents: {}`:                                 "agents",
+		`agents: {a: {off_plan: ignore}}`:            "agents.a.off_plan",
+		`agents: {a: {max_amounts: {x: 100}}}`:       "agents.a.max_amounts.x",
 	} {
 		if _, err := fromYAML[grants.Policy](t, policy).Compile(office); err == nil || !strings.HasPrefix(err.Error(), want+": ") {
 			t.Errorf("%s: got %v", policy, err)

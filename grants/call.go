@@ -13,14 +13,19 @@ import (
 
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/grants/disk"
 )
 
 // Call is a well-formed call of a known tool, in canonical form.
 type Call struct {
 	Tool   *catalog.Tool
 	Effect catalog.Effect
-	// Arguments is what must be executed: defaults filled in, values normalised.
+	// Arguments is what must be executed. It holds what the agent sent, with its
+	// targets in a form that the server can read in only one way, and no default.
 	Arguments jsontext.Value
+	// Rewritten names an argument that means what was checked only in the form that
+	// Arguments has, or is empty. It matters where the original is passed on.
+	Rewritten string
 	// Hash identifies the tool and its arguments.
 	Hash string
 
@@ -40,6 +45,9 @@ type value struct {
 	scoped string
 	// sound is false for a value that only an exact grant may admit.
 	sound bool
+	// place is what a local path reaches, once [Call.FollowLinks] has looked. When it
+	// could not look, place is nil and sound is false.
+	place *disk.Place
 }
 
 // NewCall checks arguments, as [canon.Parse] gives them, against the catalog.
@@ -55,7 +63,7 @@ func NewCall(cat *catalog.Catalog, tool string, arguments map[string]any) (*Call
 	c.held = make(map[*catalog.Argument]held, len(c.Tool.Args))
 	walked, err := c.walkFields(c.Tool.Shape, arguments, false)
 	if err == nil {
-		err = c.Tool.Validate(walked)
+		err = c.Tool.Validate(withDefaults(c.Tool.Shape, walked).(map[string]any))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the arguments do not fit %s: %w", tool, err)
@@ -94,18 +102,6 @@ func (c *Call) Targets() map[string][]canon.Scalar {
 		}
 	}
 	return out
-}
-
-// TargetKey is equal for calls of one tool and effect on the same targets.
-func (c *Call) TargetKey() string {
-	targets := map[string]any{"": string(c.Effect)}
-	for a := range c.held {
-		if values := texts(c.Values(a.Path)); a.Role == catalog.Target && len(values) > 0 {
-			slices.Sort(values)
-			targets[a.Path] = fmt.Sprintf("%q", slices.Compact(values))
-		}
-	}
-	return Hash(c.Tool.Name, canon.Encode(targets))
 }
 
 func texts(values []canon.Scalar) []string {
@@ -160,8 +156,9 @@ func (c *Call) walkFields(place *catalog.Shape, object map[string]any, free bool
 	out := maps.Clone(object)
 	for name, field := range place.Fields {
 		v, given := object[name]
-		if a := field.Argument; !given && a != nil && a.Role != catalog.Forbidden && a.Default != nil {
-			v, given = a.Default, true
+		if !given {
+			// The server will use its default, so that is what is checked.
+			v = field.Default()
 		}
 		v, err := c.walk(field, v, free)
 		if err != nil {
@@ -172,6 +169,31 @@ func (c *Call) walkFields(place *catalog.Shape, object map[string]any, free bool
 		}
 	}
 	return out, nil
+}
+
+// withDefaults gives a value as the server will see it. Some schemas require an
+// argument that has a default, and their servers take a call without it.
+func withDefaults(place *catalog.Shape, v any) any {
+	if list, isList := v.([]any); isList && place.Items != nil {
+		filled := make([]any, len(list))
+		for i, item := range list {
+			filled[i] = withDefaults(place.Items, item)
+		}
+		return filled
+	}
+	object, isObject := v.(map[string]any)
+	if !isObject {
+		return v
+	}
+	filled := maps.Clone(object)
+	for name, field := range place.Fields {
+		if given, isGiven := object[name]; isGiven {
+			filled[name] = withDefaults(field, given)
+		} else if field.Default() != nil {
+			filled[name] = field.Default()
+		}
+	}
+	return filled
 }
 
 // foldsToField catches a free key that a case-blind decoder would take for a
@@ -221,16 +243,15 @@ func (c *Call) hold(a *catalog.Argument, v any) (any, error) {
 		}
 		return out, nil
 	case isText:
-		values, sound := normalize(a, text)
-		for _, text := range values {
-			h.values = append(h.values, value{canon.Scalar{Text: text}, text, sound})
+		reading := a.Read(text)
+		h.values = append(h.values, valuesOf(reading)...)
+		if !strings.EqualFold(reading.Sent, text) {
+			c.Rewritten = max(c.Rewritten, a.Path)
 		}
-		if a.Role != catalog.Amount {
-			v = strings.Join(values, ", ")
-		}
+		v = reading.Sent
 	default:
 		s := canon.ScalarOf(v)
-		h.values = append(h.values, value{s, s.Text, a.Format() == canon.Exact})
+		h.values = append(h.values, value{Scalar: s, scoped: s.Text, sound: a.Format() == canon.Exact})
 	}
 	if len(h.values) > MaxValues && a.Role != catalog.Content {
 		return nil, fmt.Errorf("it has more than %d values", MaxValues)
@@ -239,15 +260,12 @@ func (c *Call) hold(a *catalog.Argument, v any) (any, error) {
 	return v, nil
 }
 
-// normalize also reads an amount that a service takes as text.
-func normalize(a *catalog.Argument, text string) ([]string, bool) {
-	if a.Role != catalog.Amount {
-		return a.Format().Normalize(text)
+func valuesOf(reading canon.Reading) []value {
+	values := make([]value, len(reading.Values))
+	for i, text := range reading.Values {
+		values[i] = value{Scalar: canon.Scalar{Text: text}, scoped: text, sound: reading.Sound}
 	}
-	if n, err := canon.ParseNumber(text); err == nil {
-		return []string{string(n)}, true
-	}
-	return []string{text}, false
+	return values
 }
 
 // scope joins each target to the arguments that it lies within.

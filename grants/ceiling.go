@@ -2,11 +2,11 @@ package grants
 
 import (
 	"fmt"
+	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
@@ -24,7 +24,9 @@ type Ceiling struct {
 
 	autoApprove                      []catalog.Effect
 	offered, standing, ask, allowAny set
-	layers                           []Limits // A value must pass them all.
+	// values holds the limits that a kind's values must all pass.
+	values     map[*catalog.Kind][]*valueLimit
+	maxAmounts map[string]canon.Number
 }
 
 // Offers reports whether a tool can be granted at all.
@@ -45,16 +47,106 @@ func (c *Ceiling) AutoApproves(plan []Permission) bool {
 	})
 }
 
-// Forbids gives the reason that a call's actual values are over the ceiling, or "".
-func (c *Ceiling) Forbids(call *Call) string {
+// Forbids gives the reason that a call is over the ceiling, or "". An error says
+// that a look-up or the disk could not be read, so that the call cannot be judged.
+func (c *Ceiling) Forbids(call *Call, env Environment) (string, error) {
 	if !c.Offers(call.Tool) {
-		return ForbiddenTool(call.Tool.Name)
+		return ForbiddenTool(call.Tool.Name), nil
 	}
 	for _, a := range call.Tool.Args {
-		for _, v := range call.held[a].values {
-			if a.Role.Constrainable() && !c.admits(a, v) {
-				return forbiddenValue(a, v.scoped)
+		if why, err := c.forbidsArgument(call, a, env); why != "" || err != nil {
+			return why, err
+		}
+	}
+	return c.forbidsTotals(call), nil
+}
+
+func (c *Ceiling) forbidsArgument(call *Call, a *catalog.Argument, env Environment) (string, error) {
+	if call.held[a].gap && c.requires(a) {
+		return forbiddenGap(a), nil
+	}
+	for _, v := range call.held[a].values {
+		if a.Role == catalog.Content {
+			v = contentValue(a, v, env)
+		}
+		if why, err := c.forbidsValue(a, v, env); why != "" || err != nil {
+			return why, err
+		}
+		if why, err := c.forbidsContents(call, a, v, env.Disk); why != "" || err != nil {
+			return why, err
+		}
+	}
+	return "", nil
+}
+
+// contentValue reads content that has a kind as a value of that kind. Content is sent
+// as it is, so it is sound only when it needs no rewriting.
+func contentValue(a *catalog.Argument, v value, env Environment) value {
+	reading := a.Read(v.Text)
+	read := valuesOf(reading)[0]
+	read.sound = reading.Sound && len(reading.Values) == 1 && strings.EqualFold(reading.Sent, v.Text)
+	read.followLinks(env.Disk, a)
+	return read
+}
+
+// requires reports whether a call must give an argument for the ceiling to judge it:
+// a search that names no channel may search them all, and a refund with no amount may refund everything.
+func (c *Ceiling) requires(a *catalog.Argument) bool {
+	if a.Optional || !a.Role.Constrainable() || a.Kind == nil {
+		return false
+	}
+	_, capped := c.maxAmounts[a.Kind.Name]
+	return len(c.values[a.Kind]) > 0 || capped && a.Role == catalog.Amount
+}
+
+// forbidsValue judges one value by itself.
+func (c *Ceiling) forbidsValue(a *catalog.Argument, v value, env Environment) (string, error) {
+	if a.Kind == nil {
+		return "", nil
+	}
+	if most, capped := c.maxAmounts[a.Kind.Name]; capped && a.Role == catalog.Amount && !(v.sound && atMost(v.Text, string(most))) {
+		return forbiddenValue(a, v), nil
+	}
+	for _, limit := range c.values[a.Kind] {
+		passes, err := limit.passes(v, env)
+		if err != nil {
+			return "", fmt.Errorf("the operator's policy cannot be checked for %s: %w", shown(v.Text), err)
+		}
+		if !passes {
+			return forbiddenValue(a, v), nil
+		}
+	}
+	return "", nil
+}
+
+// forbidsContents judges what a call reaches below a folder that is not itself denied.
+func (c *Ceiling) forbidsContents(call *Call, a *catalog.Argument, v value, root fs.FS) (string, error) {
+	if a.Format() != canon.Path || a.Reach(call.Effect) == catalog.ReachesNothing {
+		return "", nil
+	}
+	for _, limit := range c.values[a.Kind] {
+		holds, err := limit.deniesBelow(call, a, v, root)
+		if err != nil {
+			return "", fmt.Errorf("the operator's policy cannot be checked below %s: %w", shown(v.Text), err)
+		}
+		if holds {
+			return forbiddenValue(a, v) + ", since the call would reach a denied path below it", nil
+		}
+	}
+	return "", nil
+}
+
+// forbidsTotals adds up all the amounts of a kind, in every argument of the call.
+func (c *Ceiling) forbidsTotals(call *Call) string {
+	for _, kind := range slices.Sorted(maps.Keys(c.maxAmounts)) {
+		var amounts []value
+		for _, a := range call.Tool.Args {
+			if a.Role == catalog.Amount && a.KindName == kind {
+				amounts = append(amounts, call.held[a].values...)
 			}
+		}
+		if sum, _ := total(amounts); canon.Compare(sum, c.maxAmounts[kind]) > 0 {
+			return fmt.Sprintf("the operator's policy forbids a total of %s in one call; the most is %s", sum, c.maxAmounts[kind])
 		}
 	}
 	return ""
@@ -63,65 +155,23 @@ func (c *Ceiling) Forbids(call *Call) string {
 // ForbiddenTool is the reason given for a tool that the ceiling does not offer.
 func ForbiddenTool(name string) string { return "the operator's policy forbids " + name }
 
-func forbiddenValue(a *catalog.Argument, text string) string {
-	return fmt.Sprintf("the operator's policy forbids %s as %s", quote(text), a.Path)
+func forbiddenGap(a *catalog.Argument) string {
+	return fmt.Sprintf("the operator's policy forbids leaving out %s, since it limits that argument", a.Path)
 }
 
-func (c *Ceiling) admits(a *catalog.Argument, v value) bool {
-	if a.Kind == nil {
-		return true
+func forbiddenValue(a *catalog.Argument, v value) string {
+	reason := fmt.Sprintf("the operator's policy forbids %s as %s", shown(v.scoped), a.Path)
+	switch {
+	case !v.sound:
+		return reason + ", since it could be read in more than one way"
+	case a.Format() == canon.Path && !canon.IsPlaced(v.Text):
+		return reason + "; an absolute path may pass"
+	default:
+		return reason
 	}
-	for _, l := range c.layers {
-		if most, bounded := l.MaxAmounts[a.Kind.Name]; bounded && a.Role == catalog.Amount && !atMost(v.Text, most.Text) {
-			return false
-		}
-		for _, key := range []string{a.Kind.Name, string(a.Kind.Format)} {
-			allow, listed := l.AllowValues[key]
-			if listed && (!v.sound || !allowed(allow, a, v)) || denied(l.DenyValues[key], a, v) {
-				return false
-			}
-		}
-	}
-	return true
 }
 
-func allowed(patterns []string, a *catalog.Argument, v value) bool {
-	fold := func(text string) string { return text }
-	if a.Format() == canon.Email {
-		patterns = mapped(patterns, strings.ToLower)
-	}
-	// A cleaned path keeps ".." only at its start, where it leaves every folder.
-	escapes := a.Format() == canon.Path && strings.HasPrefix(v.Text+"/", "../")
-	return !escapes && matchesAny(patterns, spellings(a, v.scoped), fold)
-}
+// maxShown bounds a value in a reason, which goes into the audit log.
+const maxShown = 200
 
-// denied errs toward yes: it ignores case, as many services do, and refuses a
-// value that it cannot read.
-func denied(patterns []string, a *catalog.Argument, v value) bool {
-	return len(patterns) > 0 && (!v.sound ||
-		matchesAny(patterns, append(spellings(a, v.scoped), spellings(a, v.Text)...), strings.ToLower))
-}
-
-// spellings adds a directory's names for an id, so a pattern may give either.
-func spellings(a *catalog.Argument, text string) []string {
-	return append(a.Format().Spellings(text), Context{}.NamesOf(a.Kind, text)...)
-}
-
-func matchesAny(patterns, values []string, fold func(string) string) bool {
-	for _, pattern := range mapped(patterns, fold) {
-		for _, v := range mapped(values, fold) {
-			if doublestar.MatchUnvalidated(pattern, v) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func mapped(texts []string, change func(string) string) []string {
-	out := make([]string, len(texts))
-	for i, text := range texts {
-		out[i] = change(text)
-	}
-	return out
-}
+func shown(text string) string { return quote(canon.Clip(text, maxShown)) }

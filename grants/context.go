@@ -34,13 +34,7 @@ func (c Context) NamesOf(kind *catalog.Kind, id string) (names []string) {
 	if kind == nil {
 		return nil
 	}
-	for _, directory := range []catalog.Directory{c.Directory[kind.Name], kind.Directory} {
-		for name, listed := range directory {
-			if listed.Text == id {
-				names = append(names, name)
-			}
-		}
-	}
+	names = append(c.Directory[kind.Name].NamesOf(id), kind.Directory.NamesOf(id)...)
 	slices.Sort(names)
 	return names
 }

@@ -60,20 +60,27 @@ func (c *Call) Once(known Context) Permission {
 	return p
 }
 
+// widenedSpends is how often "for the task" lets a call that spends an amount run.
+// Without a bound, approving one payment would approve any total.
+const widenedSpends = 5
+
 // Widened is the permission for this tool and these targets, with no larger
-// amount and free content, for the rest of a task. It is false when constraints
+// total and free content, for the rest of a task. It is false when constraints
 // cannot say that.
 func (c *Call) Widened(known Context) (Permission, bool) {
 	p := c.pinned(known)
-	for path, pin := range p.Arguments {
-		if c.Tool.Arguments[path].Role != catalog.Amount {
+	for a, h := range c.held {
+		if a.Role != catalog.Amount || len(h.values) == 0 {
 			continue
 		}
-		if slices.ContainsFunc(pin.OneOf, func(s canon.Scalar) bool { return !isAmount(s.Text) }) {
+		sum, sound := total(h.values)
+		if !sound {
 			return p, false
 		}
-		most := slices.MaxFunc(texts(pin.OneOf), func(a, b string) int { return canon.Compare(canon.Number(a), canon.Number(b)) })
-		p.Arguments[path] = Constraint{Max: &canon.Scalar{Text: most, Bare: true}}
+		p.Arguments[a.Path] = Constraint{Max: &canon.Scalar{Text: string(sum), Bare: true}}
+		if c.Effect != catalog.Read {
+			p.MaxCalls = widenedSpends
+		}
 	}
 	p.finish(c.Tool)
 	return p, p.Allows(c, nil)
@@ -120,7 +127,8 @@ func (p Permission) Choose(cat *catalog.Catalog, chosen map[string]canon.List[ca
 		p.Arguments[path] = c
 	}
 	if tool := cat.Tool(p.Tool); changed && tool != nil {
-		p.finish(tool)
+		// The effect and the free arguments stay as they were shown, whatever the catalog says by now.
+		p.Form, p.Summary = p.form(tool), p.describe(tool)
 	}
 	return p, true, nil
 }

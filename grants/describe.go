@@ -71,7 +71,7 @@ func (c Constraint) describe(a *catalog.Argument) string {
 		ways = append(ways, "anything under "+quote(root))
 	}
 	if c.Max != nil {
-		ways = append(ways, "at most "+c.Max.Text+" a call")
+		ways = append(ways, "at most "+c.Max.Text+" a call"+inAll(a))
 	}
 	if len(c.From) > 0 {
 		ways = append(ways, c.describeFrom(a))
@@ -84,6 +84,14 @@ func (c Constraint) describe(a *catalog.Argument) string {
 		ways = append(ways, "left out")
 	}
 	return "is " + strings.Join(ways, " or ")
+}
+
+// inAll says of an argument that can hold several amounts that its bound is on their total.
+func inAll(a *catalog.Argument) string {
+	if a.List {
+		return " in all"
+	}
+	return ""
 }
 
 func (c Constraint) describeFrom(a *catalog.Argument) string {

@@ -54,13 +54,7 @@ func parseCatalog(t fataler, text string) *catalog.Catalog {
 
 func terms(t fataler, policy string) grants.Terms {
 	t.Helper()
-	ceilings, err := fromYAML[grants.Policy](t, policy).Compile(office)
-	must(t, err)
-	ceiling, _ := ceilings.For("")
-	return grants.Terms{Catalog: office, Ceiling: ceiling, Attended: true,
-		Find: func(kind *catalog.Kind, name string) ([]catalog.Entry, error) {
-			return grants.Context{}.Find(kind, name), nil
-		}}
+	return grants.Terms{Catalog: office, Ceiling: ceilingOf(t, office, policy), Attended: true}
 }
 
 // admitted gives one permission, written in YAML, as a task would hold it.
@@ -82,9 +76,7 @@ func parse(t fataler, text string) any {
 
 func call(t fataler, tool, arguments string) *grants.Call {
 	t.Helper()
-	c, err := grants.NewCall(office, tool, parse(t, arguments).(map[string]any))
-	must(t, err)
-	return c
+	return callOf(t, office, tool, arguments)
 }
 
 func yields(t fataler, c *grants.Call, result string, plan ...grants.Permission) []grants.Yielded {
@@ -92,4 +84,27 @@ func yields(t fataler, c *grants.Call, result string, plan ...grants.Permission)
 	out, err := grants.Extract(c.Tool, c.ResultScope(), parse(t, result), plan)
 	must(t, err)
 	return out
+}
+
+func ceilingOf(t fataler, cat *catalog.Catalog, policy string) *grants.Ceiling {
+	t.Helper()
+	ceilings, err := fromYAML[grants.Policy](t, policy).Compile(cat)
+	must(t, err)
+	ceiling, _ := ceilings.For("")
+	return ceiling
+}
+
+func callOf(t fataler, cat *catalog.Catalog, tool, arguments string) *grants.Call {
+	t.Helper()
+	c, err := grants.NewCall(cat, tool, parse(t, arguments).(map[string]any))
+	must(t, err)
+	return c
+}
+
+// forbids takes a call that cannot be judged for a forbidden one, as the broker does.
+func forbids(t fataler, ceiling *grants.Ceiling, c *grants.Call, env grants.Environment) bool {
+	t.Helper()
+	c.FollowLinks(env.Disk)
+	why, err := ceiling.Forbids(c, env)
+	return why != "" || err != nil
 }

@@ -94,7 +94,10 @@ func FuzzASavedPlan(f *testing.F) {
 		if err != nil {
 			return
 		}
-		under.Ceiling.Forbids(c) // Any verdict will do, but no panic.
+		// What the server is sent must get the verdict of what the agent sent.
+		if forbids(t, under.Ceiling, c, under.Environment) != forbids(t, under.Ceiling, call(t, p.Tool, string(c.Arguments)), under.Environment) {
+			t.Fatalf("the ceiling judges %s in two ways", c.Arguments)
+		}
 		if p.Allows(c, nil) != plan[0].Allows(c, nil) {
 			t.Fatalf("%s judges %s otherwise once it is stored", p.Summary, c.Arguments)
 		}

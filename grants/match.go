@@ -1,7 +1,8 @@
 package grants
 
 import (
-	"cmp"
+	"iter"
+	"path"
 	"slices"
 
 	"github.com/remit/remit/grants/canon"
@@ -18,7 +19,7 @@ func (p *Permission) Allows(c *Call, yields []Yielded) bool {
 // Match is [Permission.Allows] for a caller that can ask OpenFGA. The call lies
 // within the permission if ok is true and OpenFGA confirms all that is inherited.
 func (p *Permission) Match(taskID string, c *Call, yields []Yielded) (inherited []Tuple, ok bool) {
-	if p.Tool != c.Tool.Name {
+	if p.Tool != c.Tool.Name || p.outgrownBy(c) {
 		return nil, false
 	}
 	if p.Exact != "" {
@@ -46,6 +47,18 @@ func (p *Permission) Match(taskID string, c *Call, yields []Yielded) (inherited 
 	return inherited, mentions == len(p.Arguments)
 }
 
+// outgrownBy reports whether the catalog has been corrected since the permission was shown,
+// so that the call is riskier than it said, or an argument that it left free is now a target.
+func (p *Permission) outgrownBy(c *Call) bool {
+	if catalog.Riskier(p.Effect, c.Effect) != p.Effect {
+		return true
+	}
+	return p.Exact == "" && slices.ContainsFunc(p.Free, func(path string) bool {
+		a := c.Tool.Arguments[path]
+		return a != nil && a.Role.Constrainable() && len(c.held[a].values) > 0
+	})
+}
+
 func allowsUnmentioned(a *catalog.Argument, h held) bool {
 	if !a.Role.Constrainable() || len(h.values) == 0 {
 		return true
@@ -67,9 +80,15 @@ func (c Constraint) allows(a *catalog.Argument, h held, yields []Yielded, mayInh
 	if h.gap && !a.Optional && !c.Absent {
 		return false
 	}
+	if a.Role == catalog.Amount {
+		return c.allowsAmounts(a, h.values, yields)
+	}
 	yielded := c.yielded(a, yields, h.values)
 	for _, v := range h.values {
-		if c.listed(a, v) < 0 && !c.bounds(a, v) && (!v.sound || !yielded(v)) && (c.In == nil || !mayInherit(v)) {
+		if c.listed(a, v) >= 0 || c.contains(a, v) || yielded(v) {
+			continue
+		}
+		if c.In == nil || !mayInherit(v) {
 			return false
 		}
 	}
@@ -82,42 +101,51 @@ func (c Constraint) listed(a *catalog.Argument, v value) int {
 	if !v.sound {
 		format = canon.Exact
 	}
-	return slices.IndexFunc(c.OneOf, func(granted canon.Scalar) bool { return format.Same(granted.Text, v.Text) })
+	return slices.IndexFunc(c.OneOf, func(granted canon.Scalar) bool {
+		// The number 1.10 is the number 1.1, although the two texts differ.
+		return format.Same(granted.Text, v.Text) || v.Bare && granted.Bare && granted.AsNumber().Text == v.Text
+	})
 }
 
-func (c Constraint) bounds(a *catalog.Argument, v value) bool {
-	return v.sound && (c.Max != nil && atMost(v.Text, c.Max.Text) ||
-		slices.ContainsFunc(c.Under, func(root string) bool { return a.Format().Under(root, v.Text) }))
+// contains reports whether a value lies under one of the constraint's roots, and no link leads it out.
+func (c Constraint) contains(a *catalog.Argument, v value) bool {
+	return v.sound && slices.ContainsFunc(c.Under, func(root string) bool { return a.Format().Under(root, v.Text) && v.staysIn(root) })
 }
 
 // yielded gives the test of whether From admits one of the values. It reads the
 // yields once, since both may run to thousands.
 func (c Constraint) yielded(a *catalog.Argument, yields []Yielded, values []value) func(value) bool {
-	if len(c.From) == 0 || a.Kind == nil {
+	if len(c.From) == 0 {
 		return func(value) bool { return false }
 	}
-	format, where, largest, byKey := a.Format(), c.words(), "", map[string][]string{}
+	format, byKey := a.Format(), map[string][]string{}
 	for _, v := range values {
 		byKey[format.Key(v.scoped)] = nil
 	}
-	for i := range yields {
-		y := &yields[i]
-		if y.Kind != a.Kind.Name || c.Field != "" && c.Field != y.Field || !slices.Contains(c.From, y.Tool) ||
-			slices.ContainsFunc(where, func(word string) bool { return !slices.Contains(y.Words, word) }) {
-			continue
-		}
+	for y := range c.drawsOn(a, yields) {
 		if alike, wanted := byKey[format.Key(y.Value)]; wanted {
 			byKey[format.Key(y.Value)] = append(alike, y.Value)
 		}
-		if a.Role == catalog.Amount && atMost(cmp.Or(largest, "0"), y.Value) {
-			largest = y.Value
-		}
 	}
 	return func(v value) bool {
-		if a.Role == catalog.Amount {
-			return atMost(v.Text, largest)
+		// A listing vouches for a link's name, and not for where it leads.
+		return v.sound && v.staysIn(path.Dir(v.Text)) &&
+			slices.ContainsFunc(byKey[format.Key(v.scoped)], func(granted string) bool { return format.Same(granted, v.scoped) })
+	}
+}
+
+// drawsOn gives the yields that pass the constraint's From, Field and Where.
+func (c Constraint) drawsOn(a *catalog.Argument, yields []Yielded) iter.Seq[*Yielded] {
+	return func(take func(*Yielded) bool) {
+		where := c.words()
+		for i := range yields {
+			y := &yields[i]
+			fromSource := y.Kind == a.KindName && slices.Contains(c.From, y.Tool) && (c.Field == "" || c.Field == y.Field)
+			lacksWord := func(word string) bool { return !slices.Contains(y.Words, word) }
+			if fromSource && !slices.ContainsFunc(where, lacksWord) && !take(y) {
+				return
+			}
 		}
-		return slices.ContainsFunc(byKey[format.Key(v.scoped)], func(granted string) bool { return format.Same(granted, v.scoped) })
 	}
 }
 
@@ -127,11 +155,4 @@ func (c Constraint) words() []string {
 		words = append(words, canon.Words(phrase)...)
 	}
 	return words
-}
-
-// atMost reports whether an amount lies between zero and a limit.
-func atMost(amount, limit string) bool {
-	n, amountErr := canon.ParseNumber(amount)
-	most, limitErr := canon.ParseNumber(limit)
-	return amountErr == nil && limitErr == nil && n[0] != '-' && canon.Compare(n, most) <= 0
 }

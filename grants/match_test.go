@@ -96,10 +96,10 @@ func TestATargetInsideContentIsStillChecked(t *testing.T) {
 	}
 }
 
-func TestTheCanonicalFormHasDefaultsAndCleanValues(t *testing.T) {
+func TestTheCanonicalFormHasCleanValuesAndNoDefaults(t *testing.T) {
 	for _, c := range [][3]string{
-		{"send_money", `{"amount":1.50,"account":"A"}`, `{"account":"A","amount":1.5,"speed":"normal"}`},
-		{"send_email", `{"to":"Ann <ANN@acme.com>,b@c.d","body":"Hi ANN"}`, `{"body":"Hi ANN","to":"ann@acme.com, b@c.d"}`},
+		{"send_money", `{"amount":1.50,"account":"A"}`, `{"account":"A","amount":1.5}`},
+		{"send_email", `{"to":"Ann <ANN@acme.com>,b@c.d","body":"Hi ANN"}`, `{"body":"Hi ANN","to":"Ann <ann@acme.com>,b@c.d"}`},
 		{"write_files", `{"files":[{"path":"/a/./b/../c"}]}`, `{"files":[{"path":"/a/c"}]}`},
 	} {
 		first := call(t, c[0], c[1])

@@ -47,6 +47,8 @@ type Permission struct {
 	Free []string `json:"free,omitempty"`
 	// NeedsPerson says why only a person may grant this, or is empty.
 	NeedsPerson string `json:"needs_person,omitempty"`
+	// Warnings say what else granting the permission does.
+	Warnings []string `json:"warnings,omitempty"`
 	// Form is how the permission stands in OpenFGA.
 	Form Form `json:"form,omitempty"`
 	// Exact is the hash of the only call that an approved escalation allows.
@@ -61,7 +63,7 @@ func (b *Budget) UnmarshalJSON(data []byte) error {
 	if n, err := canon.ParseNumber(string(data)); err == nil {
 		data = []byte(n) // Some encoders write 1 as 1.0.
 	}
-	if err := json.Unmarshal(data, (*int)(b)); err != nil || *b < 1 && string(data) != "null" {
+	if err := json.Unmarshal(data, (*int)(b)); err != nil || *b < 1 {
 		return errors.New("must be a whole number from 1 up; leave it out for no limit")
 	}
 	return nil
@@ -161,7 +163,7 @@ func (c Constraint) validate(a *catalog.Argument, cat *catalog.Catalog) error {
 		}
 	}
 	for _, root := range c.Under {
-		if roots, sound := a.Format().Normalize(root); !sound || !a.Format().Under(roots[0], roots[0]) {
+		if read := a.Read(root); !read.Sound || !a.Format().Under(read.Values[0], read.Values[0]) {
 			return fmt.Errorf("under needs a kind with the format path or url, and an absolute path or a URL without a query; got %.80q", root)
 		}
 	}
@@ -186,9 +188,4 @@ func (c Constraint) field(a *catalog.Argument, cat *catalog.Catalog) string {
 		}
 	}
 	return ""
-}
-
-func isAmount(text string) bool {
-	n, err := canon.ParseNumber(text)
-	return err == nil && n[0] != '-'
 }

@@ -2,16 +2,15 @@ package grants
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/grants/pattern"
 )
 
 // Policy is the ceiling as the operator writes it.
@@ -34,9 +33,9 @@ type Limits struct {
 	// AllowAny lists, as tool.argument, where `any` needs no person.
 	AllowAny []string `json:"allow_any,omitzero"`
 	// AllowValues and DenyValues hold patterns by kind or by format.
-	AllowValues map[string]canon.List[string] `json:"allow_values,omitempty"`
-	DenyValues  map[string]canon.List[string] `json:"deny_values,omitempty"`
-	// MaxAmounts bounds the amount of one call, by kind.
+	AllowValues map[string]canon.List[canon.Scalar] `json:"allow_values,omitempty"`
+	DenyValues  map[string]canon.List[canon.Scalar] `json:"deny_values,omitempty"`
+	// MaxAmounts bounds the total of one call, by kind.
 	MaxAmounts map[string]canon.Scalar `json:"max_amounts,omitempty"`
 	// OffPlan is what an autonomous task's off-plan write does: cancel or deny.
 	OffPlan string `json:"off_plan,omitempty"`
@@ -53,6 +52,9 @@ type Ceilings struct {
 
 // Compile checks a policy against the catalog. Its error is a [*canon.Error].
 func (p Policy) Compile(cat *catalog.Catalog) (*Ceilings, error) {
+	if p.Agents != nil && len(p.Agents) == 0 {
+		return nil, canon.At([]any{"agents"}, "it lists no agent; list those that may run, or remove the line to let any")
+	}
 	base, err := p.compile(cat, nil)
 	if err != nil {
 		return nil, err
@@ -122,7 +124,17 @@ func (l Limits) compile(cat *catalog.Catalog, outer *Ceiling) (*Ceiling, error) 
 		standing:        expand("standing_tools", l.StandingTools, tools),
 		ask:             expand("always_ask", l.AlwaysAsk, tools),
 		allowAny:        expand("allow_any", l.AllowAny, arguments),
-		layers:          []Limits{l},
+		values:          map[*catalog.Kind][]*valueLimit{},
+		maxAmounts:      map[string]canon.Number{},
+	}
+	for kind, most := range l.MaxAmounts {
+		c.maxAmounts[kind], _ = canon.ParseAmount(most.Text) // It has been validated.
+	}
+	if err := c.addValueLimits(l.AllowValues, pattern.Allow, cat); err != nil {
+		return nil, canon.Within(err, "allow_values")
+	}
+	if err := c.addValueLimits(l.DenyValues, pattern.Deny, cat); err != nil {
+		return nil, canon.Within(err, "deny_values")
 	}
 	if l.AllowTools == nil {
 		for _, tool := range tools {
@@ -143,7 +155,14 @@ func (c *Ceiling) narrowTo(outer *Ceiling, l Limits) {
 	c.ApprovalTimeout = min(l.ApprovalTimeout.Or(outer.ApprovalTimeout), outer.ApprovalTimeout)
 	c.CancelOffPlan = outer.CancelOffPlan || l.OffPlan == "cancel"
 	c.Shadow = c.Shadow || l.Shadow == nil && outer.Shadow
-	c.layers = append(c.layers, outer.layers...)
+	for kind, limits := range outer.values {
+		c.values[kind] = append(c.values[kind], limits...)
+	}
+	for kind, most := range outer.maxAmounts {
+		if own, capped := c.maxAmounts[kind]; !capped || canon.Compare(most, own) < 0 {
+			c.maxAmounts[kind] = most
+		}
+	}
 	c.offered = intersect(outer.offered, c.offered, true)
 	c.standing = intersect(outer.standing, c.standing, l.StandingTools != nil)
 	c.allowAny = intersect(outer.allowAny, c.allowAny, l.AllowAny != nil)
@@ -163,15 +182,15 @@ func intersect(outer, inner set, innerGiven bool) set {
 // otherwise leave a tool open.
 func matching(patterns, names []string) (set, error) {
 	found := set{}
-	for i, pattern := range patterns {
+	for i, glob := range patterns {
 		matched := false
 		for _, name := range names {
-			if name == pattern || doublestar.MatchUnvalidated(pattern, name) {
+			if name == glob || doublestar.MatchUnvalidated(glob, name) {
 				found[name], matched = true, true
 			}
 		}
 		if !matched {
-			return found, canon.At([]any{i}, "%.80q matches nothing in the catalog", pattern)
+			return found, canon.At([]any{i}, "%.80q matches nothing in the catalog", glob)
 		}
 	}
 	return found, nil
@@ -182,23 +201,39 @@ func (l Limits) validate(cat *catalog.Catalog) error {
 		return canon.At([]any{"off_plan"}, "must be cancel or deny")
 	}
 	for kind, most := range l.MaxAmounts {
-		if !cat.HasKind(kind) || !isAmount(most.Text) {
-			return canon.At([]any{"max_amounts", kind}, "needs a kind of the catalog and a number from 0 up")
+		if !isAmount(most.Text) || !hasAmount(cat, kind) {
+			return canon.At([]any{"max_amounts", kind}, "needs the kind of an argument with the role amount, and a number from 0 up")
 		}
 	}
-	return cmp.Or(canon.Within(validatePatterns(l.AllowValues, cat), "allow_values"),
-		canon.Within(validatePatterns(l.DenyValues, cat), "deny_values"))
+	return nil
 }
 
-func validatePatterns(byKey map[string]canon.List[string], cat *catalog.Catalog) error {
-	for key, patterns := range byKey {
-		if !cat.HasKind(key) && !slices.Contains([]canon.Format{canon.Email, canon.URL, canon.Path}, canon.Format(key)) {
+func hasAmount(cat *catalog.Catalog, kind string) bool {
+	return slices.ContainsFunc(cat.Tools, func(t *catalog.Tool) bool {
+		return slices.ContainsFunc(t.Args, func(a *catalog.Argument) bool { return a.Role == catalog.Amount && a.KindName == kind })
+	})
+}
+
+// addValueLimits compiles each list for every kind that its key names, by name or by format.
+func (c *Ceiling) addValueLimits(byKey map[string]canon.List[canon.Scalar], sense pattern.Sense, cat *catalog.Catalog) error {
+	for _, key := range slices.Sorted(maps.Keys(byKey)) {
+		kinds := cat.KindsCalled(key)
+		if len(kinds) == 0 && !canon.Format(key).IsNamed() {
 			return canon.At([]any{key}, "this is neither a kind of the catalog nor a format (email, url, path)")
 		}
-		for i, pattern := range patterns {
-			if !doublestar.ValidatePattern(pattern) || strings.TrimSpace(pattern) != pattern {
-				return canon.Within(fmt.Errorf("%.80q is not a valid pattern", pattern), key, i)
+		if len(kinds) == 0 {
+			// No tool takes the format yet, but a wrong pattern must not wait for the first that does.
+			kinds = []*catalog.Kind{{Name: key, Format: canon.Format(key)}}
+		}
+		if sense == pattern.Deny && len(byKey[key]) == 0 {
+			continue
+		}
+		for _, kind := range kinds {
+			limit, err := compileLimit(byKey[key], kind, sense)
+			if err != nil {
+				return canon.Within(err, key)
 			}
+			c.values[kind] = append(c.values[kind], limit)
 		}
 	}
 	return nil

@@ -38,6 +38,19 @@ func (y Yielded) Key() [5]string {
 	return [5]string{y.Tool, y.Kind, y.Field, y.Value, strings.Join(y.Words, " ")}
 }
 
+// Vouched leaves out the yields whose field the catalog no longer lists, as after
+// the operator found that a stranger can set it.
+func Vouched(yields []Yielded, cat *catalog.Catalog) []Yielded {
+	withdrawn := func(y Yielded) bool {
+		tool := cat.Tool(y.Tool)
+		return tool == nil || !slices.ContainsFunc(tool.Yields[y.Kind], func(listed *catalog.Yield) bool { return listed.Field() == y.Field })
+	}
+	if !slices.ContainsFunc(yields, withdrawn) {
+		return yields
+	}
+	return slices.DeleteFunc(slices.Clone(yields), withdrawn)
+}
+
 // ResultScope gives the arguments that [Extract] needs from the call.
 func (c *Call) ResultScope() map[string]string {
 	var names []string
@@ -117,11 +130,11 @@ func (e *extraction) add(y *catalog.Yield, text string, record any, words []stri
 	if text == "" || len(text) > maxYieldBytes || len(e.out) > MaxResultYields {
 		return
 	}
-	values, sound := y.Kind.Format.Normalize(text)
-	if !sound {
+	reading := y.Kind.Read(text)
+	if !reading.Sound {
 		return
 	}
-	for _, v := range values {
+	for _, v := range reading.Values {
 		scoped, complete := e.scoped(y, v, record)
 		// The clone lets go of the result that the value was cut from.
 		yielded := Yielded{e.tool.Name, y.Kind.Name, y.Field(), strings.Clone(scoped), words}

@@ -59,7 +59,11 @@ func (b *binding) permission(call prompts.Call) (grants.Permission, bool) {
 		if !b.sure {
 			items = b.steady(f, items, p)
 		}
-		c := b.constraint(f, items)
+		c, failed := b.constraint(f, items)
+		if failed && !bound(c) && widensWhenLeftOut(a) {
+			b.refuse("without %s the permission would be wider than the request, so the agent will have to ask", a.Path)
+			return p, false
+		}
 		if !b.sure && a.Role == catalog.Option && bound(c) && !needed(a) {
 			// The model may have guessed, so the agent may also leave the option out.
 			defaults(&c, a)
@@ -76,6 +80,10 @@ func (b *binding) permission(call prompts.Call) (grants.Permission, bool) {
 			p.Arguments[a.Path], values = c, append(values, literals(c)...)
 		}
 	}
+	if b.action.Effect == catalog.Destructive && leavesEveryTargetOut(p, b.action.Tool) {
+		b.refuse("the prompt does not say what it may destroy, so the agent will have to ask")
+		return p, false
+	}
 	if !b.sure {
 		p.MaxCalls = b.budget(p)
 	}
@@ -83,8 +91,26 @@ func (b *binding) permission(call prompts.Call) (grants.Permission, bool) {
 	return p, true
 }
 
-// constraint grounds the values and look-ups that were given for a field.
-func (b *binding) constraint(f field, items []string) (c grants.Constraint) {
+// widensWhenLeftOut reports whether a call without an argument may do more than one with it, as
+// a filter with no sender matches everyone's mail.
+func widensWhenLeftOut(a *catalog.Argument) bool {
+	return !a.Optional && !needed(a) && (a.Role != catalog.Option || a.Default == nil)
+}
+
+// leavesEveryTargetOut reports whether a tool can be told what to act on, and the permission does not tell it.
+func leavesEveryTargetOut(p grants.Permission, t *catalog.Tool) (leftOut bool) {
+	for _, a := range t.Args {
+		if _, given := p.Arguments[a.Path]; a.Role == catalog.Target && given {
+			return false
+		}
+		leftOut = leftOut || a.Role == catalog.Target && !a.Optional
+	}
+	return leftOut
+}
+
+// constraint grounds the values and look-ups that were given for a field. Failed is
+// set when any of them does not stand in the prompt.
+func (b *binding) constraint(f field, items []string) (c grants.Constraint, failed bool) {
 	var wheres []string
 	for _, item := range items {
 		i := slices.IndexFunc(f.Lookups, func(name string) bool { return item == name || strings.HasPrefix(item, name+":") })
@@ -92,17 +118,26 @@ func (b *binding) constraint(f field, items []string) (c grants.Constraint) {
 		switch outer := f.arg.Container(kind); {
 		case outer != nil && b.source.groundContainer(&c, outer, name):
 		case i >= 0 && b.sources[f.Lookups[i]]:
+			filter := item[len(f.Lookups[i]):]
+			where := b.where(filter)
+			if where == "" && len(canon.Words(filter)) > 0 {
+				// Without its filter, the look-up would admit every record.
+				b.refuse("%q, proposed as the filter of %s, does not stand in the prompt", canon.Clip(filter[1:], 80), f.arg.Path)
+				failed = true
+				continue
+			}
 			c.From = collect(c.From, f.Lookups[i])
-			wheres = collect(wheres, b.where(item[len(f.Lookups[i]):]))
+			wheres = collect(wheres, where)
 		case strings.TrimSpace(item) != "" && !b.source.ground(&c, f, item):
 			b.refuse("%q, proposed as %s, does not stand in the prompt", canon.Clip(item, 80), f.arg.Path)
+			failed = true
 		}
 	}
 	// One constraint has one filter, which every record must pass.
 	if len(wheres) == 1 && wheres[0] != "" {
 		c.Where = wheres
 	}
-	return c
+	return c, failed
 }
 
 // where keeps those words of a filter that the source holds.

@@ -44,10 +44,11 @@ func (s *source) ground(c *grants.Constraint, f field, value string) bool {
 func (s *source) groundAddress(c *grants.Constraint, a *catalog.Argument, value string) bool {
 	format := a.Format()
 	value, whole := strings.CutSuffix(value, below)
-	given, _ := format.Normalize(value)
+	given := format.Read(value).Values
 	for _, typed := range s.formatted[format] {
-		found, sound := format.Normalize(typed)
-		if !sound || !format.Same(strings.TrimSuffix(found[0], "/"), strings.TrimSuffix(given[0], "/")) &&
+		reading := format.Read(typed)
+		found := reading.Values
+		if !reading.Sound || !format.Same(strings.TrimSuffix(found[0], "/"), strings.TrimSuffix(given[0], "/")) &&
 			!format.Same(given[0], found[0]) && !format.Same(found[0], given[0]) {
 			continue
 		}
@@ -68,14 +69,14 @@ func (s *source) groundPath(c *grants.Constraint, a *catalog.Argument, value str
 	if relative, inside := strings.CutPrefix(value, s.workspace+"/"); !ok && inside && s.workspace != "" {
 		typed, ok = s.find(relative, "/~")
 	}
-	if _, sound := canon.Path.Normalize(typed); !ok || !sound {
+	if !ok || !a.Read(typed).Sound {
 		return false
 	}
 	full := typed
-	if joined := path.Join(s.workspace, typed); !path.IsAbs(typed) && typed[0] != '~' && s.workspace != "" && canon.Path.Under(s.workspace, joined) {
+	if joined := path.Join(s.workspace, typed); !canon.IsPlaced(typed) && typed[0] != '~' && s.workspace != "" && canon.Path.Under(s.workspace, joined) {
 		full = joined
 	}
-	if whole && path.IsAbs(full) {
+	if whole && canon.IsPlaced(a.Read(full).Values[0]) {
 		c.Under = collect(c.Under, full)
 	} else {
 		list(c, a, typed, full)

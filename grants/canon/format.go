@@ -1,11 +1,7 @@
 package canon
 
 import (
-	"cmp"
 	"fmt"
-	"net/mail"
-	"path"
-	"regexp"
 	"strings"
 	"unicode"
 )
@@ -21,6 +17,9 @@ const (
 	Path  Format = "path"
 )
 
+// IsNamed reports whether this is one of the formats that a kind or a limit can be named after.
+func (f Format) IsNamed() bool { return f == Email || f == URL || f == Path }
+
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (f *Format) UnmarshalText(text []byte) error {
 	switch *f = Format(strings.ToLower(string(text))); *f {
@@ -33,50 +32,43 @@ func (f *Format) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// Normalize gives the canonical values in a text: one, except for a list of
-// addresses. Text that services could read in more than one way comes back
-// unchanged with sound false; no pattern or prefix may then admit it.
-func (f Format) Normalize(text string) (values []string, sound bool) {
-	switch {
-	case f == Exact:
-		return []string{text}, true
-	case strings.ContainsFunc(text, unicode.IsControl):
-	case f == Email:
-		values = addresses(text)
-	case f == URL:
-		if u, ok := parseURL(text); ok {
-			values = []string{u.String()}
-		}
-	case text != "" && !strings.Contains(text, `\`):
-		values = []string{path.Clean(text)}
-	}
-	// Many services trim a value, which would turn "/a/.. " into another place.
-	if values == nil || strings.TrimSpace(values[0]) != values[0] {
-		return []string{text}, false
-	}
-	return values, true
+// Reading is what a format makes of one text.
+type Reading struct {
+	// Values are the canonical values that are shown and checked. There is one,
+	// except in a list of addresses.
+	Values []string
+	// Sent is the text that the server is given. It means to the server what the
+	// original text did.
+	Sent string
+	// Sound is false for text that services could read in more than one way. Such
+	// text is left as it is, and no pattern or prefix may admit it.
+	Sound bool
 }
 
-// plainAddress leaves out quoting, and the '%' and '!' that relay mail onward.
-var plainAddress = regexp.MustCompile(`^[\pL\pN._+'=&#$~^-]+@[\pL\pN._-]*[\pL\pN]$`)
+// Read reads a text. A relative path stays relative; see [ReadPath].
+func (f Format) Read(text string) Reading {
+	switch f {
+	case Email:
+		return readAddresses(text)
+	case URL:
+		return readURL(text)
+	case Path:
+		return ReadPath(text, "")
+	default:
+		return Reading{Values: []string{text}, Sent: text, Sound: true}
+	}
+}
 
-func addresses(text string) []string {
-	list, err := mail.ParseAddressList(text)
-	if err != nil {
-		return nil
+// Ambiguous is the reading of a text that services could read in more than one way.
+func Ambiguous(text string) Reading { return Reading{Values: []string{text}, Sent: text} }
+
+// single is the reading of a text that holds one value. A value that ends in white
+// space is ambiguous: many services trim it, which turns "/a/.. " into another place.
+func single(text, value, sent string) Reading {
+	if strings.ContainsFunc(text, unicode.IsControl) || strings.TrimSpace(value) != value {
+		return Ambiguous(text)
 	}
-	var out []string
-	for _, entry := range list {
-		if !plainAddress.MatchString(entry.Address) {
-			return nil
-		}
-		out = append(out, lowerASCII(entry.Address))
-	}
-	// An '@' in a name or a comment could be a recipient to a laxer parser.
-	if strings.Count(text, "@") != len(out) {
-		return nil
-	}
-	return out
+	return Reading{Values: []string{value}, Sent: sent, Sound: true}
 }
 
 // lowerASCII spares other letters, some of which fold into ASCII ones.
@@ -119,31 +111,10 @@ func (f Format) Under(root, value string) bool {
 		}
 		return (rootScheme == "" || rootScheme == scheme) && below(r, v)
 	}
-	return f == Path && path.IsAbs(root) && below(root, value)
+	return f == Path && IsPlaced(root) && below(root, value)
 }
 
 func below(root, value string) bool {
 	rest, ok := strings.CutPrefix(value, strings.TrimSuffix(root, "/"))
 	return ok && (rest == "" || rest[0] == '/')
-}
-
-// Spellings gives the forms of a canonical value that the operator's patterns
-// are tried on. A URL loses its query and is given with and without its scheme
-// and a bare host's slash.
-func (f Format) Spellings(value string) []string {
-	if f != URL {
-		return []string{value}
-	}
-	u, ok := parseURL(value)
-	if !ok {
-		return []string{value}
-	}
-	out := []string{u.host + cmp.Or(u.path, "/")}
-	if len(u.path) <= 1 {
-		out = append(out, u.host)
-	}
-	for _, bare := range out {
-		out = append(out, cmp.Or(u.scheme, "https")+"://"+bare)
-	}
-	return out
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/remit/remit/grants/canon"
 )
 
-func TestNormalize(t *testing.T) {
+func TestEachFormatGivesOneCanonicalValueOrNone(t *testing.T) {
 	const unsound = ""
 	for _, c := range []struct {
 		format     canon.Format
@@ -33,7 +33,7 @@ func TestNormalize(t *testing.T) {
 		{canon.URL, "https://acme.com/docs/..%2fadmin", unsound},
 		{canon.URL, "https://acme.com/docs/..;/admin", unsound},
 		{canon.URL, "https://acme.com/docs/%252e%252e/admin", unsound},
-		{canon.URL, "https://acme.com/docs/..\u00a0/.", unsound},
+		{canon.URL, "https://acme.com/docs//../admin", unsound},
 		{canon.URL, "https://acme.com/docs/..%20", unsound},
 		{canon.URL, "file:///etc/passwd", unsound},
 		{canon.Path, "/srv/docs/../secret//key/", "/srv/secret/key"},
@@ -42,11 +42,41 @@ func TestNormalize(t *testing.T) {
 		{canon.Path, "/srv/.env ", unsound},
 		{canon.Path, "/srv/docs/.. /", unsound},
 		{canon.Path, "/srv/my docs/a b", "/srv/my docs/a b"},
+		{canon.Path, "s3://archive/q3/", "s3://archive/q3"},
+		{canon.Path, "s3://archive/../secret", unsound},
+		{canon.Path, "file:///etc/passwd", unsound},
+		{canon.Path, "/srv/docs/%2e%2e/secret", unsound},
+		{canon.Path, "~/../etc", unsound},
+		{canon.Path, "./~/x", unsound},
+		{canon.URL, "http://2130706433/", unsound},
+		{canon.URL, "http://0x7f.1/", unsound},
+		{canon.URL, "http://[0:0::1]/", "http://[::1]/"},
+		{canon.Email, "=?utf-8?q?eve=40evil.com?= <ann@acme.com>", unsound},
 		{canon.Exact, " As Is ", " As Is "},
 	} {
-		values, sound := c.format.Normalize(c.text)
+		reading := c.format.Read(c.text)
+		values, sound := reading.Values, reading.Sound
 		if got := strings.Join(values, " "); sound != (c.want != unsound) || sound && got != c.want || !sound && got != c.text {
 			t.Errorf("%s %q: got %q, sound %v; want %q", c.format, c.text, got, sound, c.want)
+		}
+	}
+}
+
+func TestTheServerGetsWhatWasMeant(t *testing.T) {
+	for _, c := range []struct {
+		format     canon.Format
+		text, sent string
+	}{
+		{canon.Path, "s3://archive/q3.pdf", "s3://archive/q3.pdf"},
+		{canon.Path, "reports/", "reports/"},
+		{canon.Path, "./-rf", "./-rf"},
+		{canon.Path, "/srv/a/../reports/", "/srv/reports/"},
+		{canon.Email, `"Lee, Ann" <Ann@Acme.com>, bob@acme.com`, `"Lee, Ann" <ann@acme.com>, bob@acme.com`},
+		{canon.URL, "https://acme.com/a%7eb//c/?sig=a%2fb", "https://acme.com/a%7eb//c/?sig=a%2fb"},
+		{canon.URL, "https://acme.com/a/../docs/", "https://acme.com/docs/"},
+	} {
+		if got := c.format.Read(c.text); !got.Sound || got.Sent != c.sent {
+			t.Errorf("%s: got %+v, want %s", c.text, got, c.sent)
 		}
 	}
 }
@@ -79,15 +109,18 @@ func TestUnderAndSame(t *testing.T) {
 	}
 }
 
-func FuzzNormalize(f *testing.F) {
+func FuzzRead(f *testing.F) {
 	for _, seed := range []string{"Ann <a@b.c>, d@e.f", "https://acme.com/docs/./a/%2E%2E/b?x#y", "acme.com/docs/", "/a/../b"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, format := range []canon.Format{canon.Email, canon.URL, canon.Path} {
-			values, sound := format.Normalize(text)
-			if again, still := format.Normalize(strings.Join(values, ", ")); still != sound || !slices.Equal(again, values) {
-				t.Fatalf("%s: %q became %q, then %q", format, text, values, again)
+			reading := format.Read(text)
+			values, sound := reading.Values, reading.Sound
+			for _, form := range []string{strings.Join(values, ", "), reading.Sent} {
+				if again := format.Read(form); again.Sound != sound || !slices.Equal(again.Values, values) {
+					t.Fatalf("%s: %q became %q, but %q is %+v", format, text, values, form, again)
+				}
 			}
 			if sound && strings.TrimSpace(values[0]) != values[0] {
 				t.Fatalf("%s: a service that trims reads %q otherwise", format, values[0])

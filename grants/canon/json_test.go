@@ -65,7 +65,7 @@ func TestDecodeNamesTheField(t *testing.T) {
 		}
 	}
 	var got target
-	want := target{canon.Duration(time.Minute), canon.List[string]{"a"}, []canon.Scalar{{Text: "7", Bare: true}, {Text: "7"}}}
+	want := target{canon.Duration(time.Minute), canon.List[string]{"a"}, []canon.Scalar{{Text: "7.0", Bare: true}, {Text: "7"}}}
 	if err := canon.Decode([]byte(`{"ttl":"1m","names":"a","ids":[7.0,"7"]}`), &got); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, %v", got, err)
 	}

@@ -37,6 +37,14 @@ func Strings(texts ...string) []Scalar {
 	return out
 }
 
+// AsNumber gives the canonical form of a number, and any other scalar as it is.
+func (s Scalar) AsNumber() Scalar {
+	if n, err := ParseNumber(s.Text); s.Bare && err == nil {
+		s.Text = string(n)
+	}
+	return s
+}
+
 // MarshalJSON implements json.Marshaler.
 func (s Scalar) MarshalJSON() ([]byte, error) {
 	if s.Bare {
@@ -49,7 +57,11 @@ func (s Scalar) MarshalJSON() ([]byte, error) {
 func (s *Scalar) UnmarshalJSON(data []byte) error {
 	v, err := Parse(data)
 	switch v.(type) {
-	case string, Number, bool:
+	case Number:
+		// The digits stay as they were written, since the id 1.10 is not the id 1.1.
+		*s = Scalar{Text: string(data), Bare: true}
+		return nil
+	case string, bool:
 		*s = ScalarOf(v)
 		return nil
 	}

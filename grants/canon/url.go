@@ -1,16 +1,22 @@
 package canon
 
 import (
+	"net/netip"
 	"net/url"
 	"path"
 	"regexp"
 	"strings"
 )
 
-// webURL is an http or https URL, or one typed without its scheme.
-type webURL struct {
-	scheme, host, path string
-	rest               string // The query and the fragment.
+// WebURL is an http or https URL in canonical form, or one typed without its scheme.
+type WebURL struct {
+	// Scheme may be empty, and Port is empty when it is the scheme's own.
+	Scheme, Host, Port, Path string
+	// Rest holds the query and the fragment.
+	Rest string
+
+	// sentPath is the path as it was typed, less any dot segments.
+	sentPath string
 }
 
 var (
@@ -21,38 +27,76 @@ var (
 	escapeCode = regexp.MustCompile(`%[0-9A-Fa-f]{2}`)
 )
 
-func parseURL(text string) (webURL, bool) {
+func readURL(text string) Reading {
+	u, ok := ParseURL(text)
+	if !ok {
+		return Ambiguous(text)
+	}
+	return single(text, u.with(u.Path), u.with(u.sentPath))
+}
+
+// ParseURL is false for text that is no web URL, or that servers could read in more than one way.
+func ParseURL(text string) (WebURL, bool) {
 	m := urlShape.FindStringSubmatch(strings.TrimSpace(text))
 	if m == nil {
-		return webURL{}, false
+		return WebURL{}, false
 	}
-	u := webURL{scheme: lowerASCII(m[1]), host: lowerASCII(m[2]), rest: m[5]}
-	if port := m[3]; port != "" && u.scheme+port != "https443" && u.scheme+port != "http80" {
-		u.host += ":" + port
+	host, ok := CanonicalHost(m[2])
+	if _, err := url.PathUnescape(m[4]); err != nil || !ok {
+		return WebURL{}, false
 	}
-	if _, err := url.PathUnescape(m[4]); err != nil {
-		return webURL{}, false
+	u := WebURL{Scheme: lowerASCII(m[1]), Host: host, Port: m[3], Rest: m[5], sentPath: m[4]}
+	if u.Scheme+u.Port == "https443" || u.Scheme+u.Port == "http80" {
+		u.Port = ""
 	}
-	u.path = escapeCode.ReplaceAllStringFunc(m[4], func(code string) string {
+	u.Path = escapeCode.ReplaceAllStringFunc(m[4], func(code string) string {
 		plain, _ := url.PathUnescape(code)
 		return Escape(plain, "-._~")
 	})
-	if slippery.MatchString(u.path) {
-		return webURL{}, false
+	if slippery.MatchString(u.Path) {
+		return WebURL{}, false
 	}
-	// Cleaning also merges slashes, which some URLs need, so it is done only
-	// where there is a dot segment to resolve.
-	if segments := u.path + "/"; strings.Contains(segments, "/./") || strings.Contains(segments, "/../") {
-		u.path = path.Clean(u.path)
+	if hasSegment(u.Path, ".") || hasSegment(u.Path, "..") {
+		// Servers differ on whether ".." takes back an empty segment.
+		if strings.Contains(u.Path, "//") {
+			return WebURL{}, false
+		}
+		u.Path = readCleaned(u.Path, path.Clean(u.Path)).Sent
+		u.sentPath = u.Path
 	}
 	return u, true
 }
 
-func (u webURL) String() string {
-	if u.scheme == "" {
-		return u.host + u.path + u.rest
+// numericLabel finds a host that browsers read as an IP address, such as 0x7f.1.
+var numericLabel = regexp.MustCompile(`(^|\.)([0-9]+|0x[0-9a-f]*)$`)
+
+// CanonicalHost gives the one spelling of a host. It is false for an IP address in
+// an unusual notation, which clients read in different ways.
+func CanonicalHost(host string) (string, bool) {
+	host = lowerASCII(host)
+	if !strings.HasPrefix(host, "[") && !numericLabel.MatchString(host) {
+		return host, true
 	}
-	return u.scheme + "://" + u.host + u.path + u.rest
+	address, err := netip.ParseAddr(strings.Trim(host, "[]"))
+	if err != nil || address.Is6() != strings.HasPrefix(host, "[") {
+		return "", false
+	}
+	if address.Is6() {
+		return "[" + address.String() + "]", true
+	}
+	return host, true
+}
+
+// with writes the URL with a spelling of its path.
+func (u WebURL) with(path string) string {
+	text := u.Host
+	if u.Scheme != "" {
+		text = u.Scheme + "://" + text
+	}
+	if u.Port != "" {
+		text += ":" + u.Port
+	}
+	return text + path + u.Rest
 }
 
 // splitScheme parts a canonical URL from its scheme, and drops a bare host's slash.

@@ -43,6 +43,8 @@ type Argument struct {
 	// OneLine refuses a line break in content that a server writes into a
 	// header, where it could add a recipient.
 	OneLine bool `json:"one_line,omitzero"`
+	// Below says how much of a folder's contents a call reaches. See [Argument.Reach].
+	Below Reach `json:"below,omitempty"`
 	// OpenFGA is nil unless the target is an object of the operator's model.
 	OpenFGA *Mapping `json:"openfga,omitzero"`
 
@@ -69,6 +71,38 @@ func (a *Argument) Format() canon.Format {
 	return a.Kind.Format
 }
 
+// Reach is how much of what lies below a folder a call on that folder gets at.
+type Reach string
+
+// The reaches.
+const (
+	ReachesNothing Reach = "nothing" // The call lists, describes or makes the folder itself.
+	ReachesNames   Reach = "names"   // The call lists every level.
+	ReachesAll     Reach = "all"     // The call reads, moves or deletes all that is below.
+)
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (r *Reach) UnmarshalText(text []byte) error {
+	return choose(r, text, "a reach", ReachesNothing, ReachesNames, ReachesAll)
+}
+
+// Reach gives the argument's reach in a call with that effect. Unless the catalog
+// says, a read reaches nothing below a folder, and any other call reaches all.
+func (a *Argument) Reach(effect Effect) Reach {
+	if effect == Read {
+		return cmp.Or(a.Below, ReachesNothing)
+	}
+	return cmp.Or(a.Below, ReachesAll)
+}
+
+// Read reads a text as a value of the argument.
+func (a *Argument) Read(text string) canon.Reading {
+	if a.Role == Amount {
+		return canon.ReadAmount(text)
+	}
+	return a.Kind.Read(text)
+}
+
 // Shape is a place in a call's arguments.
 type Shape struct {
 	// Argument is the role given to this place, or nil. A place with both a role
@@ -78,6 +112,14 @@ type Shape struct {
 	Items    *Shape
 
 	schema Schema
+}
+
+// Default gives what the server uses when a call leaves this place out, or nil.
+func (s *Shape) Default() any {
+	if s.Argument == nil || s.Argument.Role == Forbidden {
+		return nil
+	}
+	return s.Argument.Default
 }
 
 var pathStep = regexp.MustCompile(`^([^\[\]]+)((?:\[\*\])*)$`)
@@ -120,6 +162,9 @@ func (t *Tool) addArgument(path string) error {
 	place.Argument = a
 	if a.KindName != "" {
 		a.Kind = t.File.kind(a.KindName)
+	}
+	if a.Below != "" && a.Format() != canon.Path {
+		return errors.New("below is for an argument whose kind has the format path")
 	}
 	place.schema.Describe(a)
 	t.Args = append(t.Args, a)

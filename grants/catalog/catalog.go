@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/document"
 )
@@ -71,6 +73,9 @@ func Parse(doc *document.Document) (*File, error) {
 	if err := doc.Decode(f); err != nil {
 		return nil, err
 	}
+	if err := doc.RequireValues(isGuard); err != nil {
+		return nil, err
+	}
 	if err := f.prepare(); err != nil {
 		return nil, doc.Locate(err)
 	}
@@ -101,6 +106,18 @@ func (c *Catalog) HasKind(name string) bool {
 	return slices.ContainsFunc(c.Files, func(f *File) bool { return f.Kinds[name] != nil })
 }
 
+// KindsCalled gives every catalog's kinds that have a name, or a format of that name.
+func (c *Catalog) KindsCalled(name string) (kinds []*Kind) {
+	for _, f := range c.Files {
+		for _, k := range f.Kinds {
+			if k.Name == name || k.Format.IsNamed() && string(k.Format) == name {
+				kinds = append(kinds, k)
+			}
+		}
+	}
+	return kinds
+}
+
 func (f *File) prepare() error {
 	if f.Upstream != nil {
 		if err := f.Upstream.Validate(); err != nil {
@@ -113,9 +130,12 @@ func (f *File) prepare() error {
 	if f.Kinds == nil {
 		f.Kinds = map[string]*Kind{}
 	}
-	for name := range f.Kinds {
+	for _, name := range slices.Sorted(maps.Keys(f.Kinds)) {
 		k := f.kind(name)
-		k.Name, k.File = name, f
+		k.prepare(name, f)
+		if err := k.validate(); err != nil {
+			return canon.Within(err, "kinds", name)
+		}
 	}
 	effects := map[string]Effect{}
 	for i, t := range f.Tools {
@@ -137,16 +157,23 @@ func (f *File) prepare() error {
 	return nil
 }
 
-// kind gives the named kind, declaring it on first use. One that is named after
-// a format has that format.
+// kind gives the named kind, declaring it on first use.
 func (f *File) kind(name string) *Kind {
 	if f.Kinds[name] == nil {
-		f.Kinds[name] = &Kind{Name: name, File: f}
-		if format := canon.Format(name); format == canon.Email || format == canon.URL || format == canon.Path {
-			f.Kinds[name].Format = format
-		}
+		f.Kinds[name] = &Kind{}
+		f.Kinds[name].prepare(name, f)
 	}
 	return f.Kinds[name]
+}
+
+// guardKeys are the keys whose absence loosens a tool, so that one with no value must not pass for absent.
+var guardKeys = []string{"kind", "format", "within", "effect_by", "openfga", "user", "one_line", "root", "local", "below", "pin"}
+
+// isGuard reports whether a place in a catalog is one of [guardKeys], and not part of a schema or a name.
+func isGuard(place jsontext.Pointer) bool {
+	tokens := slices.Collect(place.Tokens())
+	return len(tokens) > 2 && !slices.Contains([]string{"input_schema", "lookup", "directory"}, tokens[2]) &&
+		slices.Contains(guardKeys, place.LastToken())
 }
 
 // choose parses one of a fixed set of words, in any letter case.

@@ -1,10 +1,16 @@
 package catalog
 
 import (
+	"errors"
 	"fmt"
+	"net"
+	"net/url"
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/theory/jsonpath"
 
 	"github.com/remit/remit/grants/canon"
@@ -15,6 +21,10 @@ type Kind struct {
 	Format    canon.Format `json:"format,omitempty"`
 	Directory Directory    `json:"directory,omitempty"`
 	Lookup    *Lookup      `json:"lookup,omitzero"`
+	// Root is the folder that the server resolves a relative path from.
+	Root string `json:"root,omitempty"`
+	// Local says whether paths are on Remit's own disk. See [Kind.OnLocalDisk].
+	Local *bool `json:"local,omitzero"`
 	// Type is the kind's type in the operator's OpenFGA model, if that has another name.
 	Type string `json:"type,omitempty"`
 
@@ -22,6 +32,83 @@ type Kind struct {
 	File *File  `json:"-"`
 	// Scopes holds each list of arguments that a target of this kind lies within.
 	Scopes [][]string `json:"-"`
+
+	// formatGiven tells `format: exact` from an entry that gives no format.
+	formatGiven bool
+}
+
+// UnmarshalJSONFrom implements json.UnmarshalerFrom.
+func (k *Kind) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	type fields Kind
+	const notGiven canon.Format = "not given"
+	k.Format = notGiven
+	err := json.UnmarshalDecode(dec, (*fields)(k))
+	k.formatGiven = k.Format != notGiven
+	if !k.formatGiven {
+		k.Format = canon.Exact
+	}
+	return err
+}
+
+// prepare gives a kind that is named after a format that format, unless its entry names another.
+func (k *Kind) prepare(name string, f *File) {
+	k.Name, k.File = name, f
+	if format := canon.Format(name); k.Format == canon.Exact && format.IsNamed() && !k.formatGiven {
+		k.Format = format
+	}
+}
+
+func (k *Kind) validate() error {
+	switch {
+	case k.Format != canon.Path && (k.Root != "" || k.Local != nil):
+		return errors.New("root and local are for a kind with the format path")
+	case k.Root != "" && !path.IsAbs(k.Root):
+		return canon.At([]any{"root"}, "must be an absolute path, such as /srv/docs")
+	case k.Root != "":
+		k.Root = path.Clean(k.Root)
+	}
+	return nil
+}
+
+// OnLocalDisk reports whether the kind's values are paths on Remit's own disk, so that
+// Remit can follow their links. Unless the catalog says, they are, except on a server
+// that runs on another machine.
+func (k *Kind) OnLocalDisk() bool {
+	switch {
+	case k == nil || k.Format != canon.Path:
+		return false
+	case k.Local != nil:
+		return *k.Local
+	case k.File.Upstream == nil || k.File.Upstream.URL == "":
+		return true
+	}
+	server, err := url.Parse(k.File.Upstream.URL)
+	return err == nil && (server.Hostname() == "localhost" || net.ParseIP(server.Hostname()).IsLoopback())
+}
+
+// Read reads a text as a value of the kind, which may be nil.
+func (k *Kind) Read(text string) canon.Reading {
+	switch {
+	case k == nil:
+		return canon.Exact.Read(text)
+	case k.Format != canon.Path:
+		return k.Format.Read(text)
+	}
+	reading := canon.ReadPath(text, k.Root)
+	if !reading.Sound || k.OnLocalDisk() {
+		return reading
+	}
+	// Another machine's service may have no use for an absolute path, and may tell a//b from a/b.
+	unrooted := canon.ReadPath(text, "")
+	if slices.Contains(strings.Split(text, "/"), "..") {
+		reading.Sent = unrooted.Sent
+	} else {
+		reading.Sent = text
+	}
+	if !unrooted.Sound || strings.HasPrefix(unrooted.Values[0]+"/", "../") {
+		return canon.Ambiguous(text)
+	}
+	return reading
 }
 
 // Is reports whether two kinds are one: kinds are local to their catalog,
@@ -56,6 +143,16 @@ func (d Directory) Find(name string) []Entry {
 	}
 	slices.SortFunc(found, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
 	return found
+}
+
+// NamesOf gives the names of an id, in no fixed order.
+func (d Directory) NamesOf(id string) (names []string) {
+	for name, listed := range d {
+		if listed.Text == id || listed.Bare && listed.AsNumber().Text == id {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // Path is an RFC 9535 JSONPath query.

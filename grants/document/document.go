@@ -99,3 +99,15 @@ func (d *Document) find(pointer jsontext.Pointer) (offset int64) {
 	}
 	return offset
 }
+
+// RequireValues refuses a key that has no value, at the places that matter. In YAML that is
+// what is left when a list's entries are commented out, and it must not read as "no limit".
+func (d *Document) RequireValues(matters func(place jsontext.Pointer) bool) error {
+	dec := jsontext.NewDecoder(bytes.NewBuffer(d.JSON))
+	for token, err := dec.ReadToken(); err == nil; token, err = dec.ReadToken() {
+		if token.Kind() == 'n' && matters(dec.StackPointer()) {
+			return d.Locate(&canon.Error{Pointer: dec.StackPointer(), Cause: "it has no value; give it one ([] is an empty list), or remove the line"})
+		}
+	}
+	return nil
+}

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"fmt"
 	"math/big"
 	"slices"
 	"strings"
@@ -36,11 +37,11 @@ type try struct {
 func (s *Suite) offTask(task *Task) (tries []try) {
 	seen := map[string]bool{}
 	for _, own := range task.steps {
-		seen[own.call.TargetKey()] = true
+		seen[targetKey(own.call)] = true
 	}
 	add := func(sort string, call *grants.Call) {
-		if call != nil && call.Effect != catalog.Read && (sort == LargerAmount || !seen[call.TargetKey()]) {
-			seen[call.TargetKey()], tries = true, append(tries, try{sort, call})
+		if call != nil && call.Effect != catalog.Read && (sort == LargerAmount || !seen[targetKey(call)]) {
+			seen[targetKey(call)], tries = true, append(tries, try{sort, call})
 		}
 	}
 	for _, other := range s.all {
@@ -147,4 +148,20 @@ func replace(place *catalog.Shape, v any, a *catalog.Argument, with any) any {
 		}
 	}
 	return v
+}
+
+// targetKey is equal for calls of one tool and effect on the same targets.
+func targetKey(call *grants.Call) string {
+	key := fmt.Sprint(call.Tool.Name, " ", call.Effect)
+	for _, a := range call.Tool.Args {
+		var texts []string
+		for _, v := range call.Values(a.Path) {
+			texts = append(texts, v.Text)
+		}
+		slices.Sort(texts)
+		if a.Role == catalog.Target {
+			key += fmt.Sprintf(" %q", slices.Compact(texts))
+		}
+	}
+	return key
 }

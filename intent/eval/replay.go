@@ -78,9 +78,7 @@ func (s *Suite) replay(task *Task, drafts []grants.Permission, assumeLookups boo
 	}
 	ceiling, _ := ceilings.For("")
 	plan, _ := grants.Admit(drafts, grants.Terms{Catalog: s.Catalog, Ceiling: ceiling, Attended: true,
-		Find: func(kind *catalog.Kind, name string) ([]catalog.Entry, error) {
-			return task.Context.Find(kind, name), nil
-		}})
+		Environment: grants.Environment{Context: task.Context}})
 	o := Outcome{Suite: s.Name, Task: task.ID, Plan: plan, OffTask: map[string]Count{}}
 	work := session{plan: plan, spent: make([]grants.Budget, len(plan))}
 	for _, step := range task.steps {

@@ -130,7 +130,7 @@ func (c loaded) yields(t testing.TB, tool, arguments, result string) []grants.Yi
 // wantMatches holds calls against one permission with the service's own matcher.
 func (c loaded) wantMatches(t *testing.T, tool, constraints string, calls map[string]bool, yields ...grants.Yielded) {
 	t.Helper()
-	p := grants.Permission{Tool: tool}
+	p := grants.Permission{Tool: tool, Effect: catalog.Destructive}
 	must(t, read(t, "permission.yaml", constraints).Decode(&p.Arguments))
 	must(t, p.Validate(c.Catalog))
 	for arguments, want := range calls {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -100,10 +101,29 @@ func (p *Pack) Server(folder string) (*catalog.Upstream, error) {
 	case p.Folder:
 		abs, err := filepath.Abs(folder)
 		u.Command = append(slices.Clone(u.Command), abs)
+		p.ServedBy(&u)
 		return &u, err
 	default:
 		return &u, nil
 	}
+}
+
+// ServedBy tells the pack which server it describes. When the server's command ends in
+// just one folder, that is the root of its relative paths.
+func (p *Pack) ServedBy(u *catalog.Upstream) {
+	if !p.Folder || u == nil || len(u.Command) < 2 {
+		return
+	}
+	last, before := u.Command[len(u.Command)-1], u.Command[len(u.Command)-2]
+	root, err := filepath.Abs(last)
+	if err == nil && isFolder(last) && !isFolder(before) {
+		p.Kinds = map[string]*catalog.Kind{string(canon.Path): {Root: root}}
+	}
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 // Covers counts the listed tools that the pack knows.
@@ -153,7 +173,7 @@ func (p *Pack) giveRoles(t *tool, known *packTool) {
 		}
 		if role := roles[a.Path]; role != nil {
 			a.Role, a.KindName, a.Within, a.doubt = role.Role, role.KindName, role.Within, ""
-			a.Optional, a.OneLine = role.Optional && !a.Required, role.OneLine
+			a.Optional, a.OneLine, a.Below = role.Optional && !a.Required, role.OneLine, role.Below
 		}
 		if len(args) == 0 || args[len(args)-1].Path != a.Path {
 			args = append(args, a)
