@@ -78,3 +78,17 @@ func TestExtAuthzPassesOnlyWhatItHasReadWhole(t *testing.T) {
 		t.Error("an ended task can still list tools")
 	}
 }
+
+func TestExtAuthzPassesOnlyTheFormThatWasChecked(t *testing.T) {
+	t.Parallel()
+	s := site{Remit: rt.Start(t, rt.Options{}), t: t}
+	ask := s.asProxy()
+	created := s.Activate(task.Autonomous, `[{tool: fetch_page, max_calls: 1, arguments: {url: {under: "https://acme.com/docs"}}}]`)
+	refusal := ask(created.Token, toolCall("fetch_page", `{"url":"https://acme.com/admin/../docs/a"}`), nil).GetDeniedResponse().GetBody()
+	if !strings.Contains(refusal, "send it as") {
+		t.Errorf("got %q", refusal)
+	}
+	if reply := ask(created.Token, toolCall("fetch_page", `{"url":"https://Acme.com/docs/a"}`), nil); reply.GetStatus().GetCode() != 0 {
+		t.Errorf("the plain form got %v", reply)
+	}
+}

@@ -49,6 +49,8 @@ type Planner interface {
 type Upstreams interface {
 	// Find gives the entries of a name, for a kind that has a lookup.
 	Find(ctx context.Context, user string, kind *catalog.Kind, name string) ([]catalog.Entry, error)
+	// NamesOf gives the names of an id, for a kind whose lookup lists them all.
+	NamesOf(ctx context.Context, user string, kind *catalog.Kind, id string) ([]string, error)
 	// Drift says why a tool is not callable until the operator accepts its change,
 	// or "". It does no I/O.
 	Drift(tool *catalog.Tool) string

@@ -19,12 +19,13 @@ import (
 // call that is pending waits that long for its verdict. Nothing is spent for a
 // caller that has gone.
 func (b *Broker) Check(ctx context.Context, p auth.Principal, id string, req task.CheckRequest, wait time.Duration) (task.Decision, error) {
-	return b.check(ctx, p, id, req, wait, func() error { return nil })
+	return b.check(ctx, p, id, req, wait, false, func() error { return nil })
 }
 
 // check fails with runnable's error, and spends nothing, where it would allow a new call.
+// Verbatim is set when the call will run as it was sent, and not as Remit gives it back.
 func (b *Broker) check(ctx context.Context, p auth.Principal, id string, req task.CheckRequest, wait time.Duration,
-	runnable func() error) (task.Decision, error) {
+	verbatim bool, runnable func() error) (task.Decision, error) {
 	t, err := b.glance(ctx, p, toCheck, id)
 	if err != nil {
 		return task.Decision{}, err
@@ -39,7 +40,7 @@ func (b *Broker) check(ctx context.Context, p auth.Principal, id string, req tas
 	}
 	for until := time.Now().Add(min(wait, MaxWait)); ; {
 		began := time.Now()
-		check := b.examine(t, req, arguments)
+		check := b.examine(ctx, t, req, arguments, verbatim)
 		check.Actor = p.ID()
 		c, err := b.decide(ctx, t, check, recall, runnable)
 		if errors.Is(err, task.ErrStale) {
@@ -70,9 +71,9 @@ func (b *Broker) check(ctx context.Context, p auth.Principal, id string, req tas
 }
 
 // examine works out all that depends on the call and the rules in force.
-func (b *Broker) examine(t *task.Task, req task.CheckRequest, arguments map[string]any) task.Check {
+func (b *Broker) examine(ctx context.Context, t *task.Task, req task.CheckRequest, arguments map[string]any, verbatim bool) task.Check {
 	rules := b.Rules()
-	check := task.Check{CallID: req.CallID, Tool: req.Tool, NewID: newApprovalID}
+	check := task.Check{CallID: req.CallID, Tool: req.Tool, Catalog: rules.Catalog, NewID: newApprovalID}
 	check.Ceiling, _ = rules.Ceilings.For(t.Agent)
 	call, err := grants.NewCall(rules.Catalog, req.Tool, arguments)
 	if err != nil {
@@ -81,8 +82,22 @@ func (b *Broker) examine(t *task.Task, req task.CheckRequest, arguments map[stri
 		return check
 	}
 	check.Arguments, check.Hash = call.Arguments, call.Hash
-	if check.Fault = rules.Upstreams.Drift(call.Tool); check.Fault == "" {
-		check.Call, check.Forbidden = call, check.Ceiling.Forbids(call)
+	check.Fault = rules.Upstreams.Drift(call.Tool)
+	if verbatim && call.Rewritten != "" {
+		check.Fault = fmt.Sprintf("the server could read %s differently from Remit; send it as %s",
+			call.Rewritten, canon.Clip(fmt.Sprintf("%q", call.Values(call.Rewritten)[0].Text), 200))
+	}
+	if check.Fault != "" {
+		return check
+	}
+	check.Call = call
+	if t.Status.Ended() {
+		return check // Its token may no longer cause a look-up or a read of the disk.
+	}
+	env := Environment(ctx, rules.Upstreams, t.User, t.Context)
+	call.FollowLinks(env.Disk)
+	if check.Forbidden, err = check.Ceiling.Forbids(call, env); err != nil {
+		check.Barred = err.Error()
 	}
 	return check
 }
@@ -114,7 +129,7 @@ func parseArguments(req task.CheckRequest) (map[string]any, error) {
 func (b *Broker) decide(ctx context.Context, t *task.Task, check task.Check, recall string, runnable func() error) (*task.Change, error) {
 	check.Revision = t.Revision()
 	var outage error
-	if check.Call != nil && check.Forbidden == "" && !t.Status.Ended() && (t.ExpiresAt.IsZero() || b.now().Before(t.ExpiresAt)) {
+	if check.Call != nil && check.Forbidden == "" && check.Barred == "" && !t.Status.Ended() && (t.ExpiresAt.IsZero() || b.now().Before(t.ExpiresAt)) {
 		outage = openFGADown(b.confirm(ctx, t, &check))
 	}
 	step := func(t *task.Task, prior *task.CallRecord) (*task.Change, error) {
@@ -159,7 +174,7 @@ func (b *Broker) confirm(ctx context.Context, t *task.Task, check *task.Check) e
 		check.Standing = lacked == nil
 		return err
 	}
-	for _, m := range t.Matches(check.Call) {
+	for _, m := range t.Matches(check.Call, check.Catalog, check.Ceiling) {
 		if lacked, err := b.lacking(ctx, m.Inherited...); err != nil {
 			return err
 		} else if lacked != nil {
@@ -174,8 +189,9 @@ func (b *Broker) confirm(ctx context.Context, t *task.Task, check *task.Check) e
 			return err
 		}
 		m.Confirmed = lacked == nil
-		if check.Matches = append(check.Matches, m); m.Confirmed && permission.MaxCalls == 0 {
-			break // Nothing can use this one up.
+		check.Matches = append(check.Matches, m)
+		if m.Confirmed && permission.MaxCalls == 0 && !t.HasAsked(check.Tool) {
+			break // Nothing can use this one up, or bar it.
 		}
 	}
 	return nil

@@ -21,6 +21,8 @@ import (
 	"github.com/remit/remit/api/client"
 	"github.com/remit/remit/broker/task"
 	rt "github.com/remit/remit/cmd/remit/remittest"
+	"github.com/remit/remit/grants"
+	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/intent/intenttest"
 )
 
@@ -108,7 +110,7 @@ func TestLaw3AProposalIsGroundedAndTheCurrentCeilingHolds(t *testing.T) {
 	wantReason(t, r.Expect(task.Deny, created, email("eve@evil.com")), "policy forbids")
 }
 
-func TestLaw4ShownCheckedAndExecutedAreOneForm(t *testing.T) {
+func TestLaw4WhatIsExecutedMeansWhatWasShownAndChecked(t *testing.T) {
 	r := start(t, "")
 	created := r.Activate(task.Interactive, "[]")
 	pending := r.Expect(task.Wait, created, rt.Call("", "write_files", `{"files":[{"text":"x","path":"/srv/docs/../../etc/passwd"}]}`))
@@ -331,4 +333,33 @@ func TestLaw10NobodyReachesAnothersTask(t *testing.T) {
 		}
 	}
 	wantStatus(t, r, id, task.PendingApproval)
+}
+
+func TestLaw11ALimitFailsClosed(t *testing.T) {
+	r := start(t, `policy: {off_plan: deny, standing_tools: [post_message, send_money], deny_values: {channel: ["#board"]}, max_amounts: {money: 50}}`)
+	board := grants.Context{Directory: map[string]catalog.Directory{"channel": {"#board": {Text: "C0900"}}}}
+	created, err := r.Orchestrator.Create(t.Context(), task.Request{Prompt: "Post.", User: "anne", Mode: task.Autonomous, Context: board,
+		Permissions: []grants.Permission{}}, "")
+	rt.Must(t, err)
+	r.Expect(task.Allow, created, post)
+	r.Expect(task.Deny, created, rt.Call("", "post_message", `{"channel_id":"C0900"}`))
+	r.Expect(task.Allow, created, rt.Call("", "send_money", `{"amount":50}`))
+	r.Expect(task.Deny, created, rt.Call("", "send_money", `{"account":"A1"}`))
+	if err := r.Reconfigure(rt.Options{Config: `policy: {deny_values: {url: ["ftp://files.test"]}}`}); err == nil {
+		t.Error("a rule that cannot be kept was taken")
+	}
+}
+
+func TestLaw12ACallKeepsItsMeaning(t *testing.T) {
+	r := start(t, `policy: {standing_tools: ["*"]}`)
+	created := r.Activate(task.Autonomous, `[]`)
+	for tool, arguments := range map[string]string{
+		"send_money":  `{"account":"A1","amount":5}`,
+		"send_email":  `{"to":"Ann Lee <ann@acme.test>"}`,
+		"write_files": `{"files":[{"path":"s3://archive/q3.pdf"},{"path":"reports/"}]}`,
+	} {
+		if d := r.Expect(task.Allow, created, rt.Call("", tool, arguments)); string(d.Arguments) != arguments {
+			t.Errorf("%s became %s", arguments, d.Arguments)
+		}
+	}
 }

@@ -20,6 +20,8 @@ type Mediation struct {
 	TaskID, User string
 	// Traces is set when every result matters, to tell a person where a target came from.
 	Traces bool
+	// Verbatim is set by a proxy that can only pass a call on as it was sent.
+	Verbatim bool
 
 	broker *Broker
 	caller auth.Principal
@@ -70,7 +72,7 @@ func (m *Mediation) Tools(ctx context.Context) ([]*catalog.Tool, error) {
 // Check is [Broker.Check]. Where it would allow a new call it first asks
 // runnable, which must do no I/O; an error from that is returned, and nothing is spent.
 func (m *Mediation) Check(ctx context.Context, req task.CheckRequest, wait time.Duration, runnable func() error) (task.Decision, error) {
-	return m.broker.check(ctx, m.caller, m.TaskID, req, wait, runnable)
+	return m.broker.check(ctx, m.caller, m.TaskID, req, wait, m.Verbatim, runnable)
 }
 
 // Report is [Broker.Report], for a result that came from an upstream.

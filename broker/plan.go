@@ -13,7 +13,6 @@ import (
 	"github.com/remit/remit/broker/problem"
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants"
-	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/intent"
 )
 
@@ -59,19 +58,23 @@ func (b *Broker) plan(ctx context.Context, p auth.Principal, t *task.Task, text 
 		}
 	}
 	held := t.Held()
+	denials, denialIDs := t.Denials(rules.Catalog)
 	plan, refused := grants.Admit(proposal.Permissions, grants.Terms{
 		Catalog: rules.Catalog, Ceiling: ceiling, Attended: t.Mode == task.Interactive, Held: held,
-		Find: Finder(ctx, rules.Upstreams, t.User, t.Context),
+		Environment: Environment(ctx, rules.Upstreams, t.User, t.Context), Denials: denials, Declined: t.Declined(),
 	})
 	plan = slices.DeleteFunc(plan, func(added grants.Permission) bool {
 		return slices.ContainsFunc(held, func(h grants.Permission) bool {
-			return h.Tool == added.Tool && h.Exact == "" && t.HasBudget(&h) && reflect.DeepEqual(constraints(h), constraints(added))
+			// What the user has denied under a held permission can only be lifted by approving it again.
+			return h.Tool == added.Tool && h.Exact == "" && h.Effect == added.Effect && t.HasBudget(&h) &&
+				!slices.ContainsFunc(denials, func(d grants.Denial) bool { return added.MayAllow(d.Call) }) &&
+				reflect.DeepEqual(constraints(h), constraints(added))
 		})
 	})
 	message := task.Message{Actor: p.ID(), Text: text, Permissions: plan, Refused: append(proposal.Refused, refused...),
 		After: len(t.Messages), Shadow: ceiling.Shadow}
 	if t.Mode == task.Interactive && !ceiling.AutoApproves(plan) {
-		message.Ask = &task.Ask{ID: newApprovalID(), Timeout: ceiling.ApprovalTimeout}
+		message.Ask = &task.Ask{ID: newApprovalID(), Timeout: ceiling.ApprovalTimeout, Lifts: denialIDs}
 	}
 	return message, callerGone(ctx)
 }
@@ -84,17 +87,6 @@ func constraints(p grants.Permission) map[string]grants.Constraint {
 		out[path] = c
 	}
 	return out
-}
-
-// Finder resolves names for a user: in the context, then in the catalog's
-// directory, then through the upstream.
-func Finder(ctx context.Context, upstreams Upstreams, user string, facts grants.Context) func(*catalog.Kind, string) ([]catalog.Entry, error) {
-	return func(kind *catalog.Kind, name string) ([]catalog.Entry, error) {
-		if found := facts.Find(kind, name); len(found) > 0 || kind.Lookup == nil {
-			return found, nil
-		}
-		return upstreams.Find(ctx, user, kind, name)
-	}
 }
 
 func plannerFault(err error) error {

@@ -89,12 +89,19 @@ func (l *lines) plan(permissions []grants.Permission, refused []grants.Refusal, 
 		if p.NeedsPerson != "" {
 			l.add("       Take care: %s.", p.NeedsPerson)
 		}
+		l.warnings(p)
 		if n := spent[p.ID]; n > 0 {
 			l.add("       Used: %d of %d.", n, p.MaxCalls)
 		}
 	}
 	for _, r := range refused {
 		l.add("  Refused %s: %s.", r.Tool, r.Reason)
+	}
+}
+
+func (l *lines) warnings(p grants.Permission) {
+	for _, warning := range p.Warnings {
+		l.add("       %s", warning)
 	}
 }
 
@@ -121,8 +128,10 @@ func Approval(a task.ApprovalView) string {
 			out.add("%s: %s", o.Value, o.Summary)
 		}
 		out.add("Approving once: %s", a.Permissions[0].Summary)
+		out.warnings(a.Permissions[0])
 		if a.Wider != nil {
 			out.add("Approving for the task: %s", a.Wider.Summary)
+			out.warnings(*a.Wider)
 		}
 	}
 	if a.Status == task.Pending {

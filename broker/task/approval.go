@@ -52,8 +52,10 @@ type Approval struct {
 	Permissions []grants.Permission `json:"permissions"`
 	Refused     []grants.Refusal    `json:"refused,omitempty"`
 	Call        *AskedCall          `json:"call,omitzero"`
-	CreatedAt   time.Time           `json:"created_at"`
-	Deadline    time.Time           `json:"deadline"`
+	// Lifts holds the ids of the denials that the person was told an approval would lift.
+	Lifts     []string  `json:"lifts,omitempty"`
+	CreatedAt time.Time `json:"created_at"`
+	Deadline  time.Time `json:"deadline"`
 
 	DecidedBy string    `json:"decided_by,omitempty"`
 	DecidedAt time.Time `json:"decided_at,omitzero"`
@@ -71,8 +73,11 @@ type AskedCall struct {
 	Why     string          `json:"why"`
 	Origins []grants.Origin `json:"origins,omitempty"`
 	// Wider is what the scope "task" grants, or nil when that is not on offer.
-	Wider     *grants.Permission `json:"wider,omitzero"`
-	TargetKey string             `json:"target_key"`
+	Wider *grants.Permission `json:"wider,omitzero"`
+	// Unplanned holds the targets that no permission admitted, and GrantsBefore counts
+	// the task's grants at that time. They say what a denial of the call is about.
+	Unplanned    grants.Targets `json:"unplanned,omitempty"`
+	GrantsBefore int            `json:"grants_before,omitzero"`
 }
 
 // Approval gives the approval with that id, or nil.
@@ -109,7 +114,7 @@ func (t *Task) Awaits(id string) bool {
 
 func (c *Change) raise(a Approval, ask Ask) *Approval {
 	t := c.edit()
-	a.ID, a.Status, a.Message = ask.ID, Pending, len(t.Messages)-1
+	a.ID, a.Status, a.Message, a.Lifts = ask.ID, Pending, len(t.Messages)-1, ask.Lifts
 	a.CreatedAt, a.Deadline = c.Now, c.Now.Add(ask.Timeout)
 	if !t.ExpiresAt.IsZero() && t.ExpiresAt.Before(a.Deadline) {
 		a.Deadline = t.ExpiresAt

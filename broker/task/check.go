@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/grants"
+	"github.com/remit/remit/grants/catalog"
 )
 
 // Answer is the outcome of a check.
@@ -61,11 +62,12 @@ type Match struct {
 
 // Matches lists the written grants that a call lies within, unconfirmed. An
 // approval of this very call comes first, to be used up.
-func (t *Task) Matches(call *grants.Call) []Match {
+func (t *Task) Matches(call *grants.Call, cat *catalog.Catalog, ceiling *grants.Ceiling) []Match {
 	var matches []Match
+	yields := grants.Vouched(t.Yields, cat)
 	for i := range t.Grants {
 		g := &t.Grants[i]
-		if inherited, ok := g.Permission.Match(t.ID, call, t.Yields); ok && g.Written {
+		if inherited, ok := g.Permission.Match(t.ID, call, yields); ok && g.Written && !ceiling.Withdraws(g.Permission, call.Tool) {
 			at := len(matches)
 			if g.Permission.Exact != "" {
 				at = 0
@@ -99,8 +101,9 @@ type Check struct {
 	Fault string
 	// Forbidden says why the call is over the ceiling.
 	Forbidden string
-	// Barred says why the task's user could not make the call themselves.
+	// Barred says why the ceiling cannot judge the call, or why the task's user could not make it themselves.
 	Barred  string
+	Catalog *catalog.Catalog
 	Ceiling *grants.Ceiling
 	// Standing is OpenFGA's confirmation of a standing tool.
 	Standing bool
@@ -127,7 +130,7 @@ func (e Check) apply(c *Change) error {
 	c.Entries[entry] = Entry{At: c.Now, Type: CallChecked, Actor: e.Actor, Tool: e.Tool, CallID: e.CallID,
 		Decision: d.Decision, Would: d.Would, Repeat: d.Repeat, Reason: d.Reason, ApprovalID: d.ApprovalID}
 	if e.Call != nil {
-		c.Entries[entry].Targets = e.Call.Targets()
+		c.Entries[entry].Targets = logged(e.Call.Targets(), d.Decision == Allow)
 	}
 	if d.Permission != "" {
 		c.Entries[entry].Permissions = []string{d.Permission}
@@ -185,9 +188,11 @@ func (e Check) allow(c *Change) (Decision, bool) {
 	}
 	for _, m := range e.Matches {
 		p := t.Grants[m.Grant].Permission
-		if !m.Confirmed || !t.HasBudget(p) || e.Ceiling.AlwaysAsks(e.Tool) && p.Exact == "" {
+		if !m.Confirmed || !t.HasBudget(p) || e.Ceiling.AlwaysAsks(e.Tool) && p.Exact == "" || t.bars(m.Grant, e.Call) {
 			continue
 		}
+		c.withdrawQuestion(e.Hash)
+		t = c.Task
 		if p.MaxCalls > 0 && !e.repeats() {
 			next := *t
 			next.Spent = map[string]int{}

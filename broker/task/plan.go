@@ -19,6 +19,8 @@ var ErrStale = errors.New("the task has changed")
 type Ask struct {
 	ID      string
 	Timeout time.Duration
+	// Lifts holds the ids of the denials that the question warns of.
+	Lifts []string
 }
 
 // Message gives a task the admitted plan for a message: a new task its prompt,

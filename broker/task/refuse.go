@@ -26,6 +26,8 @@ func (e Check) refuse(c *Change) (Decision, error) {
 	onPlan := len(e.Matches) > 0 || e.Ceiling.AlwaysAsks(e.Tool)
 	if e.Ceiling.AlwaysAsks(e.Tool) {
 		why = "the operator's policy asks a person about every call of " + e.Tool
+	} else if slices.ContainsFunc(e.Matches, func(m Match) bool { return t.bars(m.Grant, e.Call) }) {
+		why = "one such call of " + e.Tool + " was allowed and another denied"
 	} else if onPlan {
 		why = "the task has used up its calls of " + e.Tool
 	}
@@ -75,12 +77,12 @@ func (e Check) wait(c *Change, a *Approval, why string) Decision {
 }
 
 func (e Check) escalate(c *Change, why string) (Decision, error) {
-	t, key := c.Task, e.Call.TargetKey()
+	t := c.Task
+	denied := t.standingDenial(e.Call, e.Matches)
 	waiting := t.findApproval(func(a *Approval) bool {
-		return a.Status == Pending && slices.ContainsFunc(a.Permissions, func(p grants.Permission) bool { return p.Allows(e.Call, t.Yields) })
-	})
-	denied := t.findApproval(func(a *Approval) bool {
-		return a.Call != nil && a.Call.TargetKey == key && (a.Status == Rejected || a.Status == TimedOut)
+		mayOverrule := denied == nil || a.isAbout(e.Hash) || slices.Contains(a.Lifts, denied.ID)
+		return a.Status == Pending && mayOverrule &&
+			slices.ContainsFunc(a.Permissions, func(p grants.Permission) bool { return p.Allows(e.Call, t.Yields) })
 	})
 	once := e.Call.Once(t.Context)
 	switch {
@@ -102,11 +104,16 @@ func (e Check) escalate(c *Change, why string) (Decision, error) {
 		return Decision{}, ErrUntraced
 	}
 	once.ID = e.NewID()
-	asked := &AskedCall{Tool: e.Tool, Effect: e.Call.Effect, Targets: e.Call.Targets(), Why: why, Origins: e.Origins, TargetKey: key}
+	denials, denialIDs := t.Denials(e.Catalog)
+	terms := grants.Terms{Catalog: e.Catalog, Ceiling: e.Ceiling, Held: t.Held(), Denials: denials}
+	once.Warnings = append(terms.Warnings(once), e.Call.Links()...)
+	asked := &AskedCall{Tool: e.Tool, Effect: e.Call.Effect, Targets: e.Call.Targets(), Why: why, Origins: e.Origins,
+		Unplanned: e.Call.Unplanned(terms.Held, t.Yields), GrantsBefore: len(t.Grants)}
 	if wider, ok := e.Call.Widened(t.Context); ok && !e.Ceiling.AlwaysAsks(e.Tool) {
-		wider.ID, asked.Wider = once.ID, &wider
+		wider.ID, wider.Warnings = once.ID, terms.Warnings(wider)
+		asked.Wider = &wider
 	}
-	a := c.raise(Approval{Kind: Escalation, Permissions: []grants.Permission{once}, Call: asked}, Ask{once.ID, e.Ceiling.ApprovalTimeout})
+	a := c.raise(Approval{Kind: Escalation, Permissions: []grants.Permission{once}, Call: asked}, Ask{once.ID, e.Ceiling.ApprovalTimeout, denialIDs})
 	c.Arguments, c.Stop = e.Arguments, Stop{e.Tool, why}
 	c.request(a)
 	return e.wait(c, a, why+"; it waits for approval"), nil

@@ -39,7 +39,9 @@ type directory struct {
 	done    chan struct{}
 	at      time.Time
 	entries map[string][]catalog.Entry
-	err     error
+	// names holds the names of each id.
+	names map[string][]string
+	err   error
 }
 
 // Find gives the entries of a name, for a kind that has a lookup. It reads every
@@ -48,28 +50,50 @@ func (p *Pool) Find(ctx context.Context, user string, kind *catalog.Kind, name s
 	if kind.Lookup == nil {
 		return nil, nil
 	}
+	folded := catalog.FoldName(name)
+	d, err := p.listing(ctx, user, kind, name, func(d *directory) bool { return d.entries[folded] != nil })
+	if err != nil {
+		return nil, err
+	}
+	return slices.Clone(d.entries[folded]), nil
+}
+
+// NamesOf gives the names of an id. It gives none unless the kind's lookup lists every name.
+func (p *Pool) NamesOf(ctx context.Context, user string, kind *catalog.Kind, id string) ([]string, error) {
+	if kind.Lookup == nil || kind.Lookup.Searches() {
+		return nil, nil
+	}
+	d, err := p.listing(ctx, user, kind, "", func(d *directory) bool { return d.names[id] != nil })
+	if err != nil {
+		return nil, err
+	}
+	return slices.Clone(d.names[id]), nil
+}
+
+// listing waits for a run of the lookup. An older run will do if it has what is sought.
+func (p *Pool) listing(ctx context.Context, user string, kind *catalog.Kind, name string, hasSought func(*directory) bool) (*directory, error) {
 	l, err := p.link(kind.File, user)
 	if err != nil {
 		return nil, err
 	}
-	d := p.names.directory(l, kind, name)
+	d := p.names.directory(l, kind, name, hasSought)
 	select {
 	case <-d.done:
-		return slices.Clone(d.entries[catalog.FoldName(name)]), d.err
+		return d, d.err
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
 }
 
 // directory gives a listing that is fresh or on its way.
-func (n *names) directory(l *link, kind *catalog.Kind, name string) *directory {
+func (n *names) directory(l *link, kind *catalog.Kind, name string, hasSought func(*directory) bool) *directory {
 	first := kind.Lookup.First(name)
 	key := namesKey{l, kind, string(canon.Encode(first))}
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	maps.DeleteFunc(n.listings, func(_ namesKey, d *directory) bool { return d.olderThan(n.now(), namesTTL) })
 	d := n.listings[key]
-	if d != nil && (!d.olderThan(n.now(), missTTL) || d.entries[catalog.FoldName(name)] != nil) {
+	if d != nil && (!d.olderThan(n.now(), missTTL) || hasSought(d)) {
 		return d
 	}
 	if n.listings == nil {
@@ -79,10 +103,21 @@ func (n *names) directory(l *link, kind *catalog.Kind, name string) *directory {
 	n.listings[key] = d
 	go func() {
 		d.entries, d.err = l.lookup(kind.Lookup, first)
+		d.names = namesByID(d.entries)
 		d.at = n.now()
 		close(d.done)
 	}()
 	return d
+}
+
+func namesByID(byName map[string][]catalog.Entry) map[string][]string {
+	names := make(map[string][]string, len(byName))
+	for _, entries := range byName {
+		for _, e := range entries {
+			names[e.ID.Text] = append(names[e.ID.Text], e.Name)
+		}
+	}
+	return names
 }
 
 // olderThan is false while the lookup runs, and true once it has failed.

@@ -77,6 +77,9 @@ func (c catalogImport) gather(ctx context.Context) (listing *catalog.Listing, se
 	switch {
 	case c.From != "":
 		listing, server, err = c.read(ctx)
+		if pack != nil {
+			pack.ServedBy(server)
+		}
 	case pack == nil:
 		err = errors.New("give --from SOURCE, --pack NAME or both")
 	default:

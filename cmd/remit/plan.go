@@ -77,7 +77,7 @@ func dryPlan(ctx context.Context, config *service.Config, cat *catalog.Catalog, 
 	upstreams := upstream.New(cat, slog.New(slog.DiscardHandler))
 	defer upstreams.Close()
 	plan, refused := grants.Admit(proposal.Permissions, grants.Terms{Catalog: cat, Ceiling: ceiling,
-		Attended: req.Mode == task.Interactive, Find: broker.Finder(ctx, upstreams, req.User, req.Context)})
+		Attended: req.Mode == task.Interactive, Environment: broker.Environment(ctx, upstreams, req.User, req.Context)})
 	return dryRun{plan, append(proposal.Refused, refused...)}, nil
 }
 

@@ -75,6 +75,10 @@ func decodeFile(path string, into any) error {
 	if err != nil {
 		return err
 	}
+	inPlan := func(place jsontext.Pointer) bool { return jsontext.Pointer("/permissions").Contains(place) }
+	if err := doc.RequireValues(inPlan); err != nil {
+		return err
+	}
 	return doc.Decode(into)
 }
 

@@ -145,12 +145,7 @@ func (s Setting) notes(act action, tool *catalog.Tool, p grants.Permission) (not
 			notes = append(notes, "The agent may steer what "+named(source)+" returns.")
 		}
 	}
-	for _, other := range s.Held {
-		note := "This also widens " + named(other.Tool) + " to what it returns."
-		if slices.Contains(other.Sources(), p.Tool) && !slices.Contains(notes, note) {
-			notes = append(notes, note)
-		}
-	}
+	notes = append(notes, p.Warnings...)
 	if s.Ceiling.AlwaysAsks(p.Tool) && p.Exact == "" {
 		notes = append(notes, "You will still be asked about each call.")
 	}

@@ -40,8 +40,7 @@ func word(t *testing.T, policy grants.Policy, plan string) string {
 	ceilings, err := policy.Compile(cat)
 	rt.Must(t, err)
 	ceiling, _ := ceilings.For("")
-	admitted, refused := grants.Admit(rt.Plan(t, "["+plan+"]"), grants.Terms{Catalog: cat, Ceiling: ceiling, Attended: true,
-		Find: func(kind *catalog.Kind, name string) ([]catalog.Entry, error) { return kind.Directory.Find(name), nil }})
+	admitted, refused := grants.Admit(rt.Plan(t, "["+plan+"]"), grants.Terms{Catalog: cat, Ceiling: ceiling, Attended: true})
 	if len(refused) > 0 {
 		t.Fatal(refused)
 	}
@@ -69,7 +68,7 @@ func TestASentenceSaysAllThatAPermissionAdmits(t *testing.T) {
 			"Email the lead or any of the members of Website up to 2 times, with cc a@acme.example (or none). The agent chooses the body. One call can name more than one email address."},
 		{`{tool: send_money, max_calls: 3, arguments: {account: {one_of: [A1]}, amount: {max: 100}, speed: {any: true}}}`,
 			"Send money up to 3 times, with account A1, amount up to 100 each time and anything as speed."},
-		{`{tool: send_money, max_calls: 1, arguments: {amount: {from: get_project}}},` + website, "Send money once, with amount up to the budget of Website each time."},
+		{`{tool: send_money, max_calls: 1, arguments: {amount: {from: get_project}}},` + website, "Send money once, with amount up to the budget of Website each time. It gives no account, which the tool may take to mean any."},
 		{`{tool: delete_project, max_calls: 1, arguments: {project: {from: search_projects, where: old}}}, {tool: search_projects}`,
 			"Delete any project that “search projects” returns in a record that mentions old, once. The agent may steer what “search projects” returns."},
 		{`{tool: write_files, max_calls: 1, arguments: {"files[*].path": {under: /srv}}}`, "Write files at any path under /srv once. The agent chooses the files text. One call can name more than one path."},

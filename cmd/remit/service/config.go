@@ -6,9 +6,12 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/api"
 	"github.com/remit/remit/broker"
@@ -64,6 +67,9 @@ func LoadConfig(path string) (*Config, error) {
 	if err := doc.Decode(c); err != nil {
 		return nil, err
 	}
+	if err := doc.RequireValues(isLimit); err != nil {
+		return nil, err
+	}
 	c.Listen, c.DataDir = cmp.Or(c.Listen, "127.0.0.1:8080"), cmp.Or(c.DataDir, "data")
 	c.Retention, c.PublicURL = canon.Duration(c.Retention.Or(defaultRetention)), strings.TrimSuffix(c.PublicURL, "/")
 	for _, file := range []*string{&c.DataDir, &c.TLS.CertFile, &c.TLS.KeyFile, &c.NATS.CredentialsFile, &c.NATS.CAFile, &c.NATS.CertFile, &c.NATS.KeyFile} {
@@ -71,6 +77,21 @@ func LoadConfig(path string) (*Config, error) {
 	}
 	return c, doc.Locate(cmp.Or(validAddress(c.Listen, "listen"), c.validate(), c.validatePrincipals(), c.validateOIDC(),
 		canon.Within(c.Database.validate(), "database"), canon.Within(c.OpenFGA.validate(), "openfga"), canon.Within(c.NATS.settle(), "nats")))
+}
+
+// isLimit reports whether a place in the config bounds or protects something, so that
+// a key with no value there must not pass for one that was left out.
+func isLimit(place jsontext.Pointer) bool {
+	keys := slices.Collect(place.Tokens())
+	switch {
+	case len(keys) < 2:
+		return false
+	case keys[0] == "policy":
+		namesAgent := len(keys) == 3 && keys[1] == "agents"
+		return !namesAgent
+	default:
+		return slices.Contains([]string{"principals", "rate_limits", "tls"}, keys[0])
+	}
 }
 
 func (c *Config) validate() error {
