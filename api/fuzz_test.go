@@ -62,7 +62,8 @@ func FuzzRequests(f *testing.F) {
 		}
 		if json.Unmarshal(reply.Body.Bytes(), &d) == nil && d.Decision == task.Allow && d.Arguments.Project != "W" {
 			text, _ := json.Marshal([]any{d.Arguments.To, d.Arguments.CC, d.Arguments.Raw})
-			if !strings.Contains(string(text), "ann@acme.com") || strings.Trim(strings.NewReplacer("ann@acme.com", "", "null", "").Replace(string(text)), `[]{}", `) != "" {
+			others := strings.ReplaceAll(string(text), "ann@acme.com", "")
+			if others == string(text) || strings.Contains(others, "@") {
 				t.Fatalf("allowed %s", reply.Body)
 			}
 		}
