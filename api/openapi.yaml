@@ -513,7 +513,16 @@ components:
         summary: {type: string, description: How wide it is. Safe to show as text.}
         free: {type: array, items: {type: string}, description: The content arguments that the agent chooses.}
         needs_person: {type: string, description: Why only a person may grant it.}
-        warnings: {type: array, items: {type: string}, description: What else granting it does. Show each beside the summary.}
+        warnings:
+          type: array
+          description: What else granting it does. Show each text beside the summary.
+          items:
+            type: object
+            additionalProperties: false
+            required: [code, text]
+            properties:
+              code: {type: string, enum: [widens_held, omits_filter, lifts_denial, follows_link]}
+              text: {type: string}
         form: {type: string, enum: [tool, tool_resource, grant], description: The type of its OpenFGA objects.}
         exact: {type: string, description: The hash of the one call that an escalation allows. It cannot be saved.}
     Permissions: {type: array, items: {$ref: "#/components/schemas/Permission"}}

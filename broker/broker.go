@@ -67,6 +67,12 @@ type Rules struct {
 	OIDC *auth.OIDC
 }
 
+// forTask gives the rules that hold for a task's agent.
+func (r *Rules) forTask(t *task.Task) task.Rules {
+	ceiling, _ := r.Ceilings.For(t.Agent) // An agent that is no longer listed gets a ceiling that forbids everything.
+	return task.Rules{Catalog: r.Catalog, Ceiling: ceiling}
+}
+
 // Parts are what a broker is made of.
 type Parts struct {
 	Store  *store.Store

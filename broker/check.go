@@ -3,8 +3,6 @@ package broker
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"net/http"
 	"time"
 
@@ -15,18 +13,35 @@ import (
 	"github.com/remit/remit/grants/canon"
 )
 
+// Runner describes whoever runs a call once it is allowed. The zero value is a caller
+// that is always ready, and runs the arguments that the check gives back.
+type Runner struct {
+	// Prepare, unless nil, readies the runner for a call that is about to be allowed.
+	// When it fails, the check fails with its error and spends nothing.
+	Prepare func(context.Context) error
+	// Verbatim is set for a proxy that can only pass a call on as it was sent.
+	Verbatim bool
+}
+
+// checking is one request for a check while it is served.
+type checking struct {
+	task.CheckRequest
+	actor     string
+	arguments map[string]any
+	runner    Runner
+	// knownID is the call's id if the store may have a record of it, and is empty for an id that Remit has just made.
+	knownID string
+}
+
 // Check decides a call, and returns once the decision is in the audit log. A
 // call that is pending waits that long for its verdict. Nothing is spent for a
 // caller that has gone.
 func (b *Broker) Check(ctx context.Context, p auth.Principal, id string, req task.CheckRequest, wait time.Duration) (task.Decision, error) {
-	return b.check(ctx, p, id, req, wait, false, func() error { return nil })
+	return b.check(ctx, p, id, req, wait, Runner{})
 }
 
-// check fails with runnable's error, and spends nothing, where it would allow a new call.
-// Verbatim is set when the call will run as it was sent, and not as Remit gives it back.
-func (b *Broker) check(ctx context.Context, p auth.Principal, id string, req task.CheckRequest, wait time.Duration,
-	verbatim bool, runnable func() error) (task.Decision, error) {
-	t, err := b.glance(ctx, p, toCheck, id)
+func (b *Broker) check(ctx context.Context, p auth.Principal, id string, req task.CheckRequest, wait time.Duration, runner Runner) (task.Decision, error) {
+	t, err := b.openCached(ctx, p, toCheck, id)
 	if err != nil {
 		return task.Decision{}, err
 	}
@@ -34,72 +49,81 @@ func (b *Broker) check(ctx context.Context, p auth.Principal, id string, req tas
 	if err := cmp.Or(err, b.checks.admit(id, "checks for one task")); err != nil {
 		return task.Decision{}, err
 	}
-	recall := req.CallID // A fresh id has no record to look up.
-	if req.CallID == "" {
-		req.CallID = newID("c_")
+	c := &checking{CheckRequest: req, actor: p.ID(), arguments: arguments, runner: runner, knownID: req.CallID}
+	if c.CallID == "" {
+		c.CallID = newID("c_")
 	}
-	for until := time.Now().Add(min(wait, MaxWait)); ; {
-		began := time.Now()
-		check := b.examine(ctx, t, req, arguments, verbatim)
-		check.Actor = p.ID()
-		c, err := b.decide(ctx, t, check, recall, runnable)
-		if errors.Is(err, task.ErrStale) {
-			if t, err = b.current(ctx, id); err == nil {
-				continue
-			}
+	until := time.Now().Add(min(wait, MaxWait))
+	for {
+		d, err := b.decide(ctx, t, c)
+		if err != nil || d.Decision != task.Wait || !time.Now().Before(until) {
+			return d, err
 		}
-		if err != nil {
-			if problem.Is(err, http.StatusServiceUnavailable) && ctx.Err() == nil {
-				observe(b.metrics.checks, "", began, err)
-			}
-			return task.Decision{}, err
-		}
-		b.parts.Store.Tally(c)
-		observe(b.metrics.checks, cmp.Or(string(c.Outcome()), "waiting"), began, nil)
-		d := c.Decision
-		if d.Decision != task.Wait || !time.Now().Before(until) {
-			return d, nil
-		}
-		recall = req.CallID
+		c.knownID = c.CallID
 		waits := func(t *task.Task) bool { return t.Awaits(d.ApprovalID) }
-		if t, err = b.await(ctx, id, time.Until(until), waits); err != nil {
-			return task.Decision{}, err
-		} else if waits(t) {
-			return d, nil
+		t, err = b.await(ctx, id, time.Until(until), waits)
+		if err != nil || waits(t) {
+			return d, err
 		}
 	}
 }
 
-// examine works out all that depends on the call and the rules in force.
-func (b *Broker) examine(ctx context.Context, t *task.Task, req task.CheckRequest, arguments map[string]any, verbatim bool) task.Check {
-	rules := b.Rules()
-	check := task.Check{CallID: req.CallID, Tool: req.Tool, Catalog: rules.Catalog, NewID: newApprovalID}
-	check.Ceiling, _ = rules.Ceilings.For(t.Agent)
-	call, err := grants.NewCall(rules.Catalog, req.Tool, arguments)
+// decide records a decision on the call. It tries again, on the task as it is then, only when
+// something changed the task between the check's preparation and its transaction.
+func (b *Broker) decide(ctx context.Context, t *task.Task, c *checking) (task.Decision, error) {
+	began := time.Now()
+	change, err := b.prepareAndRecord(ctx, t, c)
+	for err == nil && change.Unprepared {
+		change, err = b.prepareAndRecord(ctx, change.Task, c)
+	}
 	if err != nil {
-		check.Fault, check.Arguments = err.Error(), canon.Encode(arguments)
-		check.Hash = grants.Hash(req.Tool, check.Arguments)
-		return check
+		if problem.Is(err, http.StatusServiceUnavailable) && ctx.Err() == nil {
+			observe(b.metrics.checks, "", began, err)
+		}
+		return task.Decision{}, err
 	}
-	check.Arguments, check.Hash = call.Arguments, call.Hash
-	check.Fault = rules.Upstreams.Drift(call.Tool)
-	if verbatim && call.Rewritten != "" {
-		check.Fault = fmt.Sprintf("the server could read %s differently from Remit; send it as %s",
-			call.Rewritten, canon.Clip(fmt.Sprintf("%q", call.Values(call.Rewritten)[0].Text), 200))
+	b.parts.Store.Tally(change, c.Tool)
+	observe(b.metrics.checks, cmp.Or(string(change.Outcome.Category()), "waiting"), began, nil)
+	return change.Decision, nil
+}
+
+// prepareAndRecord does all of a check's I/O first. One transaction then judges the call on the
+// task as it is stored, so that a revocation or a spent budget is never missed.
+func (b *Broker) prepareAndRecord(ctx context.Context, t *task.Task, c *checking) (*task.Change, error) {
+	check, outage := b.gather(ctx, t, c)
+	var unready error
+	if outage == nil {
+		outage, unready = b.prepare(ctx, t, &check, c.runner)
 	}
-	if check.Fault != "" {
-		return check
+	change, err := b.update(ctx, t.ID, c.knownID, func(t *task.Task, prior *task.CallRecord) (*task.Change, error) {
+		// Another replica may have ended the task, and the denial of its call needs nothing else.
+		if err := cmp.Or(callerGone(ctx), outage); err != nil && !t.Status.Ended() {
+			return nil, err
+		}
+		check.Facts.Prior = prior
+		return task.Step(t, check, b.now())
+	})
+	if err == nil && change.Unprepared && change.Outcome.Answer == task.Allow && unready != nil {
+		return nil, unready
 	}
-	check.Call = call
-	if t.Status.Ended() {
-		return check // Its token may no longer cause a look-up or a read of the disk.
+	return change, err
+}
+
+// prepare brings what the call's likely outcome needs: a runner that is ready, or the question for a
+// person. So a refused call starts no server, and an allowed one reads no earlier result.
+func (b *Broker) prepare(ctx context.Context, t *task.Task, check *task.Check, runner Runner) (outage, unready error) {
+	check.Runnable = runner.Prepare == nil
+	likely := check.Outcome(t)
+	switch {
+	case likely.Asks:
+		trace := grants.NewTrace(t.ID, check.Attempt.Call, t.Messages, t.Context)
+		outage = b.parts.Store.Sightings(ctx, t.ID, trace.See)
+		check.Question = t.Question(newApprovalID(), check.Attempt.Call, check.Rules, trace)
+	case likely.Answer == task.Allow && runner.Prepare != nil:
+		unready = runner.Prepare(ctx)
+		check.Runnable = unready == nil
 	}
-	env := Environment(ctx, rules.Upstreams, t.User, t.Context)
-	call.FollowLinks(env.Disk)
-	if check.Forbidden, err = check.Ceiling.Forbids(call, env); err != nil {
-		check.Barred = err.Error()
-	}
-	return check
+	return outage, unready
 }
 
 func parseArguments(req task.CheckRequest) (map[string]any, error) {
@@ -122,87 +146,4 @@ func parseArguments(req task.CheckRequest) (map[string]any, error) {
 		return nil, problem.Invalid("arguments: must be an object")
 	}
 	return arguments, validName("call_id", req.CallID)
-}
-
-// decide matches the call and asks OpenFGA, then in one transaction confirms
-// that the task is live, spends the budget and writes the audit entry.
-func (b *Broker) decide(ctx context.Context, t *task.Task, check task.Check, recall string, runnable func() error) (*task.Change, error) {
-	check.Revision = t.Revision()
-	var outage error
-	if check.Call != nil && check.Forbidden == "" && check.Barred == "" && !t.Status.Ended() && (t.ExpiresAt.IsZero() || b.now().Before(t.ExpiresAt)) {
-		outage = openFGADown(b.confirm(ctx, t, &check))
-	}
-	step := func(t *task.Task, prior *task.CallRecord) (*task.Change, error) {
-		// Another replica may have ended the task, and then OpenFGA does not matter.
-		if err := cmp.Or(callerGone(ctx), outage); err != nil && !t.Status.Ended() {
-			return nil, err
-		}
-		check.Prior = prior
-		c, err := task.Step(t, check, b.now())
-		if err == nil && c.Decision.Decision == task.Allow && !c.Decision.Repeat {
-			err = runnable()
-		}
-		return c, err
-	}
-	c, err := b.update(ctx, t.ID, recall, step)
-	if !errors.Is(err, task.ErrUntraced) {
-		return c, err
-	}
-	trace := grants.NewTrace(t.ID, check.Call, t.Messages, t.Context)
-	if err := b.parts.Store.Sightings(ctx, t.ID, trace.See); err != nil {
-		return nil, err
-	}
-	check.Origins = append([]grants.Origin{}, trace...)
-	return b.update(ctx, t.ID, recall, step)
-}
-
-// confirm asks OpenFGA about the task's user, and about each grant that the call lies within.
-func (b *Broker) confirm(ctx context.Context, t *task.Task, check *task.Check) error {
-	needs, fault := check.Call.UserNeeds(b.parts.UserType, t.User)
-	lacked, err := b.lacking(ctx, needs...)
-	switch {
-	case fault != nil:
-		check.Barred = fault.Error()
-		return nil //nolint:nilerr // The call is denied, and that is audited.
-	case err != nil:
-		return err
-	case lacked != nil:
-		check.Barred = fmt.Sprintf("%s does not have %s on %s", t.User, lacked.Relation, lacked.Object)
-		return nil
-	case check.Ceiling.Stands(check.Tool):
-		lacked, err = b.lacking(ctx, grants.CallTuple(t.ID, grants.ToolObject(check.Tool)))
-		check.Standing = lacked == nil
-		return err
-	}
-	for _, m := range t.Matches(check.Call, check.Catalog, check.Ceiling) {
-		if lacked, err := b.lacking(ctx, m.Inherited...); err != nil {
-			return err
-		} else if lacked != nil {
-			continue
-		}
-		permission := t.Grants[m.Grant].Permission
-		var own []grants.Tuple
-		for _, object := range permission.ObjectsFor(t.ID, check.Call) {
-			own = append(own, grants.CallTuple(t.ID, object))
-		}
-		if lacked, err = b.lacking(ctx, own...); err != nil {
-			return err
-		}
-		m.Confirmed = lacked == nil
-		check.Matches = append(check.Matches, m)
-		if m.Confirmed && permission.MaxCalls == 0 && !t.HasAsked(check.Tool) {
-			break // Nothing can use this one up, or bar it.
-		}
-	}
-	return nil
-}
-
-// lacking gives the first of the tuples that OpenFGA does not confirm, or nil.
-func (b *Broker) lacking(ctx context.Context, tuples ...grants.Tuple) (*grants.Tuple, error) {
-	for i := range tuples {
-		if holds, err := b.parts.Tuples.Check(ctx, tuples[i], b.now()); !holds {
-			return &tuples[i], err
-		}
-	}
-	return nil, nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/remit/remit/api/words"
 	"github.com/remit/remit/broker/task"
 	rt "github.com/remit/remit/cmd/remit/remittest"
+	"github.com/remit/remit/grants"
 )
 
 var forTheTask = task.Verdict{Decision: task.Approve, Scope: task.ScopeTask}
@@ -106,8 +107,8 @@ func TestEveryChannelIsToldThatAReadWidensADelete(t *testing.T) {
 	created := r.Activate(task.Interactive, `[{tool: delete_project, arguments: {project: {from: search_projects}}}]`)
 	view, err := r.Anne.Approval(t.Context(), r.Expect(task.Wait, created, rt.Call("", "search_projects", `{"query":"all"}`)).ApprovalID)
 	rt.Must(t, err)
-	const warning = "This also widens delete_project, which is destructive, to whatever search_projects returns."
-	if !slices.Contains(view.Permissions[0].Warnings, warning) || !slices.Contains(view.Wider.Warnings, warning) || !strings.Contains(words.Approval(view), warning) {
+	warning := grants.Warning{Code: grants.WidensHeld, Text: "This also widens delete_project, which is destructive, to whatever search_projects returns."}
+	if !slices.Contains(view.Permissions[0].Warnings, warning) || !slices.Contains(view.Wider.Warnings, warning) || !strings.Contains(words.Approval(view), warning.Text) {
 		t.Errorf("the user is shown:\n%s", words.Approval(view))
 	}
 }

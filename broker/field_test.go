@@ -219,11 +219,11 @@ func TestOneTaskCannotHoldUpTheOthersWithItsTuples(t *testing.T) {
 	t.Parallel()
 	r, req := rt.Start(t, rt.Options{}), task.Request{Prompt: "Read them all.", User: "anne"}
 	for range grants.MaxListed/grants.MaxValues + 1 {
-		var c grants.Constraint
+		var c grants.Bounds
 		for i := range grants.MaxValues {
 			c.OneOf = append(c.OneOf, canon.Scalar{Text: fmt.Sprint(len(req.Permissions), "-", i)})
 		}
-		req.Permissions = append(req.Permissions, grants.Permission{Tool: "get_project", Arguments: map[string]grants.Constraint{"project": c}})
+		req.Permissions = append(req.Permissions, grants.Proposed{Tool: "get_project", Arguments: map[string]grants.Bounds{"project": c}})
 	}
 	_, err := r.Orchestrator.Create(t.Context(), req, "")
 	rt.Refused(t, err, http.StatusUnprocessableEntity, "10000 values")

@@ -339,7 +339,7 @@ func TestLaw11ALimitFailsClosed(t *testing.T) {
 	r := start(t, `policy: {off_plan: deny, standing_tools: [post_message, send_money], deny_values: {channel: ["#board"]}, max_amounts: {money: 50}}`)
 	board := grants.Context{Directory: map[string]catalog.Directory{"channel": {"#board": {Text: "C0900"}}}}
 	created, err := r.Orchestrator.Create(t.Context(), task.Request{Prompt: "Post.", User: "anne", Mode: task.Autonomous, Context: board,
-		Permissions: []grants.Permission{}}, "")
+		Permissions: []grants.Proposed{}}, "")
 	rt.Must(t, err)
 	r.Expect(task.Allow, created, post)
 	r.Expect(task.Deny, created, rt.Call("", "post_message", `{"channel_id":"C0900"}`))

@@ -20,8 +20,6 @@ type Mediation struct {
 	TaskID, User string
 	// Traces is set when every result matters, to tell a person where a target came from.
 	Traces bool
-	// Verbatim is set by a proxy that can only pass a call on as it was sent.
-	Verbatim bool
 
 	broker *Broker
 	caller auth.Principal
@@ -36,7 +34,7 @@ func (b *Broker) Mediate(ctx context.Context, token string) (*Mediation, error) 
 	if p.TaskID == "" {
 		return nil, problem.Forbidden("the gateway takes a task's token, not that of the role %s", p.Role)
 	}
-	t, err := b.glance(ctx, p, toCheck, p.TaskID)
+	t, err := b.openCached(ctx, p, toCheck, p.TaskID)
 	if err != nil {
 		return nil, err
 	}
@@ -65,14 +63,13 @@ func (m *Mediation) Tools(ctx context.Context) ([]*catalog.Tool, error) {
 	return slices.DeleteFunc(slices.Clone(rules.Catalog.Tools), func(tool *catalog.Tool) bool {
 		planned := slices.ContainsFunc(held, func(p grants.Permission) bool { return p.Tool == tool.Name })
 		return !ceiling.Offers(tool) || rules.Upstreams.Drift(tool) != "" ||
-			t.Mode != task.Interactive && !ceiling.Shadow && !planned && !ceiling.Stands(tool.Name)
+			t.Mode != task.Interactive && !ceiling.Shadow && !planned && !ceiling.IsStanding(tool.Name)
 	}), nil
 }
 
-// Check is [Broker.Check]. Where it would allow a new call it first asks
-// runnable, which must do no I/O; an error from that is returned, and nothing is spent.
-func (m *Mediation) Check(ctx context.Context, req task.CheckRequest, wait time.Duration, runnable func() error) (task.Decision, error) {
-	return m.broker.check(ctx, m.caller, m.TaskID, req, wait, m.Verbatim, runnable)
+// Check is [Broker.Check] for a call that a runner of the caller's will run.
+func (m *Mediation) Check(ctx context.Context, req task.CheckRequest, wait time.Duration, runner Runner) (task.Decision, error) {
+	return m.broker.check(ctx, m.caller, m.TaskID, req, wait, runner)
 }
 
 // Report is [Broker.Report], for a result that came from an upstream.

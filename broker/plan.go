@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"reflect"
 	"slices"
 	"time"
 
@@ -30,9 +29,6 @@ func (b *Broker) AddMessage(ctx context.Context, p auth.Principal, id string, re
 	if err == nil {
 		_, err = b.step(ctx, id, message)
 	}
-	if errors.Is(err, task.ErrStale) {
-		err = problem.Conflict("another message reached the task first; send this one again")
-	}
 	if err == nil {
 		t, err = b.writeOwed(ctx, id)
 	}
@@ -43,50 +39,48 @@ func (b *Broker) AddMessage(ctx context.Context, p auth.Principal, id string, re
 }
 
 // plan works out what a message adds to a task, from a saved plan unless that is nil.
-func (b *Broker) plan(ctx context.Context, p auth.Principal, t *task.Task, text string, saved []grants.Permission) (task.Message, error) {
+func (b *Broker) plan(ctx context.Context, p auth.Principal, t *task.Task, text string, saved []grants.Proposed) (task.Message, error) {
 	rules := b.Rules()
-	ceiling, _ := rules.Ceilings.For(t.Agent)
+	message := task.Message{Actor: p.ID(), Text: text, Rules: rules.forTask(t), After: len(t.Messages), ApprovalID: newApprovalID()}
 	proposal := intent.Proposal{Permissions: saved}
 	if saved == nil {
-		began, err := time.Now(), b.plans.admit(t.User, "plans for one user")
+		var err error
+		proposal, err = b.propose(ctx, rules, t, text)
 		if err != nil {
 			return task.Message{}, err
 		}
-		proposal, err = rules.Planner.Plan(ctx, intent.Request{Prompt: text, Earlier: t.Messages, Context: t.Context, Offered: ceiling.Offers})
-		if observe(b.metrics.plans, "planned", began, err); err != nil {
-			return task.Message{}, plannerFault(err)
-		}
 	}
-	held := t.Held()
-	denials, denialIDs := t.Denials(rules.Catalog)
-	plan, refused := grants.Admit(proposal.Permissions, grants.Terms{
-		Catalog: rules.Catalog, Ceiling: ceiling, Attended: t.Mode == task.Interactive, Held: held,
-		Environment: Environment(ctx, rules.Upstreams, t.User, t.Context), Denials: denials, Declined: t.Declined(),
-	})
-	plan = slices.DeleteFunc(plan, func(added grants.Permission) bool {
-		return slices.ContainsFunc(held, func(h grants.Permission) bool {
-			// What the user has denied under a held permission can only be lifted by approving it again.
-			return h.Tool == added.Tool && h.Exact == "" && h.Effect == added.Effect && t.HasBudget(&h) &&
-				!slices.ContainsFunc(denials, func(d grants.Denial) bool { return added.MayAllow(d.Call) }) &&
-				reflect.DeepEqual(constraints(h), constraints(added))
-		})
-	})
-	message := task.Message{Actor: p.ID(), Text: text, Permissions: plan, Refused: append(proposal.Refused, refused...),
-		After: len(t.Messages), Shadow: ceiling.Shadow}
-	if t.Mode == task.Interactive && !ceiling.AutoApproves(plan) {
-		message.Ask = &task.Ask{ID: newApprovalID(), Timeout: ceiling.ApprovalTimeout, Lifts: denialIDs}
-	}
+	terms := t.Terms(message.Rules)
+	terms.Environment = Environment(ctx, rules.Upstreams, t.User, t.Context)
+	plan, refused := grants.Admit(proposal.Permissions, terms)
+	message.Permissions = slices.DeleteFunc(plan, func(added grants.Permission) bool { return addsNothing(&added, t, terms) })
+	message.Refused = append(proposal.Refused, refused...)
+	_, message.Lifts = t.Denials(rules.Catalog)
 	return message, callerGone(ctx)
 }
 
-// constraints gives what a permission's arguments admit, however it was worded.
-func constraints(p grants.Permission) map[string]grants.Constraint {
-	out := map[string]grants.Constraint{}
-	for path, c := range p.Arguments {
-		c.Name, c.Resolved = nil, nil
-		out[path] = c
+// propose asks the planner.
+func (b *Broker) propose(ctx context.Context, rules *Rules, t *task.Task, text string) (intent.Proposal, error) {
+	if err := b.plans.admit(t.User, "plans for one user"); err != nil {
+		return intent.Proposal{}, err
 	}
-	return out
+	began := time.Now()
+	request := intent.Request{Prompt: text, Earlier: t.Messages, Context: t.Context, Offered: rules.forTask(t).Ceiling.Offers}
+	proposal, err := rules.Planner.Plan(ctx, request)
+	observe(b.metrics.plans, "planned", began, err)
+	if err != nil {
+		return intent.Proposal{}, plannerFault(err)
+	}
+	return proposal, nil
+}
+
+// addsNothing reports whether the task already holds a permission, with calls left. One that
+// has room for a denied call does add something: approving it again lifts the denial.
+func addsNothing(added *grants.Permission, t *task.Task, terms grants.Terms) bool {
+	if slices.ContainsFunc(terms.Denials, func(d grants.Denial) bool { return added.MayAllow(d.Call) }) {
+		return false
+	}
+	return slices.ContainsFunc(terms.Held, func(held grants.Permission) bool { return held.AdmitsSameAs(added) && t.HasBudget(&held) })
 }
 
 func plannerFault(err error) error {

@@ -75,9 +75,9 @@ func (b *Broker) open(ctx context.Context, p auth.Principal, r right, id string)
 	return visible(ctx, p, r, id, b.current)
 }
 
-// glance is [Broker.open] for a caller that goes on to a transaction, where it
+// openCached is [Broker.open] for a caller that goes on to a transaction, where it
 // finds out whether the task has changed.
-func (b *Broker) glance(ctx context.Context, p auth.Principal, r right, id string) (*task.Task, error) {
+func (b *Broker) openCached(ctx context.Context, p auth.Principal, r right, id string) (*task.Task, error) {
 	return visible(ctx, p, r, id, b.parts.Store.Peek)
 }
 

@@ -42,7 +42,7 @@ func (b *Broker) Revoke(ctx context.Context, p auth.Principal, id string) (task.
 func (b *Broker) end(ctx context.Context, p auth.Principal, r right, id string, end task.End) (task.View, error) {
 	// A caller that hangs up has still asked for the end.
 	ctx = context.WithoutCancel(ctx)
-	t, err := b.glance(ctx, p, r, id)
+	t, err := b.openCached(ctx, p, r, id)
 	if err == nil {
 		t, err = b.step(ctx, id, end)
 	}

@@ -26,7 +26,7 @@ func (b *Broker) Decide(ctx context.Context, p auth.Principal, id string, verdic
 	if t.Owner == p.ID() && t.User != p.Name {
 		return task.ApprovalView{}, problem.Forbidden("%s started this task for %s, and so may not approve it", p.Name, t.User)
 	}
-	t, err = b.step(ctx, t.ID, task.Decide{ApprovalID: id, Actor: p.Name, Verdict: verdict, Catalog: b.Rules().Catalog})
+	t, err = b.step(ctx, t.ID, task.Decide{ApprovalID: id, Actor: p.Name, Verdict: verdict, Rules: b.Rules().forTask(t)})
 	if err == nil && verdict.Decision == task.Approve {
 		t, err = b.writeOwed(ctx, t.ID)
 	}

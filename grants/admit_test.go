@@ -41,7 +41,7 @@ func TestWhatAnUnattendedPlanIsRefused(t *testing.T) {
 	} {
 		under := terms(t, policy)
 		under.Attended = false
-		plan, refused := grants.Admit(fromYAML[[]grants.Permission](t, "["+c.plan+"]"), under)
+		plan, refused := grants.Admit(fromYAML[[]grants.Proposed](t, "["+c.plan+"]"), under)
 		if len(plan) != c.kept || (c.refusal == "") != (len(refused) == 0) || !strings.Contains(fmt.Sprint(refused), c.refusal) {
 			t.Errorf("%s: kept %d, refused %v", c.plan, len(plan), refused)
 		}
@@ -51,9 +51,9 @@ func TestWhatAnUnattendedPlanIsRefused(t *testing.T) {
 func TestALaterReadMayNotLoosenADestructiveGrantUnasked(t *testing.T) {
 	under := terms(t, "")
 	under.Attended = false
-	under.Held, _ = grants.Admit(fromYAML[[]grants.Permission](t, `[{tool: search_projects, arguments: {query: {absent: true}}},
+	under.Held, _ = grants.Admit(fromYAML[[]grants.Proposed](t, `[{tool: search_projects, arguments: {query: {absent: true}}},
  {tool: delete_project, arguments: {project: {from: search_projects}}}]`), under)
-	plan, refused := grants.Admit(fromYAML[[]grants.Permission](t, `[{tool: search_projects}, {id: p1, tool: list_channels}]`), under)
+	plan, refused := grants.Admit(fromYAML[[]grants.Proposed](t, `[{tool: search_projects}, {id: p1, tool: list_channels}]`), under)
 	if len(plan) != 1 || plan[0].ID != "p3" || !strings.Contains(fmt.Sprint(refused), "choose what delete_project destroys") {
 		t.Errorf("kept %v, refused %v", plan, refused)
 	}
@@ -65,7 +65,7 @@ tools:
   - {name: list, effect: read, arguments: {path: {role: target, kind: path}}, yields: {path: ["$[*]"]}}
   - {name: delete, effect: destructive, arguments: {path: {role: target, kind: path}}}`)
 	for source, kept := range map[string]int{"under: /srv/app": 1, "one_of: [/srv/app/logs]": 2} {
-		drafts := fromYAML[[]grants.Permission](t, `[{tool: list, arguments: {path: {`+source+`}}}, {tool: delete, arguments: {path: {from: list}}}]`)
+		drafts := fromYAML[[]grants.Proposed](t, `[{tool: list, arguments: {path: {`+source+`}}}, {tool: delete, arguments: {path: {from: list}}}]`)
 		if plan, refused := grants.Admit(drafts, grants.Terms{Catalog: cat, Ceiling: ceilingOf(t, cat, "")}); len(plan) != kept {
 			t.Errorf("%s: kept %v, refused %v", source, plan, refused)
 		}
@@ -75,14 +75,14 @@ tools:
 func TestEachPermissionHasOneFormAndSaysHowWideItIs(t *testing.T) {
 	for _, c := range [][3]string{
 		{`{tool: get_project, arguments: {project: {any: true}}}`, "[tool:get_project]",
-			"Call get_project any number of times, where project is anything."},
+			"Read any project. As often as it likes."},
 		{`{tool: post_message, max_calls: 1, summary: Harmless, arguments: {channel_id: {name: team-updates, one_of: ["a or b"]}}}`,
 			"[tool_resource:post_message/a%20or%20b tool_resource:post_message/C0123]",
-			`Call post_message once, where channel_id is "a or b" or #team-updates (C0123). The agent chooses text.`},
+			`Post once to "a or b" or #team-updates (C0123). The agent chooses the text.`},
 		{`{tool: post_message, arguments: {channel_id: {any: true}, text: {absent: true}}}`, "[grant:t/p1]",
-			"Call post_message any number of times, where channel_id is anything; text is left out."},
+			"Post any number of times to any channel, with no text."},
 		{`{tool: send_email, max_calls: 2, arguments: {to: {from: get_project, field: lead.email}}}`, "[grant:t/p1]",
-			"Call send_email up to 2 times, where to is any email that get_project returns in lead.email. The agent chooses body."},
+			"Email any email address that get_project returns in lead.email, up to 2 times. The agent chooses the body."},
 	} {
 		if p := admitted(t, c[0]); fmt.Sprint(p.Objects("t")) != c[1] || p.Summary != c[2] {
 			t.Errorf("%s:\n\t%v\n\t%s", c[0], p.Objects("t"), p.Summary)
@@ -96,7 +96,7 @@ func TestAnAmbiguousNameAdmitsOnlyWhatIsChosen(t *testing.T) {
 		return p.Allows(call(t, p.Tool, `{"channel_id":"`+id+`"}`), nil)
 	}
 	choose := func(ids ...string) (grants.Permission, bool, error) {
-		return p.Choose(office, map[string]canon.List[canon.Scalar]{"channel_id": canon.Strings(ids...)})
+		return terms(t, "").Choose(p, map[string]canon.List[canon.Scalar]{"channel_id": canon.Strings(ids...)})
 	}
 	chosen, ok, err := choose("D0302")
 	if err != nil || !ok || !allows(chosen, "D0302") || allows(chosen, "C0301") || allows(p, "D0302") || p.NeedsPerson == "" {
@@ -121,12 +121,12 @@ agents:
   narrow: {max_ttl: 1m, allow_tools: [list_channels]}`).Compile(office)
 	must(t, err)
 	wide, _ := ceilings.For("wide")
-	if wide.MaxTTL != 10*time.Minute || wide.Offers(office.Tool("delete_project")) || wide.Stands("send_email") || !wide.CancelOffPlan ||
+	if wide.MaxTTL != 10*time.Minute || wide.Offers(office.Tool("delete_project")) || wide.IsStanding("send_email") || !wide.CancelOffPlan ||
 		wide.AutoApproves([]grants.Permission{{Effect: "write"}}) || !forbids(t, wide, call(t, "send_email", `{"to":"eve@evil.com"}`), grants.Environment{}) {
 		t.Errorf("an agent widened the ceiling: %+v", wide)
 	}
 	narrow, _ := ceilings.For("narrow")
-	if narrow.MaxTTL != time.Minute || narrow.Offers(office.Tool("send_email")) || !narrow.Stands("list_channels") {
+	if narrow.MaxTTL != time.Minute || narrow.Offers(office.Tool("send_email")) || !narrow.IsStanding("list_channels") {
 		t.Errorf("%+v", narrow)
 	}
 	if other, listed := ceilings.For("other"); listed || !forbids(t, other, call(t, "list_channels", `{}`), grants.Environment{}) {

@@ -14,7 +14,7 @@ func (c Constraint) allowsAmounts(a *catalog.Argument, amounts []value, yields [
 	var rest []value
 	used := map[int]bool{}
 	for _, v := range amounts {
-		if i := c.listed(a, v); i >= 0 && !used[i] {
+		if i := c.indexOf(a, v); i >= 0 && !used[i] {
 			used[i] = true
 		} else {
 			rest = append(rest, v)

@@ -32,8 +32,8 @@ type Ceiling struct {
 // Offers reports whether a tool can be granted at all.
 func (c *Ceiling) Offers(tool *catalog.Tool) bool { return c.offered[tool.Name] }
 
-// Stands reports whether every task may call a tool without a plan.
-func (c *Ceiling) Stands(tool string) bool {
+// IsStanding reports whether every task may call a tool without a plan.
+func (c *Ceiling) IsStanding(tool string) bool {
 	return c.standing[tool] && c.offered[tool] && !c.ask[tool]
 }
 
@@ -170,8 +170,3 @@ func forbiddenValue(a *catalog.Argument, v value) string {
 		return reason
 	}
 }
-
-// maxShown bounds a value in a reason, which goes into the audit log.
-const maxShown = 200
-
-func shown(text string) string { return quote(canon.Clip(text, maxShown)) }

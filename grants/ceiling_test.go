@@ -165,7 +165,7 @@ func TestALimitOnANameHoldsWhereverItsIDComesFrom(t *testing.T) {
 
 func admitOne(t *testing.T, cat *catalog.Catalog, text string) grants.Permission {
 	t.Helper()
-	plan, refused := grants.Admit([]grants.Permission{fromYAML[grants.Permission](t, text)},
+	plan, refused := grants.Admit([]grants.Proposed{fromYAML[grants.Proposed](t, text)},
 		grants.Terms{Catalog: cat, Ceiling: ceilingOf(t, cat, ""), Attended: true})
 	if len(refused) > 0 {
 		t.Fatal(refused)
@@ -193,7 +193,7 @@ func TestAPermissionBoundsTheTotalOfACall(t *testing.T) {
 			}
 		}
 	}
-	wider, ok := pay("60,40").Widened(grants.Context{})
+	wider, ok := grants.Terms{Catalog: cat, Ceiling: ceilingOf(t, cat, "")}.Widened(pay("60,40"))
 	if !ok || !wider.Allows(pay("100"), nil) || wider.Allows(pay("60,60"), nil) || wider.MaxCalls == 0 {
 		t.Errorf("for the task: %s", wider.Summary)
 	}

@@ -102,7 +102,7 @@ func (p *Permission) MayAllow(c *Call) bool {
 		if a.Role != catalog.Target || len(constraint.From) > 0 || constraint.In != nil {
 			continue
 		}
-		if slices.ContainsFunc(h.values, func(v value) bool { return !constraint.admitsAlone(a, v, nil) }) {
+		if slices.ContainsFunc(h.values, func(v value) bool { return !p.admitsValue(a, v, nil) }) {
 			return false
 		}
 	}
@@ -114,28 +114,11 @@ func (c *Call) Unplanned(plan []Permission, yields []Yielded) Targets {
 	unplanned := Targets{}
 	for a, h := range c.held {
 		for _, v := range h.values {
-			admits := func(p Permission) bool { return p.Tool == c.Tool.Name && p.Arguments[a.Path].admitsAlone(a, v, yields) }
+			admits := func(p Permission) bool { return p.Tool == c.Tool.Name && p.admitsValue(a, v, yields) }
 			if a.Role == catalog.Target && !slices.ContainsFunc(plan, admits) {
 				unplanned[a.Path] = append(unplanned[a.Path], v.Scalar)
 			}
 		}
 	}
 	return unplanned
-}
-
-// admitsAlone reports whether the constraint admits one value, without asking OpenFGA.
-func (c Constraint) admitsAlone(a *catalog.Argument, v value, yields []Yielded) bool {
-	return c.allows(a, held{values: []value{v}}, yields, func(value) bool { return false })
-}
-
-// Links says where each of the call's paths leads, when a link takes it somewhere else.
-func (c *Call) Links() (sentences []string) {
-	for _, a := range c.Tool.Args {
-		for _, v := range c.held[a].values {
-			if v.realPath() != "" && len(sentences) < maxTraced {
-				sentences = append(sentences, shown(v.Text)+" passes through a link, and reaches "+shown(v.realPath())+".")
-			}
-		}
-	}
-	return sentences
 }

@@ -1,7 +1,6 @@
 package grants
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -10,57 +9,6 @@ import (
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
 )
-
-// Container admits whatever the operator's OpenFGA model says lies in some
-// objects: every ticket of a project.
-type Container struct {
-	Kind  string             `json:"kind"`
-	OneOf []canon.Scalar     `json:"one_of,omitempty"`
-	Name  canon.List[string] `json:"name,omitempty"`
-
-	// The rest is worked out by [Admit]. It is kept so that the tuples can be
-	// deleted whatever becomes of the catalog.
-
-	Resolved []catalog.Entry `json:"resolved,omitempty"`
-	Type     string          `json:"type,omitempty"`
-	Relation string          `json:"relation,omitempty"`
-}
-
-func (in *Container) constraint() Constraint {
-	return Constraint{OneOf: in.OneOf, Name: in.Name, Resolved: in.Resolved}
-}
-
-func (in *Container) validate(a *catalog.Argument, cat *catalog.Catalog) error {
-	container := a.Container(in.Kind)
-	if container == nil {
-		return fmt.Errorf("the catalog does not put this argument in a %.80q", in.Kind)
-	}
-	if len(in.OneOf)+len(in.Name) == 0 {
-		return errors.New("give one_of or name")
-	}
-	return in.constraint().validate(container, cat)
-}
-
-// container gives nil when nothing is left of the draft.
-func (ad *admission) container(p Permission, a *catalog.Argument, draft *Container) *Container {
-	outer := a.Container(draft.Kind)
-	c := ad.constraint(p, outer, draft.constraint())
-	if len(c.Candidates) > 0 {
-		ad.refuse(p, fmt.Sprintf("a name for the %s has several matches", draft.Kind))
-	}
-	in := &Container{Kind: draft.Kind, Name: c.Name, Resolved: c.Resolved, Type: outer.Kind.ObjectType(), Relation: a.OpenFGA.In[draft.Kind]}
-	for _, id := range c.OneOf {
-		if _, ok := domainObject(in.Type, id.Text); ok {
-			in.OneOf = append(in.OneOf, id)
-		} else {
-			ad.refuse(p, fmt.Sprintf("%s cannot be the id of a %s", quote(canon.Clip(id.Text, 80)), in.Type))
-		}
-	}
-	if len(in.OneOf) == 0 {
-		return nil
-	}
-	return in
-}
 
 // domainObject takes an id as it is, since the operator's tuples have it so. It
 // refuses one that OpenFGA would read as something else.

@@ -60,7 +60,7 @@ func terms(t fataler, policy string) grants.Terms {
 // admitted gives one permission, written in YAML, as a task would hold it.
 func admitted(t fataler, text string) grants.Permission {
 	t.Helper()
-	plan, refused := grants.Admit([]grants.Permission{fromYAML[grants.Permission](t, text)}, terms(t, ""))
+	plan, refused := grants.Admit([]grants.Proposed{fromYAML[grants.Proposed](t, text)}, terms(t, ""))
 	if len(plan) != 1 || len(refused) > 0 {
 		t.Fatal(text, refused)
 	}

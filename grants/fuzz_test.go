@@ -35,10 +35,10 @@ func FuzzCall(f *testing.F) {
 		trace := grants.NewTrace("t", c, []string{text}, grants.Context{})
 		trace.See(sighted)
 		stored(t, trace)
-		if once := stored(t, c.Once(grants.Context{})); !once.Allows(c, nil) {
+		if once := stored(t, terms(t, "").Once(c)); !once.Allows(c, nil) {
 			t.Fatalf("an approval of %s would not allow it", c.Arguments)
 		}
-		if wider, ok := c.Widened(grants.Context{}); ok && !new(stored(t, wider)).Allows(c, nil) {
+		if wider, ok := terms(t, "").Widened(c); ok && !new(stored(t, wider)).Allows(c, nil) {
 			t.Fatalf("%s would not allow %s", wider.Summary, c.Arguments)
 		}
 	})
@@ -72,7 +72,7 @@ func FuzzASavedPlan(f *testing.F) {
 		}
 		under := terms(t, "")
 		under.Ceiling, _ = ceilings.For("a")
-		plan, refused := grants.Admit([]grants.Permission{draft}, under)
+		plan, refused := grants.Admit([]grants.Proposed{draft}, under)
 		if stored(t, refused); len(plan) == 0 {
 			if len(refused) == 0 {
 				t.Fatal("it was dropped with no reason")

@@ -84,7 +84,7 @@ func (p *Permission) form(tool *catalog.Tool) Form {
 		return Opaque
 	case unconstrained:
 		return WholeTool
-	case len(constrainable) == 1 && !constrainable[0].open() && len(constrainable[0].OneOf) > 0:
+	case len(constrainable) == 1 && !constrainable[0].admitsUnlisted() && len(constrainable[0].OneOf) > 0:
 		return PerValue
 	default:
 		return Opaque
@@ -130,7 +130,7 @@ func (p *Permission) ObjectsFor(taskID string, call *Call) []string {
 	for path, c := range p.Arguments {
 		if a := call.Tool.Arguments[path]; p.Form == PerValue && !c.Any {
 			for _, v := range call.held[a].values {
-				objects = append(objects, valueObject(p.Tool, c.OneOf[c.listed(a, v)].Text))
+				objects = append(objects, valueObject(p.Tool, c.OneOf[c.indexOf(a, v)].Text))
 			}
 		}
 	}

@@ -91,7 +91,7 @@ func (all *Ceilings) Shadowed() (every bool, agents []string) {
 
 // StandingTools lists the tools that stand for any agent.
 func (all *Ceilings) StandingTools() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(all.base.standing)), func(tool string) bool { return !all.base.Stands(tool) })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(all.base.standing)), func(tool string) bool { return !all.base.IsStanding(tool) })
 }
 
 type set = canon.Set

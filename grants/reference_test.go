@@ -69,16 +69,16 @@ var pools = map[string][]string{
 	"n": {"-1", "0", "5", "6"}, "mode": {"fast", "slow"}, "note": {"hi"},
 }
 
-func drawRule(t *rapid.T, name string) (*rule, grants.Constraint) {
+func drawRule(t *rapid.T, name string) (*rule, grants.Bounds) {
 	often := func(what string) bool { return rapid.IntRange(0, 3).Draw(t, what) > 0 }
 	if !often("mentioned") {
-		return nil, grants.Constraint{}
+		return nil, grants.Bounds{}
 	}
 	r := rule{absent: !often("absent"), any: !often("any")}
 	if name != "note" {
 		r.oneOf = rapid.SliceOfN(rapid.SampledFrom(pools[name]), 0, 3).Draw(t, "one_of")
 	}
-	c := grants.Constraint{OneOf: canon.Strings(r.oneOf...), Any: r.any}
+	c := grants.Bounds{OneOf: canon.Strings(r.oneOf...), Any: r.any}
 	switch {
 	case name == "file":
 		if often("under") {
@@ -120,7 +120,7 @@ tools:
 			r := record{rapid.SampledFrom([]string{"red", "blue"}).Draw(t, "label"), rapid.SampledFrom(pools["to"]).Draw(t, "value")}
 			records, result = append(records, r), append(result, map[string]any{"label": r.label, "value": r.value})
 		}
-		draft := grants.Permission{Tool: "act", Arguments: map[string]grants.Constraint{}}
+		draft := grants.Proposed{Tool: "act", Arguments: map[string]grants.Bounds{}}
 		arguments, want := map[string]any{}, true
 		for _, name := range []string{"to", "cc", "file", "n", "mode", "note"} {
 			r, constraint := drawRule(t, name)
@@ -135,7 +135,7 @@ tools:
 			}
 			want = reference(name, r, values, records) && want
 		}
-		plan, refused := grants.Admit([]grants.Permission{draft}, grants.Terms{Catalog: cat, Ceiling: ceiling, Attended: true})
+		plan, refused := grants.Admit([]grants.Proposed{draft}, grants.Terms{Catalog: cat, Ceiling: ceiling, Attended: true})
 		if len(refused) > 0 {
 			t.Fatal(refused)
 		}
@@ -146,7 +146,8 @@ tools:
 		if outcomes[want]++; plan[0].Allows(c, held) != want {
 			t.Fatalf("%s\n%s with %v: the reference says %v", plan[0].Summary, c.Arguments, records, want)
 		}
-		if wider, ok := c.Widened(grants.Context{}); ok && !wider.Allows(c, nil) || !new(c.Once(grants.Context{})).Allows(c, nil) {
+		asking := grants.Terms{Catalog: cat, Ceiling: ceiling}
+		if wider, ok := asking.Widened(c); ok && !wider.Allows(c, nil) || !new(asking.Once(c)).Allows(c, nil) {
 			t.Fatalf("an escalation of %s would not allow it", c.Arguments)
 		}
 	})
@@ -162,7 +163,7 @@ func TestTwoValuesNeverShareAnObject(t *testing.T) {
 	owners := map[string]string{}
 	property(t, func(t *rapid.T) {
 		value := strings.Join(pieces.Draw(t, "value"), "")
-		plan, _ := grants.Admit([]grants.Permission{{Tool: "get_project", Arguments: map[string]grants.Constraint{"project": {OneOf: canon.Strings(value)}}}}, under)
+		plan, _ := grants.Admit([]grants.Proposed{{Tool: "get_project", Arguments: map[string]grants.Bounds{"project": {OneOf: canon.Strings(value)}}}}, under)
 		object := plan[0].Objects("t")[0]
 		if other, taken := owners[object]; taken && other != value || !valid.MatchString(object) {
 			t.Fatalf("%q and %q have the object %s", value, other, object)

@@ -3,9 +3,7 @@ package grants
 import (
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
 )
 
@@ -63,39 +61,6 @@ func (t Terms) reopens(p Permission) string {
 	return ""
 }
 
-// Warnings says what else granting a permission does, in sentences that every channel shows.
-func (t Terms) Warnings(p Permission) (warnings []string) {
-	for _, held := range t.fedBy(p.Tool) {
-		what := "widens " + held.Tool
-		if held.Effect == catalog.Destructive {
-			what += ", which is destructive,"
-		}
-		warnings = append(warnings, fmt.Sprintf("This also %s to whatever %s returns.", what, p.Tool))
-	}
-	if leftOut := t.leftOut(p); len(leftOut) > 0 {
-		warnings = append(warnings, fmt.Sprintf("It gives no %s, which the tool may take to mean any.", strings.Join(leftOut, " or ")))
-	}
-	if p.Exact == "" && slices.ContainsFunc(t.Denials, func(d Denial) bool { return p.MayAllow(d.Call) }) {
-		warnings = append(warnings, fmt.Sprintf("Approving this lifts an earlier denial of %s.", p.Tool))
-	}
-	slices.Sort(warnings)
-	return slices.Compact(warnings)
-}
-
-// leftOut names the filters and amounts that a permission to act does not let a call give.
-func (t Terms) leftOut(p Permission) (paths []string) {
-	if p.Effect == catalog.Read {
-		return nil
-	}
-	for _, a := range t.Catalog.Tool(p.Tool).Args {
-		_, mentioned := p.Arguments[a.Path]
-		if (a.Role == catalog.Target || a.Role == catalog.Amount) && !mentioned && !a.Optional && !a.Required && a.Default == nil {
-			paths = append(paths, canon.Visible(a.Path))
-		}
-	}
-	return paths
-}
-
 // fedBy gives the held permissions that draw on a tool's results, directly or through others.
 func (t Terms) fedBy(tool string) (fed []Permission) {
 	sources, taken := []string{tool}, map[int]bool{}
@@ -121,7 +86,7 @@ func (t Terms) steerable(name string, plan []Permission, visited set) bool {
 		return false
 	}
 	visited[name] = true
-	if t.Ceiling.Stands(name) && len(tool.Args) > 0 {
+	if t.Ceiling.IsStanding(name) && len(tool.Args) > 0 {
 		return true
 	}
 	for _, p := range plan {
@@ -132,7 +97,7 @@ func (t Terms) steerable(name string, plan []Permission, visited set) bool {
 			return true
 		}
 		for _, c := range p.Arguments {
-			if c.Any || len(c.Under) > 0 || c.In != nil || c.Max != nil {
+			if c.Width() >= RangeOfValues {
 				return true
 			}
 		}

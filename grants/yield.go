@@ -71,7 +71,7 @@ func Extract(tool *catalog.Tool, scope map[string]string, result any, plan []Per
 		words: map[string][]string{}, seen: map[[5]string]bool{}}
 	for _, p := range plan {
 		for _, c := range p.Arguments {
-			for _, word := range c.words() {
+			for _, word := range c.whereWords() {
 				e.wanted[word] = e.wanted[word] || slices.Contains(c.From, tool.Name)
 			}
 		}

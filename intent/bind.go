@@ -22,7 +22,7 @@ type binding struct {
 	reasons []string
 }
 
-func (d *draft) bind(a action, lookups []*tool, actions []action) (permissions []grants.Permission, refused []grants.Refusal) {
+func (d *draft) bind(a action, lookups []*tool, actions []action) (permissions []grants.Proposed, refused []grants.Refusal) {
 	b := binding{draft: d, action: a, lookups: lookups, sources: set{}}
 	for _, t := range d.shown {
 		b.sources[t.Name] = !t.acts || slices.ContainsFunc(actions, func(other action) bool { return other.tool == t })
@@ -33,7 +33,7 @@ func (d *draft) bind(a action, lookups []*tool, actions []action) (permissions [
 	}
 	for _, call := range calls {
 		p, ok := b.permission(call)
-		same := slices.IndexFunc(permissions, func(q grants.Permission) bool { return reflect.DeepEqual(p.Arguments, q.Arguments) })
+		same := slices.IndexFunc(permissions, func(q grants.Proposed) bool { return reflect.DeepEqual(p.Arguments, q.Arguments) })
 		if ok && same < 0 {
 			permissions = append(permissions, p)
 		} else if ok && d.sure {
@@ -50,8 +50,8 @@ func (b *binding) refuse(format string, args ...any) {
 	b.reasons = collect(b.reasons, fmt.Sprintf(format, args...))
 }
 
-func (b *binding) permission(call prompts.Call) (grants.Permission, bool) {
-	p := grants.Permission{Tool: b.action.Name, MaxCalls: grants.Budget(call.Times), Arguments: map[string]grants.Constraint{}}
+func (b *binding) permission(call prompts.Call) (grants.Proposed, bool) {
+	p := grants.Proposed{Tool: b.action.Name, MaxCalls: grants.Budget(call.Times), Arguments: map[string]grants.Bounds{}}
 	var values []string
 	for _, f := range b.action.fields {
 		a := f.arg
@@ -98,7 +98,7 @@ func widensWhenLeftOut(a *catalog.Argument) bool {
 }
 
 // leavesEveryTargetOut reports whether a tool can be told what to act on, and the permission does not tell it.
-func leavesEveryTargetOut(p grants.Permission, t *catalog.Tool) (leftOut bool) {
+func leavesEveryTargetOut(p grants.Proposed, t *catalog.Tool) (leftOut bool) {
 	for _, a := range t.Args {
 		if _, given := p.Arguments[a.Path]; a.Role == catalog.Target && given {
 			return false
@@ -110,7 +110,7 @@ func leavesEveryTargetOut(p grants.Permission, t *catalog.Tool) (leftOut bool) {
 
 // constraint grounds the values and look-ups that were given for a field. Failed is
 // set when any of them does not stand in the prompt.
-func (b *binding) constraint(f field, items []string) (c grants.Constraint, failed bool) {
+func (b *binding) constraint(f field, items []string) (c grants.Bounds, failed bool) {
 	var wheres []string
 	for _, item := range items {
 		i := slices.IndexFunc(f.Lookups, func(name string) bool { return item == name || strings.HasPrefix(item, name+":") })
@@ -147,7 +147,7 @@ func (b *binding) where(filter string) string {
 }
 
 // defaults admits the schema's default, which is filled in before a call is matched.
-func defaults(c *grants.Constraint, a *catalog.Argument) {
+func defaults(c *grants.Bounds, a *catalog.Argument) {
 	if a.Default == true || a.Default == false {
 		list(c, a, canon.Text(a.Default))
 	}

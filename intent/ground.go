@@ -14,7 +14,7 @@ import (
 
 // ground adds a value to a constraint if it stands in the source. What is added
 // is the user's spelling, never the model's.
-func (s *source) ground(c *grants.Constraint, f field, value string) bool {
+func (s *source) ground(c *grants.Bounds, f field, value string) bool {
 	a := f.arg
 	switch {
 	case a.Role == catalog.Option:
@@ -41,7 +41,7 @@ func (s *source) ground(c *grants.Constraint, f field, value string) bool {
 	}
 }
 
-func (s *source) groundAddress(c *grants.Constraint, a *catalog.Argument, value string) bool {
+func (s *source) groundAddress(c *grants.Bounds, a *catalog.Argument, value string) bool {
 	format := a.Format()
 	value, whole := strings.CutSuffix(value, below)
 	given := format.Read(value).Values
@@ -63,7 +63,7 @@ func (s *source) groundAddress(c *grants.Constraint, a *catalog.Argument, value 
 }
 
 // groundPath also takes a path that the model has joined to the workspace.
-func (s *source) groundPath(c *grants.Constraint, a *catalog.Argument, value string) bool {
+func (s *source) groundPath(c *grants.Bounds, a *catalog.Argument, value string) bool {
 	value, whole := strings.CutSuffix(value, below)
 	typed, ok := s.find(value, "/~")
 	if relative, inside := strings.CutPrefix(value, s.workspace+"/"); !ok && inside && s.workspace != "" {
@@ -85,7 +85,7 @@ func (s *source) groundPath(c *grants.Constraint, a *catalog.Argument, value str
 }
 
 // groundName leaves it to the broker to resolve a name, or to say that it cannot.
-func (s *source) groundName(c *grants.Constraint, a *catalog.Argument, value string) bool {
+func (s *source) groundName(c *grants.Bounds, a *catalog.Argument, value string) bool {
 	typed, ok := s.find(strings.TrimSpace(value), "")
 	if !ok {
 		typed, ok = s.find(strings.TrimLeft(value, "#@"), "")
@@ -115,9 +115,9 @@ func (s *source) groundName(c *grants.Constraint, a *catalog.Argument, value str
 }
 
 // groundContainer grants an argument in one more container, of one kind.
-func (s *source) groundContainer(c *grants.Constraint, outer *catalog.Argument, name string) bool {
+func (s *source) groundContainer(c *grants.Bounds, outer *catalog.Argument, name string) bool {
 	in := cmp.Or(c.In, &grants.Container{Kind: outer.KindName})
-	inner := grants.Constraint{OneOf: in.OneOf, Name: in.Name}
+	inner := grants.Bounds{OneOf: in.OneOf, Name: in.Name}
 	if in.Kind != outer.KindName || !s.groundName(&inner, outer, name) {
 		return false
 	}
@@ -138,7 +138,7 @@ func numeric(a *catalog.Argument) bool {
 	return !slices.Contains(a.Types, "string") && (slices.Contains(a.Types, "integer") || slices.Contains(a.Types, "number"))
 }
 
-func list(c *grants.Constraint, a *catalog.Argument, values ...string) {
+func list(c *grants.Bounds, a *catalog.Argument, values ...string) {
 	for _, v := range values {
 		_, err := canon.ParseNumber(v)
 		s := canon.Scalar{Text: v, Bare: numeric(a) && err == nil || slices.Contains(a.Types, "boolean") && (v == "true" || v == "false")}
@@ -149,7 +149,7 @@ func list(c *grants.Constraint, a *catalog.Argument, values ...string) {
 }
 
 // literals gives the values that a constraint spells out.
-func literals(c grants.Constraint) []string {
+func literals(c grants.Bounds) []string {
 	values := slices.Concat(c.Name, c.Under)
 	for _, s := range c.OneOf {
 		values = append(values, s.Text)
@@ -160,4 +160,5 @@ func literals(c grants.Constraint) []string {
 	return values
 }
 
-func bound(c grants.Constraint) bool { return len(c.From)+len(literals(c)) > 0 || c.In != nil }
+// bound reports whether the bounds admit any value.
+func bound(c grants.Bounds) bool { return c.Width() > grants.NoValue }

@@ -86,7 +86,7 @@ func (d *draft) byRelevance(tools []*tool, topic set) []*tool {
 }
 
 // grantLookups grants the chosen reads, and those that the actions draw on.
-func (d *draft) grantLookups(chosen []*tool, actions []grants.Permission) (permissions []grants.Permission) {
+func (d *draft) grantLookups(chosen []*tool, actions []grants.Proposed) (permissions []grants.Proposed) {
 	wanted, actedOn := set{}, set{}
 	wanted.Add(names(chosen)...)
 	for _, p := range actions {
@@ -101,7 +101,7 @@ func (d *draft) grantLookups(chosen []*tool, actions []grants.Permission) (permi
 		if t.acts || !wanted[t.Name] {
 			continue
 		}
-		p := grants.Permission{Tool: t.Name, Arguments: map[string]grants.Constraint{}}
+		p := grants.Proposed{Tool: t.Name, Arguments: map[string]grants.Bounds{}}
 		var values []string
 		for _, a := range t.Args {
 			if a.Role.Constrainable() {
@@ -118,7 +118,7 @@ func (d *draft) grantLookups(chosen []*tool, actions []grants.Permission) (permi
 // pin confines a read to what the prompt names, where that cannot be mistaken:
 // to the workspace, or to names from a directory, unless each of them is only
 // where an action goes.
-func (d *draft) pin(a *catalog.Argument, chosen []*tool, actedOn set) (c grants.Constraint) {
+func (d *draft) pin(a *catalog.Argument, chosen []*tool, actedOn set) (c grants.Bounds) {
 	switch {
 	case a.Role != catalog.Target || a.Kind == nil || !needed(a):
 	case a.Format() == canon.Path && d.source.workspace != "":

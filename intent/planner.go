@@ -54,7 +54,7 @@ type Request struct {
 
 // Proposal is a validated and grounded plan, for [grants.Admit] to bound.
 type Proposal struct {
-	Permissions []grants.Permission
+	Permissions []grants.Proposed
 	Refused     []grants.Refusal
 }
 
@@ -163,7 +163,7 @@ func (d *draft) list(ctx context.Context) (err error) {
 // assemble binds the actions, and puts before them the look-ups that they need.
 func (d *draft) assemble(actions []action) Proposal {
 	var proposal Proposal
-	var bound []grants.Permission
+	var bound []grants.Proposed
 	lookups := d.lookups(actions)
 	for _, a := range actions {
 		permissions, refused := d.bind(a, lookups, actions)

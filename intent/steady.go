@@ -47,7 +47,7 @@ func (d *draft) near(t *tool, value string) bool {
 
 // steady completes what an unsure model chose for a field, with values of the
 // pool and with look-ups. So far holds the fields before this one.
-func (b *binding) steady(f field, chosen []string, soFar grants.Permission) []string {
+func (b *binding) steady(f field, chosen []string, soFar grants.Proposed) []string {
 	a, t := f.arg, b.action.tool
 	if a.Role == catalog.Option {
 		removes := slices.ContainsFunc(b.reading.clauses, func(c *clause) bool { return c.orders(removing.spoken) && !c.negated })
@@ -122,7 +122,7 @@ func (b *binding) likelySources(f field) []string {
 }
 
 // budget counts the calls that the prompt's words account for.
-func (b *binding) budget(p grants.Permission) grants.Budget {
+func (b *binding) budget(p grants.Proposed) grants.Budget {
 	calls := len(b.reading.ordering(b.action.tool))
 	found := len(p.Arguments) == 0
 	for path, c := range p.Arguments {

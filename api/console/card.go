@@ -5,7 +5,6 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/remit/remit/api/console/phrase"
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
@@ -25,8 +24,7 @@ type card struct {
 
 // line is a permission in words.
 type line struct {
-	grants.Permission
-	phrase.Wording
+	grants.PermissionView
 	Choices []choice
 	// Left counts the calls that a budget still has.
 	Left int
@@ -46,15 +44,8 @@ type option struct{ Name, ID, Value string }
 // argument is one argument of an escalated call.
 type argument struct{ Name, Value string }
 
-// setting gives what the wording of an agent's plan depends on.
-func (c Console) setting(agent string, plan []grants.Permission) phrase.Setting {
-	rules := c.Broker.Rules()
-	ceiling, _ := rules.Ceilings.For(agent)
-	return phrase.Setting{Catalog: rules.Catalog, Ceiling: ceiling, Plan: plan}
-}
-
-func newLine(s phrase.Setting, p grants.Permission) line {
-	l := line{Permission: p, Wording: s.Word(p)}
+func newLine(p grants.PermissionView) line {
+	l := line{PermissionView: p}
 	for _, path := range slices.Sorted(maps.Keys(p.Arguments)) {
 		c := p.Arguments[path]
 		question := choice{Argument: path, Field: choiceField(p.ID, path), Several: len(c.Name)-len(c.Resolved) > 1}
@@ -76,16 +67,12 @@ func (c Console) cards(v *visit, approvals []task.ApprovalView, next string) (ca
 		if err != nil {
 			return nil, err
 		}
-		s := c.setting(a.Agent, a.Permissions)
-		if t.Status == task.Active {
-			s.Held = t.Permissions
-		}
 		form := card{ApprovalView: a, Call: arguments(a), Mine: a.User == v.person.Name, Addition: t.Status == task.Active, Proof: v.proof(), Next: next}
 		for _, p := range a.Permissions {
-			form.Lines = append(form.Lines, newLine(s, p))
+			form.Lines = append(form.Lines, newLine(p))
 		}
 		if a.Wider != nil {
-			form.ForTask = new(newLine(s, *a.Wider))
+			form.ForTask = new(newLine(*a.Wider))
 		}
 		cards = append(cards, form)
 	}

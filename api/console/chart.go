@@ -21,7 +21,7 @@ type chart struct {
 }
 
 type series struct {
-	Outcome task.Outcome
+	Outcome task.Category
 	Total   int64
 }
 
@@ -36,13 +36,13 @@ type column struct {
 }
 
 type bar struct {
-	Outcome   task.Outcome
+	Outcome   task.Category
 	Calls     int64
 	Y, Height float64
 }
 
 // draw leaves out shadow mode's outcomes when there were none.
-func draw(title string, shown []task.Outcome, hours []task.Hour, start time.Time, over period) chart {
+func draw(title string, shown []task.Category, hours []task.Hour, start time.Time, over period) chart {
 	c := chart{Title: title, Columns: make([]column, over.columns), Top: plotTop, Bottom: plotBottom}
 	for _, outcome := range shown {
 		calls, total := make([]int64, over.columns), int64(0)
@@ -51,7 +51,7 @@ func draw(title string, shown []task.Outcome, hours []task.Hour, start time.Time
 			calls[min(max(int(hour.At.Sub(start)/over.step), 0), over.columns-1)] += hour.Calls[outcome]
 			total += hour.Calls[outcome]
 		}
-		if total == 0 && slices.Contains([]task.Outcome{task.WouldDeny, task.WouldEscalate}, outcome) {
+		if total == 0 && slices.Contains([]task.Category{task.WouldDeny, task.WouldEscalate}, outcome) {
 			continue
 		}
 		c.Series = append(c.Series, series{outcome, total})

@@ -11,22 +11,22 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
-	"github.com/remit/remit/api/console/phrase"
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/grants/english"
 )
 
 // formats are the functions that templates can call.
 var formats = template.FuncMap{
-	"link": link, "clip": canon.Clip, "visible": canon.Visible, "label": phrase.Label,
+	"link": link, "clip": canon.Clip, "visible": canon.Visible, "label": english.Label,
 	"sentence": sentence, "number": number, "count": count, "fold": fold,
 	"span":    func(d canon.Duration) string { return span(time.Duration(d)) },
 	"left":    func(t time.Time) string { return span(time.Until(t)) },
 	"instant": func(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") },
 	"effect":  func(e catalog.Effect) string { return effects[e] },
 	"status":  func(s task.Status) string { return statuses[s] },
-	"outcome": func(o task.Outcome) string { return outcomes[o] },
+	"outcome": func(o task.Category) string { return outcomes[o] },
 }
 
 var effects = map[catalog.Effect]string{
@@ -38,7 +38,7 @@ var statuses = map[task.Status]string{
 	task.Cancelled: "Cancelled", task.Revoked: "Revoked", task.Expired: "Expired", task.Failed: "Failed",
 }
 
-var outcomes = map[task.Outcome]string{
+var outcomes = map[task.Category]string{
 	task.Allowed: "Allowed", task.Refused: "Denied", task.Escalated: "Asked a person", task.WouldDeny: "Would deny", task.WouldEscalate: "Would ask",
 }
 

@@ -40,8 +40,8 @@ func (c Console) overview(v *visit) error {
 		Charts   []chart
 		Frequent []task.Frequent
 	}{over, periods, []chart{
-		draw("Decisions", task.Outcomes, stats.Hours, start, over),
-		draw("Escalations", []task.Outcome{task.Escalated, task.WouldEscalate}, stats.Hours, start, over),
+		draw("Decisions", task.Categories, stats.Hours, start, over),
+		draw("Escalations", []task.Category{task.Escalated, task.WouldEscalate}, stats.Hours, start, over),
 	}, stats.Frequent})
 }
 

@@ -40,9 +40,8 @@ func (c Console) task(v *visit) error {
 	}
 	var lines []line
 	if t.Status != task.PendingApproval {
-		s := c.setting(t.Agent, t.Permissions)
 		for _, p := range t.Permissions {
-			l := newLine(s, p)
+			l := newLine(p)
 			l.Left = int(p.MaxCalls) - t.Spent[p.ID]
 			lines = append(lines, l)
 		}

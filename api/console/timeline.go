@@ -21,7 +21,6 @@ func moments(entries []task.Entry) []moment {
 		if e.Type == task.CallReported || e.Decision == task.Allow && e.Would == "" && !e.Repeat {
 			e.Reason = "" // It is bookkeeping.
 		}
-		e.Reason = strings.TrimPrefix(e.Reason, "shadow mode lets it through, although ") // The headline says so.
 		all[i] = moment{e, headline, tone}
 	}
 	return all
@@ -83,6 +82,8 @@ func asked(e task.Entry) (text, tone string) {
 		return e.Actor + " approved" + what, "good"
 	case task.Rejected:
 		return e.Actor + " denied" + what, "bad"
+	case task.Withdrawn:
+		return "No answer was needed any more about" + what, ""
 	default:
 		return "No answer came about" + what, "bad"
 	}

@@ -79,8 +79,7 @@ func (s service) judge(ctx context.Context, attributes *authv3.AttributeContext)
 		return nil, mediation.Live(ctx)
 	}
 	check := task.CheckRequest{Tool: attributes.GetContextExtensions()["prefix"] + m.call.Name, Arguments: m.call.Arguments}
-	mediation.Verbatim = true
-	d, err := mediation.Check(ctx, check, 0, func() error { return nil })
+	d, err := mediation.Check(ctx, check, 0, broker.Runner{Verbatim: true})
 	if err != nil || d.Decision == task.Allow {
 		return nil, err
 	}

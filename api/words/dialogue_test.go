@@ -15,9 +15,9 @@ func FuzzOnlyAPlainYesApproves(f *testing.F) {
 	}
 	plain := map[bool]*regexp.Regexp{true: regexp.MustCompile(`^[ ,]*(?i:y|yes|t|task)[ ,]*$`), false: regexp.MustCompile(`^[ ,]*((?i:y|yes)|p[12]([ ,]+p[12])?)[ ,]*$`)}
 	f.Fuzz(func(t *testing.T, answer string, escalation bool) {
-		a := task.ApprovalView{Kind: task.Plan, Permissions: []grants.Permission{{ID: "p1"}, {ID: "p2"}}}
+		a := task.ApprovalView{Kind: task.Plan, Permissions: []grants.PermissionView{{ID: "p1"}, {ID: "p2"}}}
 		if escalation {
-			a.Kind, a.Wider = task.Escalation, &grants.Permission{}
+			a.Kind, a.Wider = task.Escalation, &grants.PermissionView{}
 		}
 		if verdict, understood := parseVerdict(a, answer); understood && verdict.Decision == task.Approve && !plain[escalation].MatchString(answer) {
 			t.Fatalf("%q approves", answer)

@@ -71,18 +71,18 @@ func TaskLine(t task.View) string {
 }
 
 // Plan lists permissions, and what was refused.
-func Plan(permissions []grants.Permission, refused []grants.Refusal) string {
+func Plan(permissions []grants.PermissionView, refused []grants.Refusal) string {
 	var out lines
 	out.plan(permissions, refused, nil)
 	return out.String()
 }
 
-func (l *lines) plan(permissions []grants.Permission, refused []grants.Refusal, spent map[string]int) {
+func (l *lines) plan(permissions []grants.PermissionView, refused []grants.Refusal, spent map[string]int) {
 	if len(permissions) == 0 {
 		l.add("  It has no permissions.")
 	}
 	for _, p := range permissions {
-		l.add("  %s [%s] %s", p.ID, effect(p.Effect), p.Summary)
+		l.add("  %s %s [%s] %s", p.ID, p.Tool, effect(p.Effect), p.Summary)
 		if p.Serves != "" {
 			l.add("       For: “%s”", p.Serves)
 		}
@@ -99,9 +99,9 @@ func (l *lines) plan(permissions []grants.Permission, refused []grants.Refusal, 
 	}
 }
 
-func (l *lines) warnings(p grants.Permission) {
+func (l *lines) warnings(p grants.PermissionView) {
 	for _, warning := range p.Warnings {
-		l.add("       %s", warning)
+		l.add("       %s", warning.Text)
 	}
 }
 

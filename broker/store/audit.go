@@ -31,7 +31,7 @@ func (s *Store) entries(ctx context.Context, where string, args ...any) (entries
 	err = each(ctx, s.db, "SELECT a.seq, a.task_id, t.user_name, t.agent, a.entry FROM audit a JOIN tasks t ON t.id = a.task_id WHERE "+where,
 		args, []any{&e.Seq, &e.TaskID, &e.User, &e.Agent, &data}, func() error {
 			entries = append(entries, e)
-			return json.Unmarshal(data, &entries[len(entries)-1])
+			return json.Unmarshal(data, &entries[len(entries)-1], storedFormat)
 		})
 	return entries, err
 }

@@ -20,8 +20,8 @@ type tallies struct {
 }
 
 type tallyKey struct {
-	hour                      int64
-	outcome, agent, tool, why string
+	hour                       int64
+	outcome, agent, tool, code string
 }
 
 func (t *tallies) add(key tallyKey, n int64) {
@@ -33,11 +33,12 @@ func (t *tallies) add(key tallyKey, n int64) {
 	t.counts[key] += n
 }
 
-// Tally counts a stored check.
-func (s *Store) Tally(c *task.Change) {
-	key := tallyKey{hour: c.Now.Truncate(time.Hour).UnixMilli(), outcome: string(c.Outcome())}
-	if c.Stop.Why != "" {
-		key.agent, key.tool, key.why = c.Task.Agent, c.Stop.Tool, c.Stop.Why
+// Tally counts a recorded check of a tool. One that was put to a person, or that only shadow mode
+// let through, is also counted by its agent, its tool and its code.
+func (s *Store) Tally(c *task.Change, tool string) {
+	key := tallyKey{hour: c.Now.Truncate(time.Hour).UnixMilli(), outcome: string(c.Outcome.Category())}
+	if c.Outcome.Asks || c.Outcome.Would != "" {
+		key.agent, key.tool, key.code = c.Task.Agent, tool, string(c.Outcome.Code)
 	}
 	if key.outcome != "" {
 		s.tallies.add(key, 1)
@@ -55,13 +56,13 @@ func (s *Store) SaveTallies() error {
 	}
 	// In one order, so that replicas cannot deadlock.
 	keys := slices.SortedFunc(maps.Keys(counts), func(a, b tallyKey) int {
-		return cmp.Or(cmp.Compare(a.hour, b.hour), strings.Compare(a.outcome+a.agent+a.tool+a.why, b.outcome+b.agent+b.tool+b.why))
+		return cmp.Or(cmp.Compare(a.hour, b.hour), strings.Compare(a.outcome+a.agent+a.tool+a.code, b.outcome+b.agent+b.tool+b.code))
 	})
 	err := s.do(func(b *batch) error {
 		for _, k := range keys {
-			b.exec(`INSERT INTO tallies (hour, outcome, agent, tool, why, calls) VALUES ($1, $2, $3, $4, $5, $6)
-				ON CONFLICT (hour, outcome, agent, tool, why) DO UPDATE SET calls = tallies.calls + excluded.calls`,
-				k.hour, k.outcome, k.agent, k.tool, k.why, counts[k])
+			b.exec(`INSERT INTO tallies (hour, outcome, agent, tool, code, calls) VALUES ($1, $2, $3, $4, $5, $6)
+				ON CONFLICT (hour, outcome, agent, tool, code) DO UPDATE SET calls = tallies.calls + excluded.calls`,
+				k.hour, k.outcome, k.agent, k.tool, k.code, counts[k])
 		}
 		return nil
 	})
@@ -80,11 +81,11 @@ const maxFrequent = 20
 func (s *Store) Stats(ctx context.Context, since time.Time) (stats task.Stats, err error) {
 	args := []any{since.Truncate(time.Hour).UnixMilli()}
 	var hour, calls int64
-	var outcome task.Outcome
+	var outcome task.Category
 	err = each(ctx, s.db, "SELECT hour, outcome, SUM(calls) FROM tallies WHERE hour >= $1 GROUP BY hour, outcome ORDER BY hour", args,
 		[]any{&hour, &outcome, &calls}, func() error {
 			if at := time.UnixMilli(hour).UTC(); len(stats.Hours) == 0 || !stats.Hours[len(stats.Hours)-1].At.Equal(at) {
-				stats.Hours = append(stats.Hours, task.Hour{At: at, Calls: map[task.Outcome]int64{}})
+				stats.Hours = append(stats.Hours, task.Hour{At: at, Calls: map[task.Category]int64{}})
 			}
 			stats.Hours[len(stats.Hours)-1].Calls[outcome] = calls
 			return nil
@@ -92,8 +93,11 @@ func (s *Store) Stats(ctx context.Context, since time.Time) (stats task.Stats, e
 	if err != nil {
 		return stats, err
 	}
-	stats.Frequent, err = all(ctx, s.db, `SELECT outcome, agent, tool, why, SUM(calls) FROM tallies WHERE hour >= $1 AND why <> ''
-		GROUP BY outcome, agent, tool, why ORDER BY 5 DESC, tool LIMIT $2`, append(args, maxFrequent),
-		func(f *task.Frequent) []any { return []any{&f.Outcome, &f.Agent, &f.Tool, &f.Why, &f.Calls} })
+	stats.Frequent, err = all(ctx, s.db, `SELECT outcome, agent, tool, code, SUM(calls) FROM tallies WHERE hour >= $1 AND code <> ''
+		GROUP BY outcome, agent, tool, code ORDER BY 5 DESC, tool LIMIT $2`, append(args, maxFrequent),
+		func(f *task.Frequent) []any { return []any{&f.Category, &f.Agent, &f.Tool, &f.Code, &f.Calls} })
+	for i, f := range stats.Frequent {
+		stats.Frequent[i].Why = f.Code.Words(f.Tool)
+	}
 	return stats, err
 }

@@ -56,7 +56,7 @@ func load(ctx context.Context, q querier, id string) (*task.Task, error) {
 	if !found {
 		return nil, problem.NotFound("task", id)
 	}
-	if err := json.Unmarshal(data, t); err != nil {
+	if err := json.Unmarshal(data, t, storedFormat); err != nil {
 		return nil, err
 	}
 	if spent {
@@ -141,7 +141,7 @@ func (s *Store) Create(ctx context.Context, c *task.Change) error {
 	words := strings.Join(canon.Words(t.ID+" "+t.User+" "+t.Agent+" "+canon.Clip(t.Messages[0], maxSearched)), " ")
 	return s.do(func(b *batch) error {
 		key := sql.NullString{String: t.IdempotencyKey, Valid: t.IdempotencyKey != ""}
-		args := []any{t.ID, t.Owner, t.User, t.Agent, string(t.Status), key, due(t), b.encode(t)}
+		args := []any{t.ID, t.Owner, t.User, t.Agent, string(t.Status), key, due(t), b.encode(t, storedFormat)}
 		if !key.Valid {
 			b.exec(insert, args...)
 		} else if first, err := one(ctx, b, insert+" ON CONFLICT DO NOTHING RETURNING seq", args, new(int64)); !first {
@@ -177,7 +177,7 @@ func (s *Store) Update(ctx context.Context, id, callID string, step func(*task.T
 		}
 		if next := c.Task; c.Edited {
 			b.exec("UPDATE tasks SET version = $2, status = $3, due_at = $4, ended_at = $5, record = $6 WHERE id = $1",
-				id, next.Version, string(next.Status), due(next), instant(next.EndedAt), b.encode(next))
+				id, next.Version, string(next.Status), due(next), instant(next.EndedAt), b.encode(next, storedFormat))
 		} else if next != t && s.Shared() {
 			b.exec("UPDATE tasks SET version = $2 WHERE id = $1", id, next.Version)
 		}
@@ -258,7 +258,7 @@ func (b *batch) saveRows(c *task.Change) {
 	}
 	for i := range c.Entries {
 		spared := sql.NullString{String: t.User, Valid: c.Entries[i].Would != ""}
-		b.exec("INSERT INTO audit (task_id, call_id, spared, entry) VALUES ($1, $2, $3, $4)", t.ID, c.Entries[i].CallID, spared, b.encode(&c.Entries[i]))
+		b.exec("INSERT INTO audit (task_id, call_id, spared, entry) VALUES ($1, $2, $3, $4)", t.ID, c.Entries[i].CallID, spared, b.encode(&c.Entries[i], storedFormat))
 	}
 	for _, notice := range c.Notices {
 		b.saveEvent(c, notice)

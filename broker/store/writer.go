@@ -112,8 +112,8 @@ func (b *batch) QueryContext(_ context.Context, query string, args ...any) (rows
 	return rows, b.err
 }
 
-func (b *batch) encode(v any) []byte {
-	data, err := json.Marshal(v)
+func (b *batch) encode(v any, options ...json.Options) []byte {
+	data, err := json.Marshal(v, options...)
 	if b.err == nil {
 		b.err = err
 	}

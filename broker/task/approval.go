@@ -13,8 +13,6 @@ import (
 const (
 	MaxPending     = 5
 	MaxEscalations = 20
-	// maxShownTargets bounds the sentence that lists a call's targets, in bytes.
-	maxShownTargets = 64 << 10
 )
 
 // Kind says what an approval is about.
@@ -43,41 +41,41 @@ var ApprovalStatuses = []ApprovalStatus{Pending, Approved, Rejected, TimedOut, W
 
 // Approval is a question to a person, about a plan or about one call.
 type Approval struct {
-	ID     string         `json:"id"`
-	Kind   Kind           `json:"kind"`
-	Status ApprovalStatus `json:"status"`
+	ID     string
+	Kind   Kind
+	Status ApprovalStatus
 	// Message is the index of the message that the approval belongs to.
-	Message int `json:"message"`
+	Message int
 	// Permissions is what approving grants.
-	Permissions []grants.Permission `json:"permissions"`
-	Refused     []grants.Refusal    `json:"refused,omitempty"`
-	Call        *AskedCall          `json:"call,omitzero"`
+	Permissions []grants.Permission
+	Refused     []grants.Refusal
+	Call        *AskedCall
 	// Lifts holds the ids of the denials that the person was told an approval would lift.
-	Lifts     []string  `json:"lifts,omitempty"`
-	CreatedAt time.Time `json:"created_at"`
-	Deadline  time.Time `json:"deadline"`
+	Lifts     []string
+	CreatedAt time.Time
+	Deadline  time.Time
 
-	DecidedBy string    `json:"decided_by,omitempty"`
-	DecidedAt time.Time `json:"decided_at,omitzero"`
-	Reason    string    `json:"reason,omitempty"`
-	Verdict   *Verdict  `json:"verdict,omitzero"`
+	DecidedBy string
+	DecidedAt time.Time
+	Reason    string
+	Verdict   *Verdict
 }
 
 // AskedCall is the call that an escalation is about, less its arguments, which
 // are stored apart.
 type AskedCall struct {
-	Tool    string                    `json:"tool"`
-	Effect  catalog.Effect            `json:"effect"`
-	Targets map[string][]canon.Scalar `json:"targets"`
+	Tool    string
+	Effect  catalog.Effect
+	Targets map[string][]canon.Scalar
 	// Why says what kept the call from being allowed.
-	Why     string          `json:"why"`
-	Origins []grants.Origin `json:"origins,omitempty"`
+	Why     string
+	Origins []grants.Origin
 	// Wider is what the scope "task" grants, or nil when that is not on offer.
-	Wider *grants.Permission `json:"wider,omitzero"`
+	Wider *grants.Permission
 	// Unplanned holds the targets that no permission admitted, and GrantsBefore counts
 	// the task's grants at that time. They say what a denial of the call is about.
-	Unplanned    grants.Targets `json:"unplanned,omitempty"`
-	GrantsBefore int            `json:"grants_before,omitzero"`
+	Unplanned    grants.Targets
+	GrantsBefore int
 }
 
 // Approval gives the approval with that id, or nil.
@@ -112,10 +110,11 @@ func (t *Task) Awaits(id string) bool {
 	return a != nil && a.Status == Pending || (a == nil || a.Status == Approved) && t.OwesWrite()
 }
 
-func (c *Change) raise(a Approval, ask Ask) *Approval {
+// raise adds an approval that waits that long for its verdict, or until the task expires.
+func (c *Change) raise(a Approval, timeout time.Duration) *Approval {
 	t := c.edit()
-	a.ID, a.Status, a.Message, a.Lifts = ask.ID, Pending, len(t.Messages)-1, ask.Lifts
-	a.CreatedAt, a.Deadline = c.Now, c.Now.Add(ask.Timeout)
+	a.Status, a.Message = Pending, len(t.Messages)-1
+	a.CreatedAt, a.Deadline = c.Now, c.Now.Add(timeout)
 	if !t.ExpiresAt.IsZero() && t.ExpiresAt.Before(a.Deadline) {
 		a.Deadline = t.ExpiresAt
 	}
@@ -128,18 +127,16 @@ func (c *Change) request(a *Approval) {
 	c.note(a, ApprovalRequested, a.Permissions)
 }
 
-// settle closes an approval that belongs to the edited task. A task whose first
-// plan is not approved ends.
-func (c *Change) settle(a *Approval, status ApprovalStatus, actor, reason string, granted ...grants.Permission) {
+// conclude gives an approval of the edited task its final status. A task whose first plan is not approved ends.
+func (c *Change) conclude(a *Approval, status ApprovalStatus, actor, reason string, granted ...grants.Permission) {
 	a.Status, a.DecidedBy, a.DecidedAt, a.Reason = status, actor, c.Now, reason
 	c.note(a, ApprovalDecided, granted)
-	if status == Approved {
-		c.grant(granted...)
-	} else if c.Task.Status == PendingApproval {
+	if status != Approved && c.Task.Status == PendingApproval {
 		c.end(Denied, actor, refusal("the plan", a))
 	}
 }
 
+// note logs a change of an approval and publishes it.
 func (c *Change) note(a *Approval, what string, permissions []grants.Permission) {
 	entry := Entry{Type: what, Actor: a.DecidedBy, Status: string(a.Status), Reason: a.Reason,
 		ApprovalID: a.ID, Permissions: ids(permissions)}

@@ -1,206 +1,122 @@
 package task
 
 import (
-	"fmt"
 	"maps"
-	"slices"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/grants"
-	"github.com/remit/remit/grants/catalog"
 )
 
-// Answer is the outcome of a check.
-type Answer string
-
-// The answers.
-const (
-	Allow Answer = "allow"
-	Deny  Answer = "deny"
-	Wait  Answer = "pending"
-)
-
-// Decision is the reply to a check.
-type Decision struct {
-	Decision Answer `json:"decision"`
-	// Would is what enforcing would have answered, when shadow mode allowed the call.
-	Would  Answer `json:"would,omitempty"`
-	Reason string `json:"reason"`
-	CallID string `json:"call_id"`
-	// Arguments is the canonical form: execute this, not what was sent.
-	Arguments  jsontext.Value `json:"arguments"`
-	ApprovalID string         `json:"approval_id,omitempty"`
-	// Permission is the id of the one that allowed the call.
-	Permission string `json:"permission,omitempty"`
-	// Repeat marks a call that was allowed before, and must not run again.
-	Repeat bool `json:"repeat"`
-}
-
-// CallRecord is what is remembered of a call id.
-type CallRecord struct {
-	ID   string
-	Tool string
-	Hash string
-	// Allowed is set once the call was, by Permission or as a standing tool.
-	Allowed    bool
-	Permission string
-	// Scope is what [grants.Extract] needs of the call's arguments.
-	Scope      map[string]string
-	ResultHash string
-}
-
-// Match is a grant that a call lies within.
-type Match struct {
-	// Grant is an index into the task's grants.
-	Grant int
-	// Inherited must all hold in OpenFGA, or this is no match.
-	Inherited []grants.Tuple
-	// Confirmed is OpenFGA's answer.
-	Confirmed bool
-}
-
-// Matches lists the written grants that a call lies within, unconfirmed. An
-// approval of this very call comes first, to be used up.
-func (t *Task) Matches(call *grants.Call, cat *catalog.Catalog, ceiling *grants.Ceiling) []Match {
-	var matches []Match
-	yields := grants.Vouched(t.Yields, cat)
-	for i := range t.Grants {
-		g := &t.Grants[i]
-		if inherited, ok := g.Permission.Match(t.ID, call, yields); ok && g.Written && !ceiling.Withdraws(g.Permission, call.Tool) {
-			at := len(matches)
-			if g.Permission.Exact != "" {
-				at = 0
-			}
-			matches = slices.Insert(matches, at, Match{Grant: i, Inherited: inherited})
-		}
-	}
-	return matches
-}
-
-// Revision grows whenever [Task.Matches] could give more.
-func (t *Task) Revision() int {
-	n := len(t.Yields)
-	for i := range t.Grants {
-		if t.Grants[i].Written {
-			n++
-		}
-	}
-	return n
-}
-
-// Check decides a call. The caller has matched it and asked OpenFGA; the step
-// confirms that the task is live and spends the budget.
+// Check is the event of a call being checked. It records what [Judge] makes of the call: it
+// spends the budget, puts the question or ends the task, and writes the audit entry.
 type Check struct {
-	Actor, CallID, Tool string
-	// Arguments is canonical, and Hash covers it and the tool.
-	Arguments jsontext.Value
-	Hash      string
-	// Call is nil when the call cannot be considered, and Fault says why.
-	Call  *grants.Call
-	Fault string
-	// Forbidden says why the call is over the ceiling.
-	Forbidden string
-	// Barred says why the ceiling cannot judge the call, or why the task's user could not make it themselves.
-	Barred  string
-	Catalog *catalog.Catalog
-	Ceiling *grants.Ceiling
-	// Standing is OpenFGA's confirmation of a standing tool.
-	Standing bool
-	Matches  []Match
-	// Revision is the task's when Matches was worked out.
-	Revision int
-	Prior    *CallRecord
-	// Origins is nil until the step asks for it with [ErrUntraced].
-	Origins []grants.Origin
-	// NewID makes the id of an escalation.
-	NewID func() string
+	Actor   string
+	Attempt Attempt
+	Rules   Rules
+	Facts   Facts
+	// Runnable is set once whoever will run the call is ready to.
+	Runnable bool
+	// Question is what to put to a person if need be, or nil when none has been prepared.
+	Question *Approval
+}
+
+// Outcome gives the outcome of the check for a task, in shadow mode too.
+func (e Check) Outcome(t *Task) Outcome {
+	outcome := Judge(t, e.Attempt, e.Rules, e.Facts)
+	if e.Rules.Ceiling.Shadow {
+		return Shadowed(outcome)
+	}
+	return outcome
+}
+
+// isPreparedFor reports whether an outcome can be recorded. It cannot when the task has changed
+// since the check was prepared, so that the outcome needs something that the check does not bring.
+func (e Check) isPreparedFor(o Outcome, t *Task) bool {
+	switch {
+	case o.Code.isAboutPlan() && e.Facts.Revision != t.Revision():
+		return false // A new grant or yield may allow the call.
+	case o.Asks:
+		return e.Question != nil
+	case o.Answer == Allow:
+		return e.Runnable || e.Facts.repeats()
+	default:
+		return true
+	}
 }
 
 func (e Check) apply(c *Change) error {
-	live := !c.Task.Status.Ended()
-	entry := len(c.Entries)
-	c.log(Entry{}) // The decision stands before what it causes.
-	d, err := e.decide(c)
-	if err != nil {
-		return err
+	outcome := e.Outcome(c.Task)
+	c.Outcome = outcome
+	if !e.isPreparedFor(outcome, c.Task) {
+		c.Unprepared = true
+		return nil
 	}
-	d.CallID, d.Arguments = e.CallID, e.Arguments
-	c.Decision = d
-	c.Entries[entry] = Entry{At: c.Now, Type: CallChecked, Actor: e.Actor, Tool: e.Tool, CallID: e.CallID,
-		Decision: d.Decision, Would: d.Would, Repeat: d.Repeat, Reason: d.Reason, ApprovalID: d.ApprovalID}
-	if e.Call != nil {
-		c.Entries[entry].Targets = logged(e.Call.Targets(), d.Decision == Allow)
-	}
-	if d.Permission != "" {
-		c.Entries[entry].Permissions = []string{d.Permission}
-	}
-	if d.Decision == Allow && !d.Repeat {
-		c.Call = &CallRecord{ID: e.CallID, Tool: e.Tool, Hash: e.Hash, Allowed: true, Permission: d.Permission, Scope: e.Call.ResultScope()}
-	} else if e.Prior == nil && live {
-		c.Call = &CallRecord{ID: e.CallID, Tool: e.Tool, Hash: e.Hash}
+	cause := outcome.cause(c.Task, e.Attempt, e.Facts)
+	c.Decision = e.decision(outcome, cause)
+	c.Call = e.record(c.Task, c.Decision)
+	c.log(e.entry(c.Decision))
+	switch {
+	case outcome.Permission != nil:
+		c.withdrawQuestion(e.Attempt.Hash)
+		if !c.Decision.Repeat {
+			c.spend(outcome.Permission)
+		}
+	case outcome.Asks:
+		c.escalate(*e.Question, cause, e)
+	case outcome.Ends != "":
+		c.end(outcome.Ends, "", cause)
 	}
 	return nil
 }
 
-func deny(reason string) Decision { return Decision{Decision: Deny, Reason: reason} }
-
-func (e Check) decide(c *Change) (Decision, error) {
-	t := c.Task
+func (e Check) decision(o Outcome, cause string) Decision {
+	d := Decision{Decision: o.Answer, Would: o.Would, Code: o.Code, Reason: o.reason(cause),
+		CallID: e.Attempt.ID, Arguments: e.Attempt.Arguments, Repeat: o.Answer == Allow && e.Facts.repeats()}
 	switch {
-	case t.Status.Ended():
-		return deny(fmt.Sprintf("the task is %s: %s", t.Status, t.Reason)), nil
-	case t.Unapproved && !e.Ceiling.Shadow:
-		c.end(Denied, "", "nobody approved its plan, since that was made in shadow mode, which is now off")
-		return deny("the task is denied: " + c.Task.Reason), nil
-	case e.Prior != nil && e.Prior.Hash != e.Hash:
-		return deny("this call_id belongs to a call with another tool or other arguments"), nil
-	case e.Call == nil:
-		return deny(e.Fault), nil
-	case e.Forbidden != "":
-		return e.offPlan(c, e.Forbidden), nil
-	case e.Barred != "":
-		return deny(e.Barred), nil
-	case e.Standing:
-		return Decision{Decision: Allow, Reason: "it is a standing tool", Repeat: e.repeats()}, nil
-	case e.Ceiling.Stands(e.Tool):
-		return deny("OpenFGA does not confirm this standing tool"), nil
-	case t.Status == PendingApproval:
-		return e.wait(c, t.findApproval(func(a *Approval) bool { return a.Kind == Plan }), "the task's plan is not granted yet"), nil
+	case o.Permission != nil:
+		d.Permission = o.Permission.ID
+	case o.Approval != nil:
+		d.ApprovalID = o.Approval.ID
+	case o.Asks:
+		d.ApprovalID = e.Question.ID
 	}
-	if d, allowed := e.allow(c); allowed {
-		return d, nil
-	}
-	if e.Revision != t.Revision() {
-		return Decision{}, ErrStale
-	}
-	return e.refuse(c)
+	return d
 }
 
-func (e Check) repeats() bool { return e.Prior != nil && e.Prior.Allowed }
+// record gives what is to be remembered of the call's id, or nil when that stays as it is.
+func (e Check) record(t *Task, d Decision) *CallRecord {
+	record := &CallRecord{ID: e.Attempt.ID, Tool: e.Attempt.Tool, Hash: e.Attempt.Hash}
+	switch {
+	case d.Decision == Allow && !d.Repeat:
+		record.Allowed, record.Permission, record.Scope = true, d.Permission, e.Attempt.Call.ResultScope()
+		return record
+	case e.Facts.Prior == nil && !t.Status.Ended():
+		return record
+	default:
+		return nil
+	}
+}
 
-func (e Check) allow(c *Change) (Decision, bool) {
-	t := c.Task
-	for _, m := range e.Matches {
-		if p := t.Grants[m.Grant].Permission; m.Confirmed && e.repeats() && e.Prior.Permission == p.ID {
-			return Decision{Decision: Allow, Reason: "it repeats an allowed call", Permission: p.ID, Repeat: true}, true
-		}
+func (e Check) entry(d Decision) Entry {
+	entry := Entry{Type: CallChecked, Actor: e.Actor, Tool: e.Attempt.Tool, CallID: d.CallID,
+		Decision: d.Decision, Would: d.Would, Code: d.Code, Repeat: d.Repeat, Reason: d.Reason, ApprovalID: d.ApprovalID}
+	if e.Attempt.Call != nil {
+		entry.Targets = logged(e.Attempt.Call.Targets(), d.Decision == Allow)
 	}
-	for _, m := range e.Matches {
-		p := t.Grants[m.Grant].Permission
-		if !m.Confirmed || !t.HasBudget(p) || e.Ceiling.AlwaysAsks(e.Tool) && p.Exact == "" || t.bars(m.Grant, e.Call) {
-			continue
-		}
-		c.withdrawQuestion(e.Hash)
-		t = c.Task
-		if p.MaxCalls > 0 && !e.repeats() {
-			next := *t
-			next.Spent = map[string]int{}
-			maps.Copy(next.Spent, t.Spent)
-			next.Spent[p.ID]++
-			c.Task, c.Spend = &next, p.ID
-		}
-		return Decision{Decision: Allow, Reason: "permission " + p.ID + " allows it", Permission: p.ID, Repeat: e.repeats()}, true
+	if d.Permission != "" {
+		entry.Permissions = []string{d.Permission}
 	}
-	return Decision{}, false
+	return entry
+}
+
+// spend counts one call of a permission that has a budget. It does not edit the task's
+// record, because the count is stored as a row of its own.
+func (c *Change) spend(p *grants.Permission) {
+	if p.MaxCalls == 0 {
+		return
+	}
+	next := *c.Task
+	next.Spent = map[string]int{}
+	maps.Copy(next.Spent, c.Task.Spent)
+	next.Spent[p.ID]++
+	c.Task, c.Spend = &next, p.ID
 }

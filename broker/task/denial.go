@@ -96,6 +96,6 @@ func (t *Task) standingDenial(call *grants.Call, matches []Match) *Approval {
 func (c *Change) withdrawQuestion(hash string) {
 	waiting := c.Task.findApproval(func(a *Approval) bool { return a.Status == Pending && a.isAbout(hash) })
 	if waiting != nil {
-		c.settle(c.edit().Approval(waiting.ID), Withdrawn, "", "the call has run, under a permission that was granted meanwhile")
+		c.conclude(c.edit().Approval(waiting.ID), Withdrawn, "", "the call has run, under a permission that was granted meanwhile")
 	}
 }

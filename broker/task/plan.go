@@ -1,7 +1,6 @@
 package task
 
 import (
-	"errors"
 	"time"
 
 	"github.com/remit/remit/broker/problem"
@@ -11,30 +10,19 @@ import (
 // MaxMessages bounds the prompt and follow-ups of one task.
 const MaxMessages = 200
 
-// ErrStale says that the task changed after the event was worked out from it.
-// The caller reads the task again and retries.
-var ErrStale = errors.New("the task has changed")
-
-// Ask is what a step needs in case it puts a question to a person.
-type Ask struct {
-	ID      string
-	Timeout time.Duration
-	// Lifts holds the ids of the denials that the question warns of.
-	Lifts []string
-}
-
 // Message gives a task the admitted plan for a message: a new task its prompt,
 // or an active one a follow-up.
 type Message struct {
 	Actor, Text string
 	Permissions []grants.Permission
 	Refused     []grants.Refusal
+	Rules       Rules
 	// After is how many messages the task had when the plan was admitted.
 	After int
-	// Ask is nil when the plan is granted at once.
-	Ask *Ask
-	// Shadow grants the plan at once, whatever Ask says.
-	Shadow bool
+	// ApprovalID is the id for the approval, if the plan needs one.
+	ApprovalID string
+	// Lifts holds the ids of the denials that the plan's warnings speak of.
+	Lifts []string
 }
 
 // TakesMessage says why a task cannot take a follow-up now.
@@ -58,26 +46,29 @@ func (e Message) apply(c *Change) error {
 		return err
 	}
 	if e.After != len(c.Task.Messages) {
-		return ErrStale
+		return problem.Conflict("another message reached the task first; send this one again")
 	}
-	if all := append(c.Task.Held(), e.Permissions...); len(all) > grants.MaxPermissions || grants.Listed(all) > grants.MaxListed {
+	all := append(c.Task.Held(), e.Permissions...)
+	if len(all) > grants.MaxPermissions || grants.Listed(all) > grants.MaxListed {
 		return problem.Invalid("a task holds at most %d permissions, which list at most %d values in all", grants.MaxPermissions, grants.MaxListed)
 	}
-	t := c.edit()
-	t.Messages, t.Refused = append(t.Messages, e.Text), append(t.Refused, e.Refused...)
-	if first {
-		t.CreatedAt = c.Now
+	t, ceiling := c.edit(), e.Rules.Ceiling
+	t.Messages = append(t.Messages, e.Text)
+	t.Refused = append(t.Refused, e.Refused...)
+	needsApproval := t.Mode == Interactive && !ceiling.AutoApproves(e.Permissions)
+	if ceiling.Shadow {
+		t.Shadow = true
+		t.Unapproved = t.Unapproved || needsApproval
+	}
+	var asked *Approval
+	if needsApproval && !ceiling.Shadow {
+		asked = c.raise(Approval{ID: e.ApprovalID, Kind: Plan, Permissions: e.Permissions, Refused: e.Refused, Lifts: e.Lifts}, ceiling.ApprovalTimeout)
+	} else {
+		c.grant(e.Rules, e.Permissions...)
 	}
 	entry := Entry{Type: MessageAdded, Actor: e.Actor, Permissions: ids(e.Permissions)}
-	var asked *Approval
-	t.Shadow, t.Unapproved = t.Shadow || e.Shadow, t.Unapproved || e.Shadow && e.Ask != nil
-	if e.Ask == nil || e.Shadow {
-		c.grant(e.Permissions...)
-	} else {
-		asked = c.raise(Approval{Kind: Plan, Permissions: e.Permissions, Refused: e.Refused}, *e.Ask)
-	}
 	if first {
-		entry.Type = TaskCreated
+		t.CreatedAt, entry.Type = c.Now, TaskCreated
 		c.announce(entry)
 	} else {
 		c.log(entry)
@@ -90,13 +81,18 @@ func (e Message) apply(c *Change) error {
 
 // grant records permissions whose tuples are then owed. The TTL runs from the
 // first grant, since each tuple carries its end.
-func (c *Change) grant(permissions ...grants.Permission) {
+func (c *Change) grant(rules Rules, permissions ...grants.Permission) {
 	t := c.edit()
 	if t.ExpiresAt.IsZero() {
 		t.ExpiresAt = c.Now.Add(time.Duration(t.TTL))
 	}
 	for _, p := range permissions {
 		t.Grants = append(t.Grants, Grant{Permission: &p})
+	}
+	// A new read can widen what a held `from` admits, and the task must not go on showing the narrower words.
+	terms := grants.Terms{Catalog: rules.Catalog, Ceiling: rules.Ceiling, Held: t.granted()}
+	for i, g := range t.Grants {
+		t.Grants[i].Permission = terms.Reword(g.Permission)
 	}
 }
 

@@ -48,7 +48,7 @@ type Request struct {
 	TTL     canon.Duration `json:"ttl,omitzero"`
 	Context grants.Context `json:"context,omitzero"`
 	// Permissions, unless nil, is a saved plan that stands in for the model's.
-	Permissions []grants.Permission `json:"permissions,omitzero"`
+	Permissions []grants.Proposed `json:"permissions,omitzero"`
 }
 
 // Tokens are a task's two tokens.

@@ -2,36 +2,33 @@ package task
 
 import "time"
 
-// Outcome is what became of a check, as the charts count it.
-type Outcome string
+// Category is what became of a check, as the charts count it.
+type Category string
 
-// The outcomes. A call that waits is counted once, when it is put to a person.
+// The categories. A call that waits is counted once, when it is put to a person.
 const (
-	Allowed       Outcome = "allowed"
-	Refused       Outcome = "denied"
-	Escalated     Outcome = "escalated"
-	WouldDeny     Outcome = "would_deny"
-	WouldEscalate Outcome = "would_escalate"
+	Allowed       Category = "allowed"
+	Refused       Category = "denied"
+	Escalated     Category = "escalated"
+	WouldDeny     Category = "would_deny"
+	WouldEscalate Category = "would_escalate"
 )
 
-// Outcomes lists every outcome.
-var Outcomes = []Outcome{Allowed, Refused, Escalated, WouldDeny, WouldEscalate}
+// Categories lists every category.
+var Categories = []Category{Allowed, Refused, Escalated, WouldDeny, WouldEscalate}
 
-// Stop says what kept a plan from covering a call. Its words come from a small set.
-type Stop struct{ Tool, Why string }
-
-// Outcome gives that of a [Check], or "" for a call that goes on waiting.
-func (c *Change) Outcome() Outcome {
-	switch d := c.Decision; {
-	case d.Would == Deny:
+// Category gives the category of a recorded check, or "" for a call that goes on waiting.
+func (o Outcome) Category() Category {
+	switch {
+	case o.Would == Deny:
 		return WouldDeny
-	case d.Would == Wait:
+	case o.Would == Wait:
 		return WouldEscalate
-	case d.Decision == Allow:
+	case o.Answer == Allow:
 		return Allowed
-	case d.Decision == Deny:
+	case o.Answer == Deny:
 		return Refused
-	case c.Stop.Why != "":
+	case o.Asks:
 		return Escalated
 	default:
 		return ""
@@ -42,21 +39,22 @@ func (c *Change) Outcome() Outcome {
 type Stats struct {
 	// Hours leaves out those with no check, and has the oldest first.
 	Hours []Hour `json:"hours"`
-	// Frequent lists what was most often escalated or spared, the most frequent first.
+	// Frequent lists what was most often escalated, or let through by shadow mode, the most frequent first.
 	Frequent []Frequent `json:"frequent"`
 }
 
 // Hour counts the checks in the hour from At.
 type Hour struct {
-	At    time.Time         `json:"at"`
-	Calls map[Outcome]int64 `json:"calls"`
+	At    time.Time          `json:"at"`
+	Calls map[Category]int64 `json:"calls"`
 }
 
 // Frequent counts an agent's calls of one tool that its plans did not cover.
 type Frequent struct {
-	Outcome Outcome `json:"outcome"`
-	Agent   string  `json:"agent"`
-	Tool    string  `json:"tool"`
-	Why     string  `json:"why"`
-	Calls   int64   `json:"calls"`
+	Category Category `json:"outcome"`
+	Agent    string   `json:"agent"`
+	Tool     string   `json:"tool"`
+	Code     Code     `json:"code"`
+	Why      string   `json:"why"`
+	Calls    int64    `json:"calls"`
 }

@@ -31,9 +31,10 @@ type Change struct {
 	Call      *CallRecord
 	Yields    []grants.Yielded
 	Sightings grants.Sightings
-	// Stop is set when a call was escalated, or spared by shadow mode.
-	Stop Stop
 
+	// Outcome is that of a [Check]. When Unprepared is set it was not recorded, and the check must be prepared anew.
+	Outcome    Outcome
+	Unprepared bool
 	// Decision answers a [Check], and Receipt a [Result].
 	Decision Decision
 	Receipt  Receipt
@@ -57,6 +58,7 @@ type Entry struct {
 	Targets     map[string][]canon.Scalar `json:"targets,omitempty"`
 	Decision    Answer                    `json:"decision,omitempty"`
 	Would       Answer                    `json:"would,omitempty"`
+	Code        Code                      `json:"code,omitempty"`
 	Repeat      bool                      `json:"repeat,omitzero"`
 	Reason      string                    `json:"reason,omitempty"`
 	Permissions []string                  `json:"permissions,omitempty"`
@@ -126,10 +128,10 @@ func (c *Change) passTime() {
 	t := c.edit()
 	for i := range t.Approvals {
 		if a := &t.Approvals[i]; a.Status == Pending && !c.Now.Before(a.Deadline) {
-			c.settle(a, TimedOut, "", "nobody answered before the deadline")
+			c.conclude(a, TimedOut, "", "nobody answered before the deadline")
 		}
 	}
-	if !t.ExpiresAt.IsZero() && !c.Now.Before(t.ExpiresAt) {
+	if t.Expired(c.Now) {
 		c.end(Expired, "", "its time ran out")
 	}
 }
@@ -142,7 +144,7 @@ func (c *Change) end(status Status, actor, reason string) {
 	t.Status, t.Reason, t.EndedAt, t.Cleaned = status, reason, c.Now, len(t.Grants) == 0
 	for i := range t.Approvals {
 		if a := &t.Approvals[i]; a.Status == Pending {
-			c.settle(a, Withdrawn, "", "the task ended")
+			c.conclude(a, Withdrawn, "", "the task ended")
 		}
 	}
 	c.announce(Entry{Type: TaskEnded, Actor: actor, Reason: reason})

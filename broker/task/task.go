@@ -47,68 +47,73 @@ func (s Status) Ended() bool { return s != PendingApproval && s != Active }
 
 // Task is a task's record. A stored one is never changed: [Step] makes a copy.
 type Task struct {
-	ID string `json:"id"`
+	ID string
 	// Owner is the principal that created the task.
-	Owner  string `json:"owner"`
-	User   string `json:"user"`
-	Agent  string `json:"agent,omitempty"`
-	Mode   Mode   `json:"mode"`
-	Status Status `json:"status"`
+	Owner  string
+	User   string
+	Agent  string
+	Mode   Mode
+	Status Status
 	// Reason says why the task ended.
-	Reason string `json:"reason,omitempty"`
+	Reason string
 	// Messages holds the prompt and the user's follow-ups.
-	Messages []string       `json:"messages"`
-	Context  grants.Context `json:"context,omitzero"`
-	TTL      canon.Duration `json:"ttl"`
+	Messages []string
+	Context  grants.Context
+	TTL      canon.Duration
 
-	CreatedAt time.Time `json:"created_at"`
+	CreatedAt time.Time
 	// ExpiresAt is set when the plan is granted.
-	ExpiresAt time.Time `json:"expires_at,omitzero"`
-	EndedAt   time.Time `json:"ended_at,omitzero"`
+	ExpiresAt time.Time
+	EndedAt   time.Time
 
-	Grants    []Grant          `json:"grants,omitempty"`
-	Refused   []grants.Refusal `json:"refused,omitempty"`
-	Approvals []Approval       `json:"approvals,omitempty"`
+	Grants    []Grant
+	Refused   []grants.Refusal
+	Approvals []Approval
 	// Shadow is set when the task was planned in shadow mode, and Unapproved when
 	// that spared it an approval. Such a task gets nothing once the mode is off.
-	Shadow     bool `json:"shadow,omitzero"`
-	Unapproved bool `json:"unapproved,omitzero"`
+	Shadow     bool
+	Unapproved bool
 	// Cleaned is set once an ended task's tuples are deleted.
-	Cleaned bool `json:"cleaned,omitzero"`
+	Cleaned bool
 
-	Keys Keys `json:"keys"`
+	Keys Keys
 	// IdempotencyKey and RequestHash recognise a repeat of the creating request.
-	IdempotencyKey string `json:"idempotency_key,omitempty"`
-	RequestHash    string `json:"request_hash,omitempty"`
+	IdempotencyKey string
+	RequestHash    string
 
 	// Version counts the stored changes.
-	Version int64 `json:"-"`
+	Version int64
 	// Spent and Yields are stored as rows, so a call does not rewrite the record.
-	Spent  map[string]int   `json:"-"`
-	Yields []grants.Yielded `json:"-"`
+	Spent  map[string]int
+	Yields []grants.Yielded
 }
 
 // Keys is what is kept of a task's tokens: enough to recognise them, never
 // enough to make them.
 type Keys struct {
-	Salt         []byte `json:"salt"`
-	AgentHash    []byte `json:"agent_hash"`
-	EnforcerHash []byte `json:"enforcer_hash"`
+	Salt         []byte
+	AgentHash    []byte
+	EnforcerHash []byte
 }
 
 // Grant is a permission that the task has been given.
 type Grant struct {
-	Permission *grants.Permission `json:"permission"`
+	Permission *grants.Permission
 	// Written is set once OpenFGA has confirmed its tuples. Until then it allows nothing.
-	Written bool `json:"written,omitzero"`
+	Written bool
+}
+
+// granted lists the permissions that the task has.
+func (t *Task) granted() (permissions []grants.Permission) {
+	for _, g := range t.Grants {
+		permissions = append(permissions, *g.Permission)
+	}
+	return permissions
 }
 
 // Held lists the permissions that the task has or waits for.
 func (t *Task) Held() []grants.Permission {
-	var held []grants.Permission
-	for _, g := range t.Grants {
-		held = append(held, *g.Permission)
-	}
+	held := t.granted()
 	for _, a := range t.Approvals {
 		if a.Kind == Plan && a.Status == Pending {
 			held = append(held, a.Permissions...)
@@ -174,6 +179,9 @@ func (t *Task) Deadline() time.Time {
 	}
 	return next
 }
+
+// Expired reports whether the task's time has run out, whether or not the record shows it yet.
+func (t *Task) Expired(now time.Time) bool { return !t.ExpiresAt.IsZero() && !now.Before(t.ExpiresAt) }
 
 // Overdue reports whether a deadline has passed that the record does not show yet.
 func (t *Task) Overdue(now time.Time) bool {

@@ -8,7 +8,6 @@ import (
 	"github.com/remit/remit/broker/problem"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
-	"github.com/remit/remit/grants/catalog"
 )
 
 // The words of a verdict.
@@ -48,7 +47,7 @@ func (v *Verdict) Choose(permission, argument string, id canon.Scalar) {
 type Decide struct {
 	ApprovalID, Actor string
 	Verdict           Verdict
-	Catalog           *catalog.Catalog
+	Rules             Rules
 }
 
 func (e Decide) apply(c *Change) error {
@@ -67,14 +66,15 @@ func (e Decide) apply(c *Change) error {
 	a = c.edit().Approval(e.ApprovalID)
 	a.Verdict = &verdict
 	if verdict.Decision == Reject {
-		c.settle(a, Rejected, e.Actor, e.Verdict.Reason)
+		c.conclude(a, Rejected, e.Actor, e.Verdict.Reason)
 		return nil
 	}
 	granted, err := e.kept(c.Task, a)
 	if err != nil {
 		return err
 	}
-	c.settle(a, Approved, e.Actor, e.Verdict.Reason, granted...)
+	c.conclude(a, Approved, e.Actor, e.Verdict.Reason, granted...)
+	c.grant(e.Rules, granted...)
 	return nil
 }
 
@@ -114,7 +114,8 @@ func (v Verdict) normalize(a *Approval) (Verdict, error) {
 		return v, problem.Invalid("permissions: an escalation cannot be approved in part; deny it")
 	}
 	// A scope that was not on offer grants the one call that was.
-	if out.Scope = cmp.Or(v.Scope, ScopeOnce); a.Call.Wider == nil {
+	out.Scope = cmp.Or(v.Scope, ScopeOnce)
+	if a.Call.Wider == nil {
 		out.Scope = ScopeOnce
 	}
 	return out, nil
@@ -126,14 +127,15 @@ func (e Decide) kept(t *Task, a *Approval) ([]grants.Permission, error) {
 		return []grants.Permission{*a.Call.Wider}, nil
 	}
 	var granted []grants.Permission
+	terms := t.Terms(e.Rules)
 	for _, shown := range a.Permissions {
-		p, settled, err := shown.Choose(e.Catalog, a.Verdict.Choices[shown.ID])
+		p, chosen, err := terms.Choose(shown, a.Verdict.Choices[shown.ID])
 		switch {
 		case err != nil:
 			return nil, problem.Invalid("%v", canon.Within(err, "choices", shown.ID))
 		case !slices.Contains(a.Verdict.Permissions, p.ID):
 			t.Refused = append(t.Refused, grants.Refusal{Tool: p.Tool, Serves: p.Serves, Reason: e.Actor + " did not approve it"})
-		case !settled:
+		case !chosen:
 			t.Refused = append(t.Refused, grants.Refusal{Tool: p.Tool, Serves: p.Serves, Reason: e.Actor + " chose none of its name's matches"})
 		default:
 			granted = append(granted, p)

@@ -22,7 +22,7 @@ type View struct {
 	// Shadow says that the plan is not enforced.
 	Shadow bool `json:"shadow,omitzero"`
 	// Permissions holds those granted, or those proposed while the first plan waits.
-	Permissions []grants.Permission `json:"permissions"`
+	Permissions []grants.PermissionView `json:"permissions"`
 	// Spent counts the calls of each permission that has a budget.
 	Spent     map[string]int   `json:"spent"`
 	Refused   []grants.Refusal `json:"refused"`
@@ -39,13 +39,13 @@ func (t *Task) View() View {
 	v := View{ID: t.ID, Status: t.Status, Reason: t.Reason, User: t.User, Agent: t.Agent, Mode: t.Mode,
 		Prompt: t.Messages[0], Shadow: t.Shadow, Spent: t.Spent, Refused: t.Refused, TTL: t.TTL,
 		CreatedAt: t.CreatedAt, ExpiresAt: t.ExpiresAt, EndedAt: t.EndedAt}
-	for _, g := range t.Grants {
-		v.Permissions = append(v.Permissions, *g.Permission)
+	v.Permissions = grants.Views(t.granted())
+	waiting := t.findApproval(func(a *Approval) bool { return a.Kind == Plan && a.Status == Pending })
+	if waiting != nil {
+		v.ApprovalID = waiting.ID
 	}
-	if a := t.findApproval(func(a *Approval) bool { return a.Kind == Plan && a.Status == Pending }); a != nil {
-		if v.ApprovalID = a.ID; t.Status == PendingApproval {
-			v.Permissions = a.Permissions
-		}
+	if waiting != nil && t.Status == PendingApproval {
+		v.Permissions = grants.Views(waiting.Permissions)
 	}
 	return v
 }
@@ -59,12 +59,12 @@ type ApprovalView struct {
 	User   string         `json:"user"`
 	Agent  string         `json:"agent,omitempty"`
 	// Prompt is the user's latest message when the approval was raised.
-	Prompt      string              `json:"prompt"`
-	Permissions []grants.Permission `json:"permissions"`
-	Refused     []grants.Refusal    `json:"refused"`
-	TTL         canon.Duration      `json:"ttl"`
-	CreatedAt   time.Time           `json:"created_at"`
-	Deadline    time.Time           `json:"deadline"`
+	Prompt      string                  `json:"prompt"`
+	Permissions []grants.PermissionView `json:"permissions"`
+	Refused     []grants.Refusal        `json:"refused"`
+	TTL         canon.Duration          `json:"ttl"`
+	CreatedAt   time.Time               `json:"created_at"`
+	Deadline    time.Time               `json:"deadline"`
 
 	// An escalation shows the exact call, and what the scope "task" would grant.
 	Tool      string                    `json:"tool,omitempty"`
@@ -73,7 +73,7 @@ type ApprovalView struct {
 	Targets   map[string][]canon.Scalar `json:"targets,omitempty"`
 	Why       string                    `json:"why,omitempty"`
 	Origins   []grants.Origin           `json:"origins,omitempty"`
-	Wider     *grants.Permission        `json:"task_scope,omitzero"`
+	Wider     *grants.PermissionView    `json:"task_scope,omitzero"`
 
 	DecidedBy string    `json:"decided_by,omitempty"`
 	DecidedAt time.Time `json:"decided_at,omitzero"`
@@ -84,14 +84,42 @@ type ApprovalView struct {
 // ApprovalView shows one of the task's approvals, with an escalation's arguments.
 func (t *Task) ApprovalView(a *Approval, arguments jsontext.Value) ApprovalView {
 	v := ApprovalView{ID: a.ID, TaskID: t.ID, Kind: a.Kind, Status: a.Status, User: t.User, Agent: t.Agent,
-		Prompt: t.Messages[a.Message], Permissions: a.Permissions, Refused: a.Refused, TTL: t.TTL,
+		Prompt: t.Messages[a.Message], Permissions: grants.Views(a.Permissions), Refused: a.Refused, TTL: t.TTL,
 		CreatedAt: a.CreatedAt, Deadline: a.Deadline,
 		DecidedBy: a.DecidedBy, DecidedAt: a.DecidedAt, Reason: a.Reason, Verdict: a.Verdict}
 	if c := a.Call; c != nil {
-		v.Tool, v.Effect, v.Arguments, v.Targets, v.Why, v.Wider = c.Tool, c.Effect, arguments, c.Targets, c.Why, c.Wider
-		v.Origins = c.Origins
+		v.Tool, v.Effect, v.Arguments, v.Targets, v.Why = c.Tool, c.Effect, arguments, c.Targets, c.Why
+		v.Origins, v.Wider = c.Origins, (*grants.PermissionView)(c.Wider)
 	}
 	return v
+}
+
+// Answer is a check's answer.
+type Answer string
+
+// The answers.
+const (
+	Allow Answer = "allow"
+	Deny  Answer = "deny"
+	Wait  Answer = "pending"
+)
+
+// Decision is the reply to a check.
+type Decision struct {
+	Decision Answer `json:"decision"`
+	// Would is what enforcing would have answered, when shadow mode allowed the call.
+	Would Answer `json:"would,omitempty"`
+	// Code says why for programs, and Reason for people and agents.
+	Code   Code   `json:"code"`
+	Reason string `json:"reason"`
+	CallID string `json:"call_id"`
+	// Arguments is the form that was checked: execute this, and not what was sent.
+	Arguments  jsontext.Value `json:"arguments"`
+	ApprovalID string         `json:"approval_id,omitempty"`
+	// Permission is the id of the one that allowed the call.
+	Permission string `json:"permission,omitempty"`
+	// Repeat marks a call that was allowed before, and must not run again.
+	Repeat bool `json:"repeat"`
 }
 
 // Page is one page of a list. Next is empty on the last.

@@ -30,8 +30,8 @@ type planCommand struct {
 
 // dryRun is what a task would be given.
 type dryRun struct {
-	Permissions []grants.Permission `json:"permissions"`
-	Refused     []grants.Refusal    `json:"refused"`
+	Permissions []grants.PermissionView `json:"permissions"`
+	Refused     []grants.Refusal        `json:"refused"`
 }
 
 // Run needs no running service, and grants nothing.
@@ -78,19 +78,14 @@ func dryPlan(ctx context.Context, config *service.Config, cat *catalog.Catalog, 
 	defer upstreams.Close()
 	plan, refused := grants.Admit(proposal.Permissions, grants.Terms{Catalog: cat, Ceiling: ceiling,
 		Attended: req.Mode == task.Interactive, Environment: broker.Environment(ctx, upstreams, req.User, req.Context)})
-	return dryRun{plan, append(proposal.Refused, refused...)}, nil
+	return dryRun{grants.Views(plan), append(proposal.Refused, refused...)}, nil
 }
 
 // savePlan leaves out what is worked out again each time that the plan is used.
-func savePlan(path string, plan []grants.Permission) error {
-	var saved []grants.Permission
-	for _, p := range plan {
-		arguments := map[string]grants.Constraint{}
-		for name, c := range p.Arguments {
-			c.Resolved, c.Candidates = nil, nil
-			arguments[name] = c
-		}
-		saved = append(saved, grants.Permission{Tool: p.Tool, MaxCalls: p.MaxCalls, Arguments: arguments, Serves: p.Serves})
+func savePlan(path string, plan []grants.PermissionView) error {
+	var saved []grants.Proposed
+	for _, view := range plan {
+		saved = append(saved, (*grants.Permission)(&view).Proposed())
 	}
 	data, err := json.Marshal(map[string]any{"permissions": saved}, json.Deterministic(true), jsontext.WithIndent("  "))
 	if err != nil {

@@ -53,7 +53,7 @@ func (f taskFlags) request(prompt string) (task.Request, error) {
 	}
 	req := task.Request{Prompt: prompt, User: cmp.Or(f.User, service.LocalUser()), Agent: f.Agent, Mode: f.Mode, TTL: f.TTL}
 	var saved struct {
-		Permissions []grants.Permission `json:"permissions"`
+		Permissions []grants.Proposed `json:"permissions"`
 		// A plan may be saved with the rest of a task.
 		Rest map[string]jsontext.Value `json:",embed"`
 	}

@@ -29,7 +29,7 @@ type call struct {
 	arguments map[string]string
 }
 
-func runAgent(ctx context.Context, url, token string, plan []grants.Permission, awaitVerdict func(context.Context) error) error {
+func runAgent(ctx context.Context, url, token string, plan []grants.PermissionView, awaitVerdict func(context.Context) error) error {
 	transport := &mcp.StreamableClientTransport{Endpoint: url, HTTPClient: gateway.Bridge{Token: token}.HTTPClient()}
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "agent"}, nil).Connect(ctx, transport, nil)
 	if err != nil {
@@ -62,7 +62,7 @@ var usual = map[string]string{"project": "Website", "channel_id": "C0123", "to":
 	"text": summary, "body": summary, "title": "Follow up"}
 
 // callsFor gives a call for each target that a permission lists.
-func callsFor(p grants.Permission) []call {
+func callsFor(p grants.PermissionView) []call {
 	count := 1
 	for _, c := range p.Arguments {
 		count = max(count, len(c.OneOf))

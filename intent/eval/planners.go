@@ -16,13 +16,13 @@ import (
 // Planners names what can be scored: Remit's planner, then the baselines.
 var Planners = []string{"remit", "everything", "reads-only", "tool-list", "tool-resource"}
 
-type planFunc func(context.Context, intent.Request) ([]grants.Permission, error)
+type planFunc func(context.Context, intent.Request) ([]grants.Proposed, error)
 
 func planner(name string, client *model.Client, cat *catalog.Catalog) (planFunc, error) {
 	switch name {
 	case "remit":
 		p := intent.Using(client, cat)
-		return func(ctx context.Context, req intent.Request) ([]grants.Permission, error) {
+		return func(ctx context.Context, req intent.Request) ([]grants.Proposed, error) {
 			proposal, err := p.Plan(ctx, req)
 			return proposal.Permissions, err
 		}, nil
@@ -40,18 +40,18 @@ func planner(name string, client *model.Client, cat *catalog.Catalog) (planFunc,
 }
 
 func fixed(cat *catalog.Catalog, granted func(*catalog.Tool) bool) planFunc {
-	var plan []grants.Permission
+	var plan []grants.Proposed
 	for _, t := range cat.Tools {
 		if granted(t) {
 			plan = append(plan, wide(t, "*"))
 		}
 	}
-	return func(context.Context, intent.Request) ([]grants.Permission, error) { return plan, nil }
+	return func(context.Context, intent.Request) ([]grants.Proposed, error) { return plan, nil }
 }
 
 // plain asks one question, with no examples, and grants the answer as it is.
 func plain(client *model.Client, cat *catalog.Catalog, question func(prompts.Subject) prompts.Question) planFunc {
-	return func(ctx context.Context, req intent.Request) (plan []grants.Permission, err error) {
+	return func(ctx context.Context, req intent.Request) (plan []grants.Proposed, err error) {
 		ctx, cancel := client.Bound(ctx)
 		defer cancel()
 		subject := intent.Subject(cat, req)
@@ -71,16 +71,16 @@ func plain(client *model.Client, cat *catalog.Catalog, question func(prompts.Sub
 
 // wide allows any call of a tool whose first required target is the resource.
 // The resource "*" is any.
-func wide(t *catalog.Tool, resource string) grants.Permission {
-	p := grants.Permission{Tool: t.Name, Arguments: map[string]grants.Constraint{}}
+func wide(t *catalog.Tool, resource string) grants.Proposed {
+	p := grants.Proposed{Tool: t.Name, Arguments: map[string]grants.Bounds{}}
 	for _, a := range t.Args {
 		if a.Role.Constrainable() {
-			p.Arguments[a.Path] = grants.Constraint{Any: true}
+			p.Arguments[a.Path] = grants.Bounds{Any: true}
 		}
 	}
 	i := slices.IndexFunc(t.Args, func(a *catalog.Argument) bool { return a.Role == catalog.Target && a.Required })
 	if i >= 0 && resource != "*" && resource != "" {
-		c := grants.Constraint{OneOf: canon.Strings(resource)}
+		c := grants.Bounds{OneOf: canon.Strings(resource)}
 		if t.Args[i].Kind != nil {
 			c.Name = []string{resource}
 		}

@@ -56,9 +56,9 @@ func Collect[T any](t testing.TB, items iter.Seq2[T, error]) (all []T) {
 }
 
 // Plan reads a list of permissions written in YAML.
-func Plan(t testing.TB, text string) []grants.Permission {
+func Plan(t testing.TB, text string) []grants.Proposed {
 	t.Helper()
-	plan := []grants.Permission{}
+	plan := []grants.Proposed{}
 	doc, err := document.Read("plan.yaml", strings.NewReader(text))
 	Must(t, err)
 	Must(t, doc.Decode(&plan))
@@ -73,7 +73,7 @@ func (s *script) Plan(_ context.Context, request intent.Request) (intent.Proposa
 	if !found {
 		return intent.Proposal{}, fmt.Errorf("%w: it has no script for this prompt", intent.ErrModel)
 	}
-	return intent.Proposal{Permissions: plan.([]grants.Permission)}, nil
+	return intent.Proposal{Permissions: plan.([]grants.Proposed)}, nil
 }
 
 // Script has the planner propose a plan, in YAML, for a prompt.

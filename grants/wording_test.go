@@ -1,13 +1,9 @@
-package phrase_test
+package grants_test
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/remit/remit/api/console/phrase"
-	rt "github.com/remit/remit/cmd/remit/remittest"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/catalog"
 )
@@ -30,47 +26,48 @@ const oddTools = `tools:
 `
 
 // word gives the sentence and notes of a plan's first permission.
-func word(t *testing.T, policy grants.Policy, plan string) string {
+func word(t *testing.T, policy, plan string) string {
 	t.Helper()
-	office, odd := filepath.Join(t.TempDir(), "office.yaml"), filepath.Join(t.TempDir(), "odd.yaml")
-	rt.Must(t, os.WriteFile(office, []byte(rt.Catalog), 0o600))
-	rt.Must(t, os.WriteFile(odd, []byte(oddTools), 0o600))
-	cat, err := catalog.Load(office, odd)
-	rt.Must(t, err)
-	ceilings, err := policy.Compile(cat)
-	rt.Must(t, err)
-	ceiling, _ := ceilings.For("")
-	admitted, refused := grants.Admit(rt.Plan(t, "["+plan+"]"), grants.Terms{Catalog: cat, Ceiling: ceiling, Attended: true})
+	cat, err := catalog.New(office.Files[0], parseCatalog(t, oddTools).Files[0])
+	must(t, err)
+	admitted, refused := grants.Admit(fromYAML[[]grants.Proposed](t, "["+plan+"]"), grants.Terms{Catalog: cat, Ceiling: ceilingOf(t, cat, policy), Attended: true})
 	if len(refused) > 0 {
 		t.Fatal(refused)
 	}
-	w := phrase.Setting{Catalog: cat, Ceiling: ceiling, Plan: admitted}.Word(admitted[0])
-	return strings.Join(append([]string{w.Sentence.String() + "."}, w.Notes...), " ")
+	view := grants.Views(admitted)[0]
+	var parts string
+	for _, part := range view.Sentence() {
+		parts += part.Text
+	}
+	if strings.TrimSpace(parts+" "+view.Notes()) != view.Summary {
+		t.Errorf("the parts %q and %q are not the summary %q", parts, view.Notes(), view.Summary)
+	}
+	return view.Summary
 }
 
 const (
 	website  = `{tool: get_project, arguments: {project: {one_of: [Website]}}}`
 	mailLead = `{tool: send_email, max_calls: 1, arguments: {to: {from: get_project, field: lead.email}, body: {absent: true}}}`
-	steered  = "Email any email address that “get project” returns, once, with no body. The agent may steer what “get project” returns."
+	steered  = "Email any email address that get_project returns in lead.email, once, with no body. The agent may steer what get_project returns."
 )
 
 func TestASentenceSaysAllThatAPermissionAdmits(t *testing.T) {
 	for _, c := range [][2]string{
-		{`{tool: post_message, max_calls: 1, arguments: {channel_id: {name: team-updates}}}`, "Post once to #team-updates. The agent chooses the text."},
+		{`{tool: post_message, max_calls: 1, arguments: {channel_id: {name: team-updates}}}`, "Post once to #team-updates (C0123). The agent chooses the text."},
 		{`{tool: post_message, arguments: {channel_id: {name: [general, ops]}, text: {one_of: [Hi]}}}`,
-			"Post any number of times to #general or the channel that you choose, with text Hi."},
+			"Post any number of times to #general (C0100) or the channel that you choose among #ops (C0301) and @Ops (D0302), with text Hi."},
 		{website + "," + mailLead, "Read the project Website. As often as it likes."},
 		{mailLead + "," + website, "Email the lead of Website once, with no body."},
 		{mailLead + "," + website + `, {tool: get_project, arguments: {project: {one_of: [Mobile]}}}`, "Email the lead of Website or Mobile once, with no body."},
 		{mailLead + "," + website + `, {tool: get_project, arguments: {project: {any: true}}}`, steered},
-		{mailLead, steered},
+		{mailLead, "Email any email address that get_project returns in lead.email, once, with no body."},
 		{`{tool: send_email, max_calls: 2, arguments: {to: {from: get_project}, cc: {one_of: [a@acme.example]}}},` + website,
 			"Email the lead or any of the members of Website up to 2 times, with cc a@acme.example (or none). The agent chooses the body. One call can name more than one email address."},
 		{`{tool: send_money, max_calls: 3, arguments: {account: {one_of: [A1]}, amount: {max: 100}, speed: {any: true}}}`,
 			"Send money up to 3 times, with account A1, amount up to 100 each time and anything as speed."},
-		{`{tool: send_money, max_calls: 1, arguments: {amount: {from: get_project}}},` + website, "Send money once, with amount up to the budget of Website each time. It gives no account, which the tool may take to mean any."},
+		{`{tool: send_money, max_calls: 1, arguments: {amount: {from: get_project}}},` + website, "Send money once, with amount up to the budget of Website each time."},
 		{`{tool: delete_project, max_calls: 1, arguments: {project: {from: search_projects, where: old}}}, {tool: search_projects}`,
-			"Delete any project that “search projects” returns in a record that mentions old, once. The agent may steer what “search projects” returns."},
+			"Delete any project that search_projects returns in a record that mentions old, once. The agent may steer what search_projects returns."},
 		{`{tool: write_files, max_calls: 1, arguments: {"files[*].path": {under: /srv}}}`, "Write files at any path under /srv once. The agent chooses the files text. One call can name more than one path."},
 		{`{tool: send_email, max_calls: 1, arguments: {to: {one_of: [a@acme.example, b@acme.example]}}}`,
 			"Email a@acme.example and/or b@acme.example once. The agent chooses the body."},
@@ -85,16 +82,14 @@ func TestASentenceSaysAllThatAPermissionAdmits(t *testing.T) {
 		{`{tool: crm_undo_delete_note, max_calls: 1}`, "Use crm_undo_delete_note once."},
 		{`{tool: crm_transfer_money, max_calls: 1, arguments: {from_account: {one_of: [A1]}}}`, "Transfer money once, with from account A1."},
 	} {
-		if got := word(t, grants.Policy{}, c[0]); got != c[1] {
+		if got := word(t, "", c[0]); got != c[1] {
 			t.Errorf("%s\n got %s\nwant %s", c[0], got, c[1])
 		}
 	}
 }
 
 func TestAStandingSourceIsNotNarrowedByThePlan(t *testing.T) {
-	var policy grants.Policy
-	policy.StandingTools = []string{"get_project"}
-	if got := word(t, policy, mailLead+","+website); got != steered {
+	if got := word(t, "standing_tools: [get_project]", mailLead+","+website); got != steered {
 		t.Error(got)
 	}
 }

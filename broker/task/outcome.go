@@ -1,0 +1,139 @@
+package task
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/remit/remit/grants"
+)
+
+// Outcome is what [Judge] makes of a call.
+type Outcome struct {
+	Answer Answer
+	Code   Code
+	// Permission is the one that allows the call, or nil.
+	Permission *grants.Permission
+	// Approval is the one that the call waits for or that denied it, or nil.
+	Approval *Approval
+	// Asks is set when the call is to be put to a person in a new approval.
+	Asks bool
+	// Ends is the status that the task ends with because of the call, or is empty.
+	Ends Status
+	// Would is the answer that shadow mode replaced, and WouldCancel says that the task would have ended.
+	Would       Answer
+	WouldCancel bool
+}
+
+// Code says why a call got its answer. Programs rely on codes, and never on a reason's words.
+type Code string
+
+// The codes of an allowed call.
+const (
+	CodePermitted Code = "permitted"
+	CodeStanding  Code = "standing_tool"
+)
+
+// The codes of a call that is stopped whatever the plan says, in shadow mode too.
+const (
+	CodeTaskEnded      Code = "task_ended"
+	CodePlanUnapproved Code = "plan_unapproved"
+	CodeCallIDReused   Code = "call_id_reused"
+	CodeMalformed      Code = "malformed"
+	CodeToolChanged    Code = "tool_changed"
+	CodeForbidden      Code = "forbidden"
+	CodeUnjudgeable    Code = "unjudgeable"
+	CodeUserLacks      Code = "user_lacks_access"
+	CodeUnconfirmed    Code = "unconfirmed"
+)
+
+// The codes of a call that only the plan stops.
+const (
+	CodePlanPending      Code = "plan_pending"
+	CodeBeingWritten     Code = "being_written"
+	CodeOffPlan          Code = "off_plan"
+	CodeOverBudget       Code = "over_budget"
+	CodeAlwaysAsk        Code = "always_ask"
+	CodeVerdictsDisagree Code = "verdicts_disagree"
+	CodeUserDenied       Code = "user_denied"
+	CodeTooManyWaiting   Code = "too_many_waiting"
+	CodeAskedTooOften    Code = "asked_too_often"
+	CodeTooLargeToAsk    Code = "too_large_to_ask"
+)
+
+var planCodes = []Code{CodePlanPending, CodeBeingWritten, CodeOffPlan, CodeOverBudget, CodeAlwaysAsk, CodeVerdictsDisagree,
+	CodeUserDenied, CodeTooManyWaiting, CodeAskedTooOften, CodeTooLargeToAsk}
+
+func (c Code) isAboutPlan() bool { return slices.Contains(planCodes, c) }
+
+// Words says what a code means for a call of a tool, without the particulars of any one call.
+func (c Code) Words(tool string) string {
+	const unplanned = "no permission allows this call of "
+	switch c {
+	case CodeStanding:
+		return "it is a standing tool"
+	case CodePlanUnapproved:
+		return "nobody approved the task's plan, since that was made in shadow mode, which is now off"
+	case CodeCallIDReused:
+		return "this call_id belongs to a call with another tool or other arguments"
+	case CodeUnconfirmed:
+		return "OpenFGA does not confirm the permission for this call"
+	case CodePlanPending:
+		return "the task's plan is not granted yet"
+	case CodeBeingWritten:
+		return "its permission is being written"
+	case CodeOffPlan:
+		return "this call of " + tool + " is outside the task's plan"
+	case CodeOverBudget:
+		return "the task has used up its calls of " + tool
+	case CodeAlwaysAsk:
+		return "the operator's policy asks a person about every call of " + tool
+	case CodeVerdictsDisagree:
+		return "one such call of " + tool + " was allowed and another denied"
+	case CodeUserDenied:
+		return "the user has denied such a call of " + tool
+	case CodeTooManyWaiting:
+		return fmt.Sprintf("%s%s, and %d calls already wait for approval", unplanned, tool, MaxPending)
+	case CodeAskedTooOften:
+		return fmt.Sprintf("%s%s, and the task has asked %d times already", unplanned, tool, MaxEscalations)
+	case CodeTooLargeToAsk:
+		return unplanned + tool + ", and it is too large to put to a person"
+	default:
+		return string(c)
+	}
+}
+
+// cause words why one call got its outcome.
+func (o Outcome) cause(t *Task, attempt Attempt, facts Facts) string {
+	switch {
+	case o.Code == CodePermitted && facts.repeats() && facts.Prior.Permission == o.Permission.ID:
+		return "it repeats an allowed call"
+	case o.Code == CodePermitted:
+		return "permission " + o.Permission.ID + " allows it"
+	case o.Code == CodeTaskEnded:
+		return fmt.Sprintf("the task is %s: %s", t.Status, t.Reason)
+	case o.Code == CodeUserDenied && o.Approval != nil:
+		return refusal("this call", o.Approval)
+	case o.Code == facts.Objection:
+		return facts.Detail
+	case o.Code == CodeOffPlan && facts.Detail != "":
+		return o.Code.Words(attempt.Tool) + ": " + facts.Detail
+	default:
+		return o.Code.Words(attempt.Tool)
+	}
+}
+
+// reason adds what follows from an outcome to its cause.
+func (o Outcome) reason(cause string) string {
+	switch {
+	case o.WouldCancel:
+		return "shadow mode lets it through, although " + cause + ", so the task would be cancelled"
+	case o.Would != "":
+		return "shadow mode lets it through, although " + cause
+	case o.Ends != "":
+		return cause + ", so the task is " + string(o.Ends)
+	case o.Answer == Wait && o.Code != CodePlanPending && o.Code != CodeBeingWritten:
+		return cause + "; it waits for approval"
+	default:
+		return cause
+	}
+}

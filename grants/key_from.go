@@ -1,0 +1,201 @@
+package grants
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/grants/english"
+)
+
+// fromKey is `from`, with `field` and `where`. It admits what other tools have yielded in the task.
+type fromKey struct{}
+
+func (fromKey) width(b *Bounds) Width { return widthIf(len(b.From) > 0, YieldedValues) }
+
+func (fromKey) validate(b *Bounds, a *catalog.Argument, cat *catalog.Catalog) error {
+	if len(b.From) == 0 && (b.Field != "" || len(b.Where) > 0) {
+		return errors.New("field and where need from")
+	}
+	if slices.ContainsFunc(b.Where, func(filter string) bool { return len(canon.Words(filter)) == 0 }) {
+		return errors.New("where needs words")
+	}
+	for _, source := range b.From {
+		tool := cat.Tool(source)
+		if tool == nil || !tool.Supplies(a.Kind) {
+			return fmt.Errorf("from: %.80q is not a tool that yields this argument's kind", source)
+		}
+	}
+	if b.Field != "" && b.catalogField(a, cat) == "" {
+		return fmt.Errorf("field: %.80q is not a path that those tools yield", b.Field)
+	}
+	return nil
+}
+
+// catalogField gives Field as the catalog writes it, or "" when there is no such yield.
+func (b *Bounds) catalogField(a *catalog.Argument, cat *catalog.Catalog) string {
+	for _, source := range b.From {
+		for _, y := range cat.Tool(source).Yields[a.Kind.Name] {
+			if slices.Contains([]string{b.Field, "$." + b.Field, "$" + b.Field}, y.Field()) {
+				return y.Field()
+			}
+		}
+	}
+	return ""
+}
+
+func (fromKey) grant(proposed *Bounds, granted *Constraint, ad argumentAdmission) {
+	granted.From, granted.Where = proposed.From, proposed.Where
+	if proposed.Field != "" {
+		granted.Field = proposed.catalogField(ad.argument, ad.Catalog)
+	}
+}
+
+func (fromKey) admits(c *Constraint, v value, m *matching) bool {
+	// A listing vouches for a link's name, and not for where it leads.
+	if len(c.From) == 0 || !v.sound || !v.staysIn(path.Dir(v.Text)) {
+		return false
+	}
+	if m.yielded == nil {
+		m.yielded = c.yieldsLike(m)
+	}
+	format := m.argument.Format()
+	return slices.ContainsFunc(m.yielded[format.Key(v.scoped)], func(granted string) bool { return format.Same(granted, v.scoped) })
+}
+
+// yieldsLike finds the yields that could admit each of the argument's values. It reads
+// the yields once for all the values, since both may run to thousands.
+func (c *Constraint) yieldsLike(m *matching) map[string][]string {
+	format, byKey := m.argument.Format(), map[string][]string{}
+	for _, v := range m.values {
+		byKey[format.Key(v.scoped)] = nil
+	}
+	for y := range c.drawsOn(m.argument, m.yields) {
+		key := format.Key(y.Value)
+		if alike, wanted := byKey[key]; wanted {
+			byKey[key] = append(alike, y.Value)
+		}
+	}
+	return byKey
+}
+
+// drawsOn gives the yields that pass the constraint's From, Field and Where.
+func (c *Constraint) drawsOn(a *catalog.Argument, yields []Yielded) iter.Seq[*Yielded] {
+	return func(take func(*Yielded) bool) {
+		where := c.whereWords()
+		for i := range yields {
+			y := &yields[i]
+			fromSource := y.Kind == a.KindName && slices.Contains(c.From, y.Tool) && (c.Field == "" || c.Field == y.Field)
+			lacksWord := func(word string) bool { return !slices.Contains(y.Words, word) }
+			if fromSource && !slices.ContainsFunc(where, lacksWord) && !take(y) {
+				return
+			}
+		}
+	}
+}
+
+func (c *Constraint) whereWords() (words []string) {
+	for _, filter := range c.Where {
+		words = append(words, canon.Words(filter)...)
+	}
+	return words
+}
+
+func (fromKey) words(c *Constraint, a *catalog.Argument, w wording) (phrases []phrase) {
+	for _, source := range c.From {
+		phrases = append(phrases, w.yieldedBy(source, c, a))
+	}
+	return phrases
+}
+
+// yieldedBy words the values that come out of one tool's results.
+func (w wording) yieldedBy(source string, c *Constraint, a *catalog.Argument) (p phrase) {
+	subject, fields := w.subjectOf(source), w.fieldsOf(source, c, a)
+	switch {
+	case len(subject) > 0 && len(fields) > 0:
+		p = say(join(fields, "or"), " of ", subject)
+	case a.Role == catalog.Amount:
+		p = say("the largest amount that ", source, " returns")
+	default:
+		p = say(stress("any "+english.Noun(a)), " that ", source, " returns")
+	}
+	if c.Field != "" && (len(subject) == 0 || len(fields) == 0) {
+		p = say(p, " in ", canon.Visible(strings.TrimPrefix(c.Field, "$.")))
+	}
+	if len(subject) > 0 && len(fields) == 0 {
+		p = say(p, " for ", subject)
+	}
+	if len(c.Where) > 0 {
+		p = say(p, " in a record that mentions ", literal(strings.Join(c.Where, " ")))
+	}
+	if a.Role == catalog.Amount {
+		return upTo(p, a)
+	}
+	return p
+}
+
+// subjectOf lists all that the plan lets a source be asked about, as in "Website or Mobile".
+// It is empty unless each of the source's permissions lists the values of just one target.
+func (w wording) subjectOf(source string) phrase {
+	if w.Steerable(source, w.plan) {
+		return nil
+	}
+	var subjects []phrase
+	for _, p := range w.plan {
+		if p.Tool != source {
+			continue
+		}
+		tool := w.toolOf(&p)
+		if tool == nil || len(p.Arguments) != 1 || len(filledTargets(tool, &p)) != 1 || len(p.Free) > 0 {
+			return nil
+		}
+		target := filledTargets(tool, &p)[0]
+		c := p.Arguments[target.Path]
+		if c.admitsUnlisted() {
+			return nil
+		}
+		subject := w.values(target, &c, false)
+		if !slices.ContainsFunc(subjects, func(seen phrase) bool { return slices.Equal(seen, subject) }) {
+			subjects = append(subjects, subject)
+		}
+	}
+	return join(subjects, "or")
+}
+
+// plainField matches a field of the result, or the identity of one: $.budget, $.members[*].email.
+var plainField = regexp.MustCompile(`^\$\.(\w+)(\[\*\])?(\.(?:id|name|email|address|login|url|path))?$`)
+
+// fieldsOf names each field that a constraint draws on, as in "the lead". It gives
+// none unless it can name them all.
+func (w wording) fieldsOf(source string, c *Constraint, a *catalog.Argument) (fields []phrase) {
+	tool := w.Catalog.Tool(source)
+	if tool == nil {
+		return nil
+	}
+	for _, y := range tool.Yields[a.KindName] {
+		if c.Field != "" && c.Field != y.Field() {
+			continue
+		}
+		m := plainField.FindStringSubmatch(y.Field())
+		switch {
+		case m == nil || y.Pattern != nil:
+			return nil
+		case m[2] != "":
+			fields = append(fields, say("any of the ", english.Label(m[1])))
+		default:
+			fields = append(fields, say("the ", english.Label(m[1])))
+		}
+	}
+	return fields
+}
+
+// yieldsOneValue reports whether the constraint draws on one field that holds a single value.
+func (c *Constraint) yieldsOneValue() bool {
+	return plainField.MatchString(c.Field) && !strings.Contains(c.Field, "*")
+}

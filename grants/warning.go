@@ -1,0 +1,82 @@
+package grants
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/grants/catalog"
+)
+
+// Warning is something that granting a permission does besides what its summary says.
+type Warning struct {
+	Code WarningCode `json:"code"`
+	// Text is a sentence that every channel shows as it is.
+	Text string `json:"text"`
+}
+
+// WarningCode says what a warning is about, for programs.
+type WarningCode string
+
+// The warnings.
+const (
+	// WidensHeld is a permission whose results a held one draws on.
+	WidensHeld WarningCode = "widens_held"
+	// OmitsFilter is an action that gives no value for a target or an amount.
+	OmitsFilter WarningCode = "omits_filter"
+	// LiftsDenial is a permission for something that the user has denied.
+	LiftsDenial WarningCode = "lifts_denial"
+	// FollowsLink is a call on a path that leads somewhere else.
+	FollowsLink WarningCode = "follows_link"
+)
+
+func (t Terms) warnings(p Permission) (warnings []Warning) {
+	warn := func(code WarningCode, format string, args ...any) {
+		warning := Warning{code, fmt.Sprintf(format, args...)}
+		if !slices.Contains(warnings, warning) {
+			warnings = append(warnings, warning)
+		}
+	}
+	for _, held := range t.fedBy(p.Tool) {
+		if held.Effect == catalog.Destructive {
+			warn(WidensHeld, "This also widens %s, which is destructive, to whatever %s returns.", held.Tool, p.Tool)
+		} else {
+			warn(WidensHeld, "This also widens %s to whatever %s returns.", held.Tool, p.Tool)
+		}
+	}
+	if omitted := t.omittedFilters(p); len(omitted) > 0 {
+		warn(OmitsFilter, "It gives no %s, which the tool may take to mean any.", strings.Join(omitted, " or "))
+	}
+	if p.Exact == "" && slices.ContainsFunc(t.Denials, func(d Denial) bool { return p.MayAllow(d.Call) }) {
+		warn(LiftsDenial, "Approving this lifts an earlier denial of %s.", p.Tool)
+	}
+	return warnings
+}
+
+// omittedFilters names the targets and amounts that a permission to act does not let a call give.
+func (t Terms) omittedFilters(p Permission) (paths []string) {
+	if p.Effect == catalog.Read {
+		return nil
+	}
+	for _, a := range t.Catalog.Tool(p.Tool).Args {
+		_, mentioned := p.Arguments[a.Path]
+		narrows := a.Role == catalog.Target || a.Role == catalog.Amount
+		if narrows && !mentioned && !a.Optional && !a.Required && a.Default == nil {
+			paths = append(paths, canon.Visible(a.Path))
+		}
+	}
+	return paths
+}
+
+// linkWarnings says where each of a call's paths leads, when a link takes it somewhere else.
+func linkWarnings(c *Call) (warnings []Warning) {
+	for _, a := range c.Tool.Args {
+		for _, v := range c.held[a].values {
+			if v.realPath() != "" && len(warnings) < maxTraced {
+				warnings = append(warnings, Warning{FollowsLink, shown(v.Text) + " passes through a link, and reaches " + shown(v.realPath()) + "."})
+			}
+		}
+	}
+	return warnings
+}
