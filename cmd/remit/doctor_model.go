@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -25,7 +26,11 @@ var knownPrompts = []struct {
 func (e *examination) model(ctx context.Context, config *service.Config) {
 	client, _ := model.New(config.Model) // The config has been checked.
 	enforces, err := client.Enforces(ctx)
-	if !e.test("the model answers", err, "Check model.base_url and model.name, and that the variable in model.api_key_env is set. Saved plans work meanwhile.") {
+	remedy := "Check model.base_url and model.name, and that the variable in model.api_key_env is set."
+	if errors.Is(err, model.ErrUnknownModel) {
+		remedy = "The name may be misspelt, retired, not yet pulled or deployed, or closed to this key."
+	}
+	if !e.test("the model answers", err, remedy+" Saved plans work meanwhile.") {
 		return
 	}
 	if !enforces {

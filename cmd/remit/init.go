@@ -1,16 +1,20 @@
 package main
 
 import (
-	"cmp"
+	"bytes"
 	_ "embed"
 	"fmt"
 	"os"
 	"path/filepath"
+	"text/template"
+
+	"github.com/remit/remit/intent/model"
 )
 
 var (
-	//go:embed sample/remit.yaml
-	sampleConfig []byte
+	// sampleConfig is a template, which takes the default model.
+	//go:embed sample/remit.yaml.tmpl
+	sampleConfig string
 	//go:embed sample/catalog.yaml
 	sampleCatalog []byte
 )
@@ -24,8 +28,23 @@ func (initCommand) Run(g *globals) error {
 			return fmt.Errorf("%s is there already, so nothing was written", path)
 		}
 	}
-	err := cmp.Or(os.MkdirAll(filepath.Dir(g.Config), 0o755), os.WriteFile(catalog, sampleCatalog, 0o644), os.WriteFile(g.Config, sampleConfig, 0o644))
+	err := writeSamples(g.Config, catalog)
 	return show(g, map[string]string{"config": g.Config, "catalog": catalog}, err, func(map[string]string) string {
-		return fmt.Sprintf("Wrote %s and %s.\nSet OPENAI_API_KEY or name another model in it, then run `remit doctor` and `remit serve`.", g.Config, catalog)
+		return fmt.Sprintf("Wrote %s and %s.\nSet %s or name another model in it, then run `remit doctor` and `remit serve`.",
+			g.Config, catalog, model.Default().APIKeyEnv)
 	})
+}
+
+func writeSamples(configPath, catalogPath string) error {
+	var config bytes.Buffer
+	if err := template.Must(template.New("config").Parse(sampleConfig)).Execute(&config, model.Default()); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(configPath), 0o755); err != nil {
+		return err
+	}
+	if err := os.WriteFile(catalogPath, sampleCatalog, 0o644); err != nil {
+		return err
+	}
+	return os.WriteFile(configPath, config.Bytes(), 0o644)
 }

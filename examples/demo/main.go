@@ -11,17 +11,13 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/alecthomas/kong"
-	"github.com/sashabaranov/go-openai"
 	"golang.org/x/term"
 
 	"github.com/remit/remit/api/words"
 	"github.com/remit/remit/broker/task"
-	"github.com/remit/remit/examples/demo/localmodel"
 	"github.com/remit/remit/grants/canon"
-	"github.com/remit/remit/intent"
 )
 
 const defaultPrompt = "Create a summary of the Website project and post it to #team-updates"
@@ -82,45 +78,4 @@ func run(o options) error {
 	}
 	fmt.Println("\nTry your own: make demo PROMPT=\"Create a ticket in the Mobile project about the login crash\"")
 	return nil
-}
-
-// chooseModel takes the user's endpoint if they name one, and else serves the local model.
-func chooseModel(ctx context.Context) (model intent.Config, stop func(), err error) {
-	model.Timeout = canon.Duration(10 * time.Minute) // A first answer on a small CPU includes loading the model.
-	key, base := os.Getenv("OPENAI_API_KEY"), os.Getenv("OPENAI_BASE_URL")
-	if key == "" && base == "" {
-		server, err := localmodel.Start(ctx, os.Stdout)
-		if err != nil {
-			return model, nil, err
-		}
-		fmt.Printf("Using %s on this machine. It is small and slow; production wants a stronger model.\n", localmodel.Title)
-		model.BaseURL, model.Name = server.URL, localmodel.Name
-		return model, server.Stop, nil
-	}
-	config := openai.DefaultConfig(key)
-	config.BaseURL = cmp.Or(base, config.BaseURL)
-	if model.BaseURL, model.Name = config.BaseURL, os.Getenv("OPENAI_MODEL"); key != "" {
-		model.APIKeyEnv = "OPENAI_API_KEY"
-	}
-	if model.Name == "" {
-		model.Name, err = defaultModel(ctx, config)
-	}
-	return model, func() {}, err
-}
-
-// defaultModel takes a small hosted model if the endpoint has it, and else the first that it lists.
-func defaultModel(ctx context.Context, config openai.ClientConfig) (string, error) {
-	const hosted = "gpt-4.1-mini"
-	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
-	defer cancel()
-	listed, err := openai.NewClientWithConfig(config).ListModels(ctx)
-	if len(listed.Models) == 0 {
-		return "", fmt.Errorf("%s lists no model (%w); check it, or name one in OPENAI_MODEL", config.BaseURL, cmp.Or(err, os.ErrNotExist))
-	}
-	for _, m := range listed.Models {
-		if m.ID == hosted {
-			return hosted, nil
-		}
-	}
-	return listed.Models[0].ID, nil
 }

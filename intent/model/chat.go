@@ -35,7 +35,7 @@ func (c *Chat) Ask(ctx context.Context, q prompts.Question, into any) error {
 }
 
 // MayDoubt is false when the endpoint is known to give no log-probabilities.
-func (c *Chat) MayDoubt() bool { return !c.client.bare.Load() }
+func (c *Chat) MayDoubt() bool { return c.client.dialects[c.client.spoken.Load()].samples }
 
 // Odds asks a question of yes or no, and gives the log-odds of yes. They are
 // plus or minus [Certain] when the endpoint gives no log-probabilities.

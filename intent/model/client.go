@@ -16,8 +16,9 @@ type Client struct {
 	// Endpoint may be wrapped or replaced before the first chat.
 	Endpoint Endpoint
 
-	// bare is set once the endpoint is known to refuse sampling settings.
-	bare atomic.Bool
+	dialects []dialect
+	// spoken is the index of the first dialect that the endpoint is not known to refuse.
+	spoken atomic.Int64
 }
 
 // New checks a configuration. It does not use the network.
@@ -26,9 +27,7 @@ func New(cfg Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{Config: cfg, Endpoint: newRemote(cfg)}
-	c.bare.Store(cfg.Reasoning || openai.NewReasoningValidator().Validate(tuned(openai.ChatCompletionRequest{Model: cfg.Name}, 1)) != nil)
-	return c, nil
+	return &Client{Config: cfg, Endpoint: newRemote(cfg), dialects: dialectsFor(cfg)}, nil
 }
 
 // Bound limits a context to the time that one plan may take.
@@ -36,28 +35,24 @@ func (c *Client) Bound(ctx context.Context) (context.Context, context.CancelFunc
 	return context.WithTimeout(ctx, time.Duration(c.Config.Timeout))
 }
 
-// tuned asks for the likeliest answer, and for how likely a yes or no was. The library
-// would leave out a temperature of zero.
-func tuned(req openai.ChatCompletionRequest, maxTokens int) openai.ChatCompletionRequest {
-	req.Temperature = 1e-6
-	req.MaxTokens = maxTokens //nolint:staticcheck // Ollama reads no other limit.
-	if req.ResponseFormat == nil {
-		req.LogProbs, req.TopLogProbs = true, 5
-	}
-	return req
-}
-
-func (c *Client) complete(ctx context.Context, req openai.ChatCompletionRequest, maxTokens int) (reply openai.ChatCompletionResponse, err error) {
-	req.Model, req.ReasoningEffort = c.Config.Name, c.Config.ReasoningEffort
-	bare := c.bare.Load()
-	if !bare {
-		reply, err = c.Endpoint.Complete(ctx, tuned(req, maxTokens))
-	}
-	if bare || errors.Is(err, errRejected) {
-		if reply, err = c.Endpoint.Complete(ctx, req); err == nil {
-			c.bare.Store(true)
+// negotiate sends a request in each dialect until one is not rejected, and remembers the one that works.
+func (c *Client) negotiate(ctx context.Context, req openai.ChatCompletionRequest, maxTokens int) (reply openai.ChatCompletionResponse, err error) {
+	first := int(c.spoken.Load())
+	for i := first; i < len(c.dialects); i++ {
+		reply, err = c.Endpoint.Complete(ctx, c.dialects[i].apply(req, maxTokens))
+		if err == nil && i > first {
+			c.spoken.Store(int64(i))
+		}
+		if !errors.Is(err, errRejected) {
+			break
 		}
 	}
+	return reply, err
+}
+
+func (c *Client) complete(ctx context.Context, req openai.ChatCompletionRequest, maxTokens int) (openai.ChatCompletionResponse, error) {
+	req.Model, req.ReasoningEffort = c.Config.Name, c.Config.ReasoningEffort
+	reply, err := c.negotiate(ctx, req, maxTokens)
 	switch {
 	case err == nil || errors.Is(err, ErrTooLong):
 		return reply, err

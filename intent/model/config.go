@@ -20,6 +20,8 @@ var (
 	// ErrAnswer is the ErrModel of an endpoint that works, but whose answer is
 	// a refusal or nonsense.
 	ErrAnswer = fmt.Errorf("%w: its answer cannot be used", ErrModel)
+	// ErrUnknownModel comes inside an ErrModel, when the name is wrong or the model is retired.
+	ErrUnknownModel = errors.New("the endpoint does not know the model")
 )
 
 const minContextTokens = 4096
@@ -37,8 +39,8 @@ type Config struct {
 	ContextTokens int `json:"context_tokens,omitzero"`
 	// MaxConcurrent bounds the requests in flight; others wait. It defaults to 32.
 	MaxConcurrent int `json:"max_concurrent,omitzero"`
-	// Reasoning leaves out temperature, log-probabilities and the token limit.
-	// An endpoint that refuses them is found out without it.
+	// Reasoning leaves out temperature and log-probabilities, and the token limit unless
+	// ReasoningEffort is none. An endpoint that refuses them is found out without it.
 	Reasoning bool `json:"reasoning,omitzero"`
 	// ReasoningEffort is passed on as it is.
 	ReasoningEffort string `json:"reasoning_effort,omitempty"`
@@ -46,7 +48,7 @@ type Config struct {
 
 // settled fills in the defaults and checks the rest.
 func (c Config) settled() (Config, error) {
-	c.BaseURL = cmp.Or(c.BaseURL, "https://api.openai.com/v1")
+	c.BaseURL = cmp.Or(c.BaseURL, Default().BaseURL)
 	c.Timeout = canon.Duration(c.Timeout.Or(time.Minute))
 	c.ContextTokens = cmp.Or(c.ContextTokens, 8192)
 	if u, err := url.Parse(c.BaseURL); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {

@@ -64,7 +64,8 @@ func (r *remote) Complete(ctx context.Context, req openai.ChatCompletionRequest)
 			return reply, nil
 		}
 		var passing bool
-		if passing, fault = r.explain(err); !passing {
+		passing, fault = r.explain(err, req.Model)
+		if !passing {
 			return reply, backoff.Permanent(fault)
 		}
 		if seconds, err := strconv.Atoi(reply.Header().Get("Retry-After")); err == nil && seconds > 0 {
@@ -80,28 +81,32 @@ func (r *remote) Complete(ctx context.Context, req openai.ChatCompletionRequest)
 
 // explain words a failure for the caller of the API, who may see neither the
 // key nor a whole error page, and says whether it may pass.
-func (r *remote) explain(err error) (passing bool, fault error) {
-	status, detail := 0, ""
-	if e, ok := errors.AsType[*openai.RequestError](err); ok {
-		status = e.HTTPStatusCode
-	} else if e, ok := errors.AsType[*openai.APIError](err); ok {
-		status, detail = e.HTTPStatusCode, ": "+r.shown(e.Message)
-		if e.Code == "context_length_exceeded" {
-			return false, fmt.Errorf("%w%s", ErrTooLong, detail)
-		}
-	} else if e, ok := errors.AsType[*url.Error](err); ok {
-		return true, fmt.Errorf("the endpoint cannot be reached: %s", r.shown(e.Err.Error()))
-	} else {
+func (r *remote) explain(err error, model string) (passing bool, fault error) {
+	if unreached, ok := errors.AsType[*url.Error](err); ok {
+		return true, fmt.Errorf("the endpoint cannot be reached: %s", r.shown(unreached.Err.Error()))
+	}
+	c, found := complaintIn(err)
+	if !found {
 		return false, fmt.Errorf("the reply is not a chat completion: %s", r.shown(err.Error()))
 	}
+	detail := ""
+	if c.message != "" {
+		detail = ": " + r.shown(c.message)
+	}
 	switch {
-	case status == http.StatusBadRequest || status == http.StatusUnprocessableEntity:
+	case c.code == "context_length_exceeded":
+		return false, fmt.Errorf("%w%s", ErrTooLong, detail)
+	case c.disowns(model):
+		return false, fmt.Errorf("%w %.80q; set model.name to one that it serves (it answered %d%s)", ErrUnknownModel, model, c.status, detail)
+	case c.status == http.StatusBadRequest || c.status == http.StatusUnprocessableEntity:
 		return false, fmt.Errorf("%w%s", errRejected, detail)
-	case status == http.StatusUnauthorized && r.key == "" && r.keyEnv != "":
+	case c.status == http.StatusNotFound:
+		detail += "; check model.base_url and model.name"
+	case c.status == http.StatusUnauthorized && r.key == "" && r.keyEnv != "":
 		detail = ": " + r.keyEnv + " is not set"
 	}
-	passing = status == http.StatusTooManyRequests || status == http.StatusRequestTimeout || status >= 500
-	return passing, fmt.Errorf("the endpoint answered %d%s", status, detail)
+	passing = c.status == http.StatusTooManyRequests || c.status == http.StatusRequestTimeout || c.status >= 500
+	return passing, fmt.Errorf("the endpoint answered %d%s", c.status, detail)
 }
 
 func (r *remote) shown(text string) string {
