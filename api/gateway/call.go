@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/remit/remit/broker"
 	"github.com/remit/remit/broker/problem"
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/broker/upstream"
@@ -19,7 +21,11 @@ import (
 // hold is how long a call waits for a person. Some clients give up after 5 s.
 const hold = 2 * time.Second
 
-var errNotConnected = errors.New("the upstream is not connected")
+// Why a call that would be allowed must be checked again.
+var (
+	errNotConnected = errors.New("the upstream is not connected")
+	errReloaded     = errors.New("the rules were reloaded during the check")
+)
 
 func (g *Gateway) call(ctx context.Context, c *caller, req *mcp.CallToolRequest) (mcp.Result, error) {
 	check := task.CheckRequest{Tool: req.Params.Name, Arguments: c.message.arguments}
@@ -30,8 +36,8 @@ func (g *Gateway) call(ctx context.Context, c *caller, req *mcp.CallToolRequest)
 	if check.CallID, isText = req.Params.Meta[MetaCallID].(string); !isText && req.Params.Meta[MetaCallID] != nil {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: MetaCallID + " must be a string"}
 	}
-	tool := g.catalog.Tool(check.Tool)
-	d, err := g.check(c, tool, check)
+	e, d, err := g.check(c, check)
+	tool := e.rules.Catalog.Tool(check.Tool)
 	switch {
 	case tool == nil:
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("unknown tool %.128q", check.Tool)}
@@ -46,7 +52,7 @@ func (g *Gateway) call(ctx context.Context, c *caller, req *mcp.CallToolRequest)
 	if check.CallID != "" {
 		keep = g.replies.expect(replyKey{c.TaskID, d.CallID})
 	}
-	result := g.execute(ctx, c, req, tool, d)
+	result := e.execute(ctx, c, req, tool, d)
 	reply := newReply(req, d, result)
 	if note := g.report(c, tool, d, result); note != "" {
 		reply.Meta[MetaNote] = note
@@ -55,24 +61,43 @@ func (g *Gateway) call(ctx context.Context, c *caller, req *mcp.CallToolRequest)
 	return reply, nil
 }
 
-// check connects only for a call that would be allowed, and before that is
-// final: a refused call starts no server, and a server that is down costs no budget.
-func (g *Gateway) check(c *caller, tool *catalog.Tool, req task.CheckRequest) (task.Decision, error) {
+// check decides a call, and gives the edition to run it on. An allowed call was judged by
+// that very edition's rules: a reload in the meantime starts the check again.
+func (g *Gateway) check(c *caller, req task.CheckRequest) (*edition, task.Decision, error) {
 	until := time.Now().Add(hold)
-	connected := func() error {
-		if !g.upstreams.Connected(c.User, tool) {
-			return errNotConnected
+	for {
+		e := g.edition()
+		d, err := g.checkOn(e, c, req, until)
+		if !errors.Is(err, errReloaded) {
+			return e, d, err
 		}
-		return nil
 	}
-	d, err := c.Check(c.present, req, hold, connected)
+}
+
+// checkOn connects only for a call that would be allowed, and before that is
+// final: a refused call starts no server, and a server that is down costs no budget.
+func (g *Gateway) checkOn(e *edition, c *caller, req task.CheckRequest, until time.Time) (task.Decision, error) {
+	tool := e.rules.Catalog.Tool(req.Tool)
+	justConnected := false
+	runnable := func() error {
+		switch {
+		case g.broker.Rules() != e.rules:
+			return errReloaded
+		case !justConnected && !e.upstreams.Connected(c.User, tool):
+			return errNotConnected
+		default:
+			return nil
+		}
+	}
+	d, err := c.Check(c.present, req, time.Until(until), runnable)
 	if !errors.Is(err, errNotConnected) {
 		return d, err
 	}
-	if err := g.upstreams.Connect(c.present, c.User, tool); err != nil {
+	if err := e.upstreams.Connect(c.present, c.User, tool); err != nil {
 		return d, unavailable{err}
 	}
-	return c.Check(c.present, req, time.Until(until), func() error { return nil })
+	justConnected = true
+	return c.Check(c.present, req, time.Until(until), runnable)
 }
 
 // unavailable is an upstream's error, whose text is fit for an agent.
@@ -85,11 +110,21 @@ func (g *Gateway) notRun(tool string, err error) *upstream.Result {
 	return upstream.ErrorResult(fmt.Sprintf("Remit could not check this call: %s. It has not run.", problem.Logged(g.log, err).Detail))
 }
 
+// lifetime tells the pool of upstreams when a task no longer needs its connection.
+type lifetime struct{ *broker.Mediation }
+
+// Ended implements [upstream.Task].
+func (l lifetime) Ended(ctx context.Context) bool {
+	err := l.Live(ctx)
+	return problem.Is(err, http.StatusForbidden) || problem.Is(err, http.StatusNotFound)
+}
+
 // execute runs the call. Progress goes through a queue, so that an agent which
 // reads slowly cannot hold up a server that others share.
-func (g *Gateway) execute(ctx context.Context, c *caller, req *mcp.CallToolRequest, tool *catalog.Tool, d task.Decision) *upstream.Result {
+func (e *edition) execute(ctx context.Context, c *caller, req *mcp.CallToolRequest, tool *catalog.Tool, d task.Decision) *upstream.Result {
+	e.upstreams.Keep(c.User, tool, c.TaskID, lifetime{c.Mediation})
 	run := func(progress func(upstream.Progress)) *upstream.Result {
-		result, err := g.upstreams.Call(c.present, c.User, tool, d.Arguments, progress)
+		result, err := e.upstreams.Call(c.present, c.User, tool, d.Arguments, progress)
 		if err != nil {
 			return upstream.ErrorResult(fmt.Sprintf("%s failed: %v.", tool.Name, err))
 		}

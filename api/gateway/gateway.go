@@ -11,6 +11,7 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -19,8 +20,6 @@ import (
 	"github.com/remit/remit/broker"
 	"github.com/remit/remit/broker/auth"
 	"github.com/remit/remit/broker/problem"
-	"github.com/remit/remit/broker/upstream"
-	"github.com/remit/remit/grants/catalog"
 )
 
 // MaxRequest is the most bytes of one request.
@@ -31,21 +30,20 @@ const instructions = "Remit checks every call against what the user asked for. A
 
 // Gateway is the handler of /mcp.
 type Gateway struct {
-	broker    *broker.Broker
-	catalog   *catalog.Catalog
-	upstreams *upstream.Pool
-	log       *slog.Logger
+	broker *broker.Broker
+	log    *slog.Logger
 
 	// plain answers in JSON, and streaming in events, which can carry progress.
 	plain, streaming http.Handler
-	offers           map[*catalog.Tool]*mcp.Tool
+	latest           atomic.Pointer[edition]
 	running          running
 	replies          replies
 }
 
-// New makes the gateway to a catalog's upstreams.
-func New(b *broker.Broker, cat *catalog.Catalog, upstreams *upstream.Pool, log *slog.Logger) *Gateway {
-	g := &Gateway{broker: b, catalog: cat, upstreams: upstreams, log: log, offers: offers(cat)}
+// New makes the gateway to the upstreams in the broker's rules, which must be an
+// upstream.Pool. It follows the broker's reloads.
+func New(b *broker.Broker, log *slog.Logger) *Gateway {
+	g := &Gateway{broker: b, log: log}
 	server := mcp.NewServer(&mcp.Implementation{Name: "remit", Version: "1"}, &mcp.ServerOptions{
 		Instructions: instructions,
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},

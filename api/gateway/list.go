@@ -16,8 +16,8 @@ var uncached = mcp.Cacheable{CacheScope: "private"}
 
 // offers describes each tool that has an upstream in the catalog's words, so
 // that nothing a server says later reaches an agent unreviewed.
-func offers(cat *catalog.Catalog) map[*catalog.Tool]*mcp.Tool {
-	all := map[*catalog.Tool]*mcp.Tool{}
+func offers(cat *catalog.Catalog) map[string]*mcp.Tool {
+	all := map[string]*mcp.Tool{}
 	for _, t := range cat.Tools {
 		if t.File.Upstream == nil {
 			continue
@@ -28,7 +28,7 @@ func offers(cat *catalog.Catalog) map[*catalog.Tool]*mcp.Tool {
 				worst = catalog.Riskier(worst, effect)
 			}
 		}
-		all[t] = &mcp.Tool{Name: t.Name, Description: cmp.Or(t.Description, t.Name), InputSchema: json.RawMessage(t.OfferedSchema()),
+		all[t.Name] = &mcp.Tool{Name: t.Name, Description: cmp.Or(t.Description, t.Name), InputSchema: json.RawMessage(t.OfferedSchema()),
 			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: worst == catalog.Read, DestructiveHint: new(worst == catalog.Destructive)}}
 	}
 	return all
@@ -43,8 +43,9 @@ func (g *Gateway) list(c *caller, req *mcp.ListToolsRequest) (mcp.Result, error)
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: problem.Logged(g.log, err).Detail}
 	}
 	result := &mcp.ListToolsResult{Cacheable: uncached, Tools: []*mcp.Tool{}}
+	offered := g.edition().offers
 	for _, t := range tools {
-		if offer := g.offers[t]; offer != nil {
+		if offer := offered[t.Name]; offer != nil {
 			result.Tools = append(result.Tools, offer)
 		}
 	}

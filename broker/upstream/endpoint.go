@@ -18,20 +18,41 @@ const defaultTimeout = 50 * time.Second
 // endpoint is an upstream with its user filled in.
 type endpoint struct {
 	catalog.Upstream
-	// dir is where a command runs.
-	dir     string
-	perUser bool
+	// workDir is where a command runs.
+	workDir string
+	// namesUser is set when the user has credentials of their own.
+	namesUser bool
 }
 
-func newEndpoint(u *catalog.Upstream, dir, user string) (endpoint, error) {
+// newEndpoint takes the folder of the upstream's catalog, and the private folder
+// that a command runs in unless the catalog chooses another.
+func newEndpoint(u *catalog.Upstream, user, catalogDir, private string) (endpoint, error) {
 	filled, err := u.For(user)
-	return endpoint{filled, dir, u.PerUser()}, err
+	if err != nil {
+		return endpoint{}, err
+	}
+	server := endpoint{Upstream: filled, namesUser: u.NamesUser()}
+	if err := server.place(catalogDir, private); err != nil {
+		return endpoint{}, cannotStart(err)
+	}
+	return server, nil
 }
 
-// List connects to a server as a user, lists its tools and disconnects. A
-// command runs in dir.
-func List(ctx context.Context, u *catalog.Upstream, dir, user string, log *slog.Logger) (*catalog.Listing, error) {
-	server, err := newEndpoint(u, dir, user)
+func cannotStart(cause error) error { return &Failure{"its server cannot be started", cause} }
+
+// List connects to a server as a user, lists its tools and disconnects. A command
+// runs as it does in a pool, except that its private folder is a temporary one.
+func List(ctx context.Context, u *catalog.Upstream, catalogDir, user string, log *slog.Logger) (*catalog.Listing, error) {
+	var private string
+	if len(u.Command) > 0 {
+		var err error
+		private, err = os.MkdirTemp("", "remit-server-")
+		if err != nil {
+			return nil, err
+		}
+		defer os.RemoveAll(private)
+	}
+	server, err := newEndpoint(u, user, catalogDir, private)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +85,7 @@ func (s endpoint) environment() (env, secrets []string, err error) {
 		// A server that is left without its user's credential might use another's.
 		if value, err := credential(source); err == nil {
 			env, secrets = append(env, name+"="+value), append(secrets, value)
-		} else if source != name || s.perUser {
+		} else if source != name || s.namesUser {
 			return nil, nil, err
 		}
 	}

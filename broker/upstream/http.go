@@ -15,7 +15,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-var errSessionLost = &Failure{Reason: "its server no longer knows the session; the call has not run"}
+// errMaybeExpired is the cause of a 400 or a 404 within a session. The specification has a
+// server answer 404 to a session that it has forgotten, and many servers answer 400.
+var errMaybeExpired = errors.New("the session may have expired")
 
 // connections keeps more idle ones for a host than the default two, since all
 // of an upstream's calls go to one.
@@ -71,11 +73,12 @@ func (c courier) RoundTrip(req *http.Request) (*http.Response, error) {
 	}
 	mediaType, _, _ := mime.ParseMediaType(resp.Header.Get("Content-Type"))
 	streams := mediaType == "text/event-stream" && resp.StatusCode == http.StatusOK
+	redirects := resp.Header.Get("Location") != "" && resp.StatusCode < http.StatusBadRequest
 	switch {
 	case streams && x != nil:
 		resp.Body = &events{Closer: resp.Body, lines: bufio.NewReader(resp.Body), exchange: x}
 	case streams:
-	case x == nil || resp.StatusCode == http.StatusAccepted || resp.Header.Get("Location") != "":
+	case x == nil || resp.StatusCode == http.StatusAccepted || redirects:
 		resp.Body = http.MaxBytesReader(nil, resp.Body, MaxReply)
 	default:
 		defer resp.Body.Close()
@@ -116,24 +119,33 @@ func (x *exchange) takeBody(req *http.Request, resp *http.Response) ([]byte, err
 		return nil, &Failure{"its server's reply broke off; the call may have run", err}
 	}
 	reply, err := parseMessage(body)
-	// The specification says 404, and many servers say 400.
-	lost := resp.StatusCode == http.StatusNotFound || resp.StatusCode == http.StatusBadRequest
 	switch {
-	case lost && req.Method == http.MethodPost && req.Header.Get("Mcp-Session-Id") != "":
-		return nil, errSessionLost
-	case reply.Error != nil && resp.StatusCode == http.StatusOK:
-		return nil, reply.Error
 	case resp.StatusCode != http.StatusOK:
-		failure := &Failure{Reason: fmt.Sprintf("its server answered %d %s", resp.StatusCode, http.StatusText(resp.StatusCode))}
-		if reply.Error != nil {
-			failure.Cause = reply.Error
-		}
-		return nil, failure
+		return nil, statusFailure(req, resp.StatusCode, reply.Error)
+	case reply.Error != nil:
+		return nil, reply.Error
 	case err != nil || reply.ID.Kind() != '0':
 		return nil, malformed(err)
 	default:
 		return x.take(reply), nil
 	}
+}
+
+// statusFailure words a reply that is not a 200. Said is the error in its body, or nil.
+func statusFailure(req *http.Request, status int, said *refusal) *Failure {
+	failure := &Failure{Reason: fmt.Sprintf("its server answered %d %s", status, http.StatusText(status))}
+	inSession := req.Method == http.MethodPost && req.Header.Get("Mcp-Session-Id") != ""
+	switch {
+	case inSession && (status == http.StatusNotFound || status == http.StatusBadRequest):
+		failure.Reason += ", perhaps because its session had expired; the call may or may not have run"
+		failure.Cause = errMaybeExpired
+		if said != nil {
+			failure.Cause = fmt.Errorf("%w (%s)", errMaybeExpired, said.Error())
+		}
+	case said != nil:
+		failure.Cause = said
+	}
+	return failure
 }
 
 // events is a stream of server-sent events with the exchange's reply taken out.

@@ -20,20 +20,25 @@ const probeLimit = 10 * time.Second
 
 var errStopping = &Failure{Reason: "the service is stopping"}
 
-// link is the standing connection to one server with one set of credentials.
+// link is the standing connection to one server, for one user or for all.
 type link struct {
-	file   *catalog.File
+	key    linkKey
 	server endpoint
 	log    *slog.Logger
 	life   context.Context
 	end    context.CancelFunc
+	// drifted is called when a listing newly blocks a tool.
+	drifted func()
 
 	session atomic.Pointer[session]
 	changes atomic.Pointer[[]catalog.Change]
 	// doubts counts the reasons to list the tools again before the next call, and
 	// settled those that a listing has answered.
 	doubts, settled atomic.Int64
-	calls, lastCall atomic.Int64
+	// calls counts those under way, and lastUse is in Unix nanoseconds.
+	calls, lastUse atomic.Int64
+	// tasks holds each [Task] that has used the link and is not known to have ended, by id.
+	tasks sync.Map
 
 	flight singleflight.Group
 	// mu is held while connecting or listing, and guards the rest.
@@ -43,12 +48,11 @@ type link struct {
 	failure error
 }
 
-func newLink(ctx context.Context, f *catalog.File, server endpoint, log *slog.Logger) *link {
-	l := &link{file: f, server: server, log: log,
+func newLink(ctx context.Context, key linkKey, server endpoint, log *slog.Logger, drifted func()) *link {
+	l := &link{key: key, server: server, log: log, drifted: drifted,
 		pause: backoff.ExponentialBackOff{InitialInterval: 100 * time.Millisecond, Multiplier: 2, MaxInterval: 5 * time.Second}}
 	l.life, l.end = context.WithCancel(ctx)
 	l.changes.Store(new([]catalog.Change))
-	l.lastCall.Store(time.Now().UnixNano())
 	return l
 }
 
@@ -61,11 +65,22 @@ func (l *link) close() {
 	}
 }
 
+func (l *link) touch() { l.lastUse.Store(time.Now().UnixNano()) }
+
+// use keeps the link from counting as idle until done is called.
+func (l *link) use() (done func()) {
+	l.calls.Add(1)
+	return func() {
+		l.touch()
+		l.calls.Add(-1)
+	}
+}
+
 func (l *link) idleFor() time.Duration {
 	if l.calls.Load() > 0 {
 		return 0
 	}
-	return time.Since(time.Unix(0, l.lastCall.Load()))
+	return time.Since(time.Unix(0, l.lastUse.Load()))
 }
 
 func (l *link) blocks(tool string) string {
@@ -106,6 +121,17 @@ func (l *link) ready(ctx context.Context, tool string) (*session, error) {
 	return nil, &Failure{Reason: "its server keeps stopping or changing its tools"}
 }
 
+// confirmed is ready, with a session that the server is known to have still. A call cannot
+// be sent again, so a session that has been quiet is first tried with a ping, which can.
+func (l *link) confirmed(ctx context.Context, tool string) (*session, error) {
+	s, err := l.ready(ctx, tool)
+	if err != nil || !s.mayHaveExpired() || !s.expired(ctx) {
+		return s, err
+	}
+	l.doubt()
+	return l.ready(ctx, tool)
+}
+
 func (l *link) refresh(ctx context.Context) error {
 	select {
 	case done := <-l.flight.DoChan("", l.survey):
@@ -129,7 +155,7 @@ func (l *link) survey() (any, error) {
 			l.compare(listing, doubts)
 			return nil, nil
 		}
-		if doubts == l.settled.Load() && l.calls.Load() > 0 {
+		if doubts == l.settled.Load() && l.calls.Load() > 0 && !errors.Is(err, errMaybeExpired) {
 			return nil, nil // A server with one thread may only be busy.
 		}
 		l.log.Warn("the upstream does not list its tools; connecting again", "error", Explain(err))
@@ -163,27 +189,28 @@ func (l *link) reconnect() error {
 }
 
 func (l *link) compare(listing *catalog.Listing, doubts int64) {
-	changes := l.file.Compare(listing)
+	changes := l.key.file.Compare(listing)
 	before := *l.changes.Swap(&changes)
 	l.settled.Store(doubts)
+	blocksMore := false
 	for _, c := range changes {
 		if c.Blocks() != "" && !slices.Contains(before, c) {
 			l.log.Warn("a tool is not callable; see `remit catalog check`", "tool", c.Tool, "drift", c.Drift, "detail", c.Detail)
+			blocksMore = true
 		}
+	}
+	if blocksMore {
+		l.drifted()
 	}
 }
 
 func (l *link) call(ctx context.Context, req request) (*Result, error) {
-	l.calls.Add(1)
-	defer func() {
-		l.lastCall.Store(time.Now().UnixNano())
-		l.calls.Add(-1)
-	}()
+	defer l.use()()
 	result, err := l.send(ctx, req)
-	if errors.Is(err, errSessionLost) { // The server has refused it unread.
-		result, err = l.send(ctx, req)
-	}
-	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+	// A listing tells whether the session is still of use. The call itself is never sent
+	// again, since a server may act on it and then answer 400 or 404.
+	timedOut := errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil
+	if timedOut || errors.Is(err, errMaybeExpired) {
 		l.doubt()
 	}
 	if err != nil && ctx.Err() == nil {
@@ -193,7 +220,7 @@ func (l *link) call(ctx context.Context, req request) (*Result, error) {
 }
 
 func (l *link) send(ctx context.Context, req request) (*Result, error) {
-	s, err := l.ready(ctx, req.tool)
+	s, err := l.confirmed(ctx, req.tool)
 	if err != nil {
 		return nil, err
 	}

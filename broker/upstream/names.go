@@ -113,6 +113,9 @@ func (l *link) lookup(how *catalog.Lookup, arguments map[string]any) (map[string
 		if _, isText := root.(string); err != nil || isText {
 			return nil, fmt.Errorf("%s answered with an error, or not in JSON", how.Tool)
 		}
+		if err := how.Check(root); err != nil {
+			return nil, fmt.Errorf("%s failed: %w", how.Tool, err)
+		}
 		var entries []catalog.Entry
 		entries, arguments = how.Read(arguments, root)
 		for _, e := range entries {

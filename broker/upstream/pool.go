@@ -1,7 +1,8 @@
 // Package upstream holds the connections to the MCP servers behind the catalogs,
 // and their credentials.
 //
-// A call is sent at most once. A reply that is late, malformed or too large
+// Each user has a connection of their own, unless the catalog says that its server
+// is shared. A call is sent at most once. A reply that is late, malformed or too large
 // fails its own call and no other. An error's text is fit for an agent: it has
 // no URL, no credential and no words of the server's.
 package upstream
@@ -22,12 +23,8 @@ import (
 	"github.com/remit/remit/grants/catalog"
 )
 
-const (
-	// refreshEvery is how long a change can go unseen on a server that does not announce it.
-	refreshEvery = 30 * time.Second
-	// idleLimit is how long one user's connection outlives its last call.
-	idleLimit = 15 * time.Minute
-)
+// refreshEvery is how long a change can go unseen on a server that does not announce it.
+const refreshEvery = 30 * time.Second
 
 // Failure is why a server could not serve a request.
 type Failure struct {
@@ -54,6 +51,7 @@ var errNoUpstream = &Failure{Reason: "its catalog names no upstream server"}
 // when a connection has died.
 type Pool struct {
 	catalog *catalog.Catalog
+	dataDir string
 	log     *slog.Logger
 	names   names
 
@@ -65,15 +63,19 @@ type Pool struct {
 	links map[linkKey]*link
 }
 
-// linkKey has no user for a connection that all users share.
+// linkKey has no user for Remit's own connection, which watches the server for drift.
+// When the server is shared, that connection also carries every user's calls.
 type linkKey struct {
 	file *catalog.File
 	user string
 }
 
-// New makes a pool. [Pool.Run] or [Pool.Close] must follow.
-func New(cat *catalog.Catalog, log *slog.Logger) *Pool {
-	p := &Pool{catalog: cat, log: log, links: map[linkKey]*link{}, names: names{now: time.Now}}
+func (k linkKey) isUserOf(f *catalog.File) bool { return k.file == f && k.user != "" }
+
+// New makes a pool, whose servers get their working folders below dataDir.
+// [Pool.Run] or [Pool.Close] must follow.
+func New(cat *catalog.Catalog, dataDir string, log *slog.Logger) *Pool {
+	p := &Pool{catalog: cat, dataDir: dataDir, log: log, links: map[linkKey]*link{}, names: names{now: time.Now}}
 	p.life, p.end = context.WithCancel(context.Background())
 	return p
 }
@@ -87,26 +89,23 @@ func (p *Pool) Run(ctx context.Context) error {
 		p.Refresh(ctx)
 		select {
 		case <-ticks:
-			p.closeLinks(func(key linkKey, l *link) bool { return key.user != "" && l.idleFor() > idleLimit })
+			p.reap()
 		case <-ctx.Done():
 			return nil
 		}
 	}
 }
 
-// Refresh compares every shared or connected server with its catalog. When ctx
-// ends first it returns, and the work goes on.
+// Refresh compares with its catalog every server that is connected, or that can be
+// reached without a user. When ctx ends first it returns, and the work goes on.
 func (p *Pool) Refresh(ctx context.Context) {
 	for _, f := range p.catalog.Files {
-		if f.Upstream != nil && !f.Upstream.PerUser() {
+		if f.Upstream != nil && !f.Upstream.NamesUser() {
 			_, _ = p.link(f, "") // It fails only once the pool is closed.
 		}
 	}
-	p.mu.RLock()
-	links := slices.Collect(maps.Values(p.links))
-	p.mu.RUnlock()
 	var all sync.WaitGroup
-	for _, l := range links {
+	for _, l := range p.allLinks() {
 		all.Go(func() { _ = l.refresh(ctx) }) // The link has logged it.
 	}
 	all.Wait()
@@ -115,14 +114,20 @@ func (p *Pool) Refresh(ctx context.Context) {
 // Close ends every call and every child process.
 func (p *Pool) Close() {
 	p.end()
-	p.closeLinks(func(linkKey, *link) bool { return true })
+	p.closeLinks(func(*link) bool { return true })
 }
 
-func (p *Pool) closeLinks(chosen func(linkKey, *link) bool) {
+func (p *Pool) allLinks() []*link {
+	p.mu.RLock()
+	defer p.mu.RUnlock()
+	return slices.Collect(maps.Values(p.links))
+}
+
+func (p *Pool) closeLinks(chosen func(*link) bool) {
 	var all sync.WaitGroup
 	p.mu.Lock()
 	for key, l := range p.links {
-		if chosen(key, l) {
+		if chosen(l) {
 			delete(p.links, key)
 			all.Go(l.close)
 		}
@@ -132,7 +137,7 @@ func (p *Pool) closeLinks(chosen func(linkKey, *link) bool) {
 }
 
 func keyOf(f *catalog.File, user string) linkKey {
-	if f.Upstream == nil || !f.Upstream.PerUser() {
+	if f.Upstream == nil || f.Upstream.Shared {
 		user = ""
 	}
 	return linkKey{f, user}
@@ -144,32 +149,70 @@ func (p *Pool) existing(f *catalog.File, user string) *link {
 	return p.links[keyOf(f, user)]
 }
 
+// link gives a user's link, and makes one if there is room or room can be made.
 func (p *Pool) link(f *catalog.File, user string) (*link, error) {
-	if l := p.existing(f, user); l != nil {
-		return l, nil
-	}
 	if f.Upstream == nil {
 		return nil, errNoUpstream
 	}
-	server, err := newEndpoint(f.Upstream, filepath.Dir(f.Name), user)
-	if err != nil {
-		return nil, err
-	}
 	key := keyOf(f, user)
+	l, err := p.take(key)
+	for errors.Is(err, errFull) && p.makeRoom(f) {
+		l, err = p.take(key)
+	}
+	if errors.Is(err, errFull) {
+		p.log.Warn("a user gets no connection", "catalog", f.Name, "user", user, "error", Explain(err))
+	}
+	return l, err
+}
+
+// take gives the link of a key, marked as just used, and makes it if need be.
+func (p *Pool) take(key linkKey) (*link, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.life.Err() != nil {
 		return nil, errStopping
 	}
 	if p.links[key] == nil {
-		p.links[key] = newLink(p.life, f, server, p.log.With("catalog", f.Name, "user", key.user))
+		if err := p.add(key); err != nil {
+			return nil, err
+		}
 	}
+	p.links[key].touch()
 	return p.links[key], nil
 }
 
+// add makes a link, which connects on first use. The caller holds the lock.
+func (p *Pool) add(key linkKey) error {
+	f := key.file
+	if key.user != "" {
+		if err := p.checkRoom(f); err != nil {
+			return err
+		}
+	}
+	private, err := privateFolder(p.dataDir, f.Name, key.user)
+	if err != nil {
+		return cannotStart(err)
+	}
+	server, err := newEndpoint(f.Upstream, key.user, filepath.Dir(f.Name), private)
+	if err != nil {
+		return err
+	}
+	log := p.log.With("catalog", f.Name, "user", key.user)
+	p.links[key] = newLink(p.life, key, server, log, func() { p.alertWatcher(key) })
+	return nil
+}
+
+// alertWatcher has Remit's own connection list the tools again, once a user's has seen them
+// change. The server may have announced that to the one user alone.
+func (p *Pool) alertWatcher(seenBy linkKey) {
+	if watcher := p.existing(seenBy.file, ""); watcher != nil && seenBy.user != "" {
+		watcher.doubt()
+	}
+}
+
 // Drift says why a tool is not callable until the operator accepts its change,
-// or "". It does no I/O, and knows what a shared server last listed. What a
-// user's own connection lists holds for that user's calls alone.
+// or "". It does no I/O, and knows what the server last listed to Remit's own
+// connection. What it lists to a user's connection blocks that user's calls alone.
 func (p *Pool) Drift(tool *catalog.Tool) string {
 	if l := p.existing(tool.File, ""); l != nil {
 		if reason := l.blocks(tool.UpstreamName); reason != "" {
@@ -182,15 +225,21 @@ func (p *Pool) Drift(tool *catalog.Tool) string {
 // Connected reports, with no I/O, whether a call of the tool could be sent now.
 func (p *Pool) Connected(user string, tool *catalog.Tool) bool {
 	l := p.existing(tool.File, user)
-	return l != nil && l.current() != nil && l.blocks(tool.UpstreamName) == ""
+	if l == nil {
+		return false
+	}
+	s := l.current()
+	return s != nil && !s.mayHaveExpired() && l.blocks(tool.UpstreamName) == ""
 }
 
 // Connect gets the tool's server ready for a user's call.
 func (p *Pool) Connect(ctx context.Context, user string, tool *catalog.Tool) error {
 	l, err := p.link(tool.File, user)
-	if err == nil {
-		_, err = l.ready(ctx, tool.UpstreamName)
+	if err != nil {
+		return err
 	}
+	defer l.use()()
+	_, err = l.confirmed(ctx, tool.UpstreamName)
 	return err
 }
 

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -44,14 +45,20 @@ func (r *rig) Write(p []byte) (int, error) {
 
 func newRig(t *testing.T, text string) *rig {
 	t.Helper()
-	doc, err := document.Read("catalog.yaml", strings.NewReader(text))
+	return newRigIn(t, t.TempDir(), text)
+}
+
+// newRigIn takes the folder that holds the catalog and the data folder.
+func newRigIn(t *testing.T, dir, text string) *rig {
+	t.Helper()
+	doc, err := document.Read(filepath.Join(dir, "catalog.yaml"), strings.NewReader(text))
 	must(t, err)
 	file, err := catalog.Parse(doc)
 	must(t, err)
 	cat, err := catalog.New(file)
 	must(t, err)
 	r := &rig{t: t}
-	r.Pool = New(cat, slog.New(slog.NewTextHandler(r, &slog.HandlerOptions{Level: slog.LevelDebug})))
+	r.Pool = New(cat, filepath.Join(dir, "data"), slog.New(slog.NewTextHandler(r, &slog.HandlerOptions{Level: slog.LevelDebug})))
 	t.Cleanup(r.Close)
 	return r
 }
@@ -160,16 +167,6 @@ func TestAServerThatHangsOrDiesIsReplacedAndTheCallIsNotSentAgain(t *testing.T) 
 	}
 }
 
-func TestALostSessionIsMadeAgain(t *testing.T) {
-	server := upstreamtest.Start(t, upstreamtest.JSON)
-	r := newRig(t, server.Upstream("")+upstreamtest.Catalog)
-	r.root("send", `{}`)
-	server.Forget()
-	if got := r.root("send", `{}`); got != `"done"` || len(server.Calls()) != 2 {
-		t.Errorf("got %s, and the server ran %q", got, server.Calls())
-	}
-}
-
 func TestACommandGetsOnlyTheVariablesThatItsCatalogNames(t *testing.T) {
 	t.Setenv("UPSTREAM_SECRET", "s3cret-value")
 	t.Setenv("OTHER_SECRET", "not for it")
@@ -246,7 +243,9 @@ func TestAChangedToolIsNotCallableUntilItIsAsBefore(t *testing.T) {
 			server := upstreamtest.Start(t, upstreamtest.Stdio)
 			r := newRig(t, server.Upstream("")+upstreamtest.Catalog)
 			send := r.catalog.Tool("send")
-			if r.Refresh(t.Context()); r.Drift(send) != "" || !r.Connected("anne", send) {
+			r.Refresh(t.Context())
+			must(t, r.Connect(t.Context(), "anne", send))
+			if r.Drift(send) != "" || !r.Connected("anne", send) {
 				t.Fatalf("before any change: %q", r.Drift(send))
 			}
 			server.SetTools(strings.Replace(upstreamtest.Tools, change[0], change[1], 1))
@@ -296,6 +295,9 @@ func TestFindFailsRatherThanAnswerFromPartOfAListing(t *testing.T) {
 		`{structuredContent: {rooms: [{name: a, id: 1}], next: again}}`:   "repeats a page",
 		`{isError: true, structuredContent: {rooms: [{name: a, id: 1}]}}`: "answered with an error",
 		`{content: [{type: text, text: "a is 1"}]}`:                       "not in JSON",
+		`{structuredContent: {ok: false, error: ratelimited}}`:            "lacks the list of $.rooms[*]",
+		`{structuredContent: {rooms: null}}`:                              "lacks the list of $.rooms[*]",
+		`{structuredContent: {rooms: [{title: a}]}}`:                      "has a name and an id",
 	} {
 		r := newRig(t, server.Upstream("")+strings.Replace(upstreamtest.Catalog, "tool: list_rooms", "tool: reply, arguments: {result: "+result+"}", 1))
 		if found, err := r.Find(t.Context(), "anne", r.catalog.Files[0].Kinds["room"], "a"); err == nil || found != nil || !strings.Contains(err.Error(), want) {

@@ -46,12 +46,15 @@ func start(server endpoint, log *slog.Logger) (*process, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := server.prepareFolder(); err != nil {
+		return nil, cannotStart(err)
+	}
 	p := &process{cmd: exec.Command(server.Command[0], server.Command[1:]...), log: log,
 		outbox: make(chan []byte), exited: make(chan struct{})}
 	said, stderr := io.Pipe()
-	p.cmd.Env, p.cmd.Dir, p.cmd.Stderr, p.cmd.WaitDelay = env, server.dir, stderr, exitLimit
+	p.cmd.Env, p.cmd.Dir, p.cmd.Stderr, p.cmd.WaitDelay = env, server.workDir, stderr, exitLimit
 	if err := p.launch(); err != nil {
-		return nil, &Failure{"its server cannot be started", err}
+		return nil, cannotStart(err)
 	}
 	go p.send()
 	go func() {

@@ -21,7 +21,11 @@ const (
 	startLimit = 60 * time.Second
 	// discoverLimit is for older servers that ignore a method they do not know.
 	discoverLimit = 10 * time.Second
-	maxPages      = 1000
+	// quietLimit is how long an HTTP session is trusted after its last answer.
+	quietLimit = time.Second
+	// pingLimit keeps a busy server's slow ping from holding up a call.
+	pingLimit = 2 * time.Second
+	maxPages  = 1000
 	// handshakeVersion is the last revision that starts with `initialize`.
 	handshakeVersion = "2025-11-25"
 )
@@ -33,6 +37,8 @@ type session struct {
 	// process is nil for an HTTP server.
 	process *process
 	dead    atomic.Bool
+	// lastAnswer is in Unix nanoseconds.
+	lastAnswer atomic.Int64
 }
 
 type request struct {
@@ -121,6 +127,24 @@ func (s *session) close() {
 	_ = s.sdk.Close()
 }
 
+// mayHaveExpired is true of an HTTP session that has been quiet. A server may forget one
+// without a word, as when it restarts.
+func (s *session) mayHaveExpired() bool {
+	return s.sdk.ID() != "" && time.Since(time.Unix(0, s.lastAnswer.Load())) > quietLimit
+}
+
+// expired pings the server, and reports whether the session seems to be gone.
+func (s *session) expired(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, pingLimit)
+	defer cancel()
+	_, err := s.exchange(ctx, &exchange{}, func(ctx context.Context) error { return s.sdk.Ping(ctx, nil) })
+	if errors.Is(err, errMaybeExpired) || s.dead.Load() {
+		return true
+	}
+	s.lastAnswer.Store(time.Now().UnixNano()) // A server that has no ping has answered all the same.
+	return false
+}
+
 func (s *session) list(ctx context.Context) (*catalog.Listing, error) {
 	listing := &catalog.Listing{}
 	for range maxPages {
@@ -169,14 +193,12 @@ func (s *session) exchange(ctx context.Context, x *exchange, send func(context.C
 	defer x.fail(nil)
 	err := send(ctx)
 	if result := x.result.Load(); result != nil {
+		s.lastAnswer.Store(time.Now().UnixNano())
 		return *result, nil
 	}
 	if ctx.Err() == nil { // A fault of this exchange alone would have ended its context.
 		s.dead.Store(true)
 		return nil, &Failure{"its server stopped before it answered; the call may or may not have run", withoutURL(err)}
 	}
-	if err = context.Cause(ctx); errors.Is(err, errSessionLost) {
-		s.dead.Store(true)
-	}
-	return nil, err
+	return nil, context.Cause(ctx)
 }

@@ -83,8 +83,13 @@ func (c catalogImport) gather(ctx context.Context) (listing *catalog.Listing, se
 		if server, err = pack.Server(folder); err != nil {
 			return nil, nil, nil, err
 		}
-		if server.Env = append(server.Env, c.Env...); c.TokenEnv != "" {
-			server.TokenEnv = c.TokenEnv
+		if err := c.adjust(server); err != nil {
+			return nil, nil, nil, err
+		}
+		// A pack's server is shared only while all users have the same credentials.
+		server.Shared = server.Shared && !server.NamesUser()
+		if err := server.Validate(); err != nil {
+			return nil, nil, nil, err
 		}
 		listing, err = c.list(ctx, server, ".")
 	}

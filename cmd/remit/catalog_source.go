@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,6 +22,7 @@ import (
 type listingSource struct {
 	From     string   `placeholder:"SOURCE" help:"An MCP server's command or URL, or a file (- for standard input) with a saved tools/list or OpenAI tool definitions."`
 	Env      []string `placeholder:"NAME" sep:"none" help:"Give the command this variable. It gets no other but PATH. Repeatable."`
+	Dir      string   `placeholder:"FOLDER" help:"Run the command in this folder, and not in a private one."`
 	TokenEnv string   `placeholder:"NAME" help:"The variable that holds the URL's bearer token."`
 	User     string   `help:"Whose credentials to use where the upstream has {user}."`
 }
@@ -35,9 +37,22 @@ func (s listingSource) isFile() bool {
 	return named || !info.Mode().IsRegular() || info.Mode()&0o111 == 0
 }
 
+// adjust gives an upstream the settings that the flags have.
+func (s listingSource) adjust(u *catalog.Upstream) (err error) {
+	u.Env = append(u.Env, s.Env...)
+	u.TokenEnv = cmp.Or(s.TokenEnv, u.TokenEnv)
+	if s.Dir != "" {
+		u.Dir, err = filepath.Abs(s.Dir)
+	}
+	return err
+}
+
 // server gives the upstream that the flags name.
 func (s listingSource) server() (*catalog.Upstream, error) {
-	u := &catalog.Upstream{Env: s.Env, TokenEnv: s.TokenEnv}
+	u := &catalog.Upstream{}
+	if err := s.adjust(u); err != nil {
+		return nil, err
+	}
 	if scheme, _, _ := strings.Cut(strings.ToLower(s.From), "://"); scheme == "http" || scheme == "https" {
 		u.URL = s.From
 		return u, u.Validate()
@@ -47,13 +62,11 @@ func (s listingSource) server() (*catalog.Upstream, error) {
 	if err != nil || parser.Position >= 0 {
 		return nil, errors.New("--from: no shell runs the command, so close its quotes and leave out pipes and redirections")
 	}
-	for _, word := range words {
-		// The command will run in the catalog's folder, which may not be this one.
-		if _, err := os.Stat(word); err == nil && strings.ContainsAny(word, "./") {
-			word, _ = filepath.Abs(word)
-		}
-		u.Command = append(u.Command, word)
+	here, err := os.Getwd()
+	if err != nil {
+		return nil, err
 	}
+	u.Command = upstream.AbsoluteCommand(words, here) // The catalog may be saved in another folder.
 	return u, u.Validate()
 }
 
@@ -71,11 +84,11 @@ func (s listingSource) read(ctx context.Context) (*catalog.Listing, *catalog.Ups
 	return listing, u, err
 }
 
-func (s listingSource) list(ctx context.Context, u *catalog.Upstream, dir string) (*catalog.Listing, error) {
-	if u.PerUser() && s.User == "" {
+func (s listingSource) list(ctx context.Context, u *catalog.Upstream, catalogDir string) (*catalog.Listing, error) {
+	if u.NamesUser() && s.User == "" {
 		return nil, errors.New("the upstream has credentials for each user; choose one with --user")
 	}
-	listing, err := upstream.List(ctx, u, dir, s.User, slog.New(slog.DiscardHandler))
+	listing, err := upstream.List(ctx, u, catalogDir, s.User, slog.New(slog.DiscardHandler))
 	if err != nil {
 		return nil, fmt.Errorf("the upstream: %s", upstream.Explain(err))
 	}

@@ -74,7 +74,7 @@ func dryPlan(ctx context.Context, config *service.Config, cat *catalog.Catalog, 
 	if err != nil {
 		return result, err
 	}
-	upstreams := upstream.New(cat, slog.New(slog.DiscardHandler))
+	upstreams := upstream.New(cat, config.DataDir, slog.New(slog.DiscardHandler))
 	defer upstreams.Close()
 	plan, refused := grants.Admit(proposal.Permissions, grants.Terms{Catalog: cat, Ceiling: ceiling,
 		Attended: req.Mode == task.Interactive, Find: broker.Finder(ctx, upstreams, req.User, req.Context)})

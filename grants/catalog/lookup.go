@@ -2,12 +2,15 @@ package catalog
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/theory/jsonpath"
+	"github.com/theory/jsonpath/spec"
 
 	"github.com/remit/remit/grants/canon"
 )
@@ -66,10 +69,40 @@ func (l *Lookup) First(name string) map[string]any {
 	return arguments
 }
 
-// Read gives the entries in the result of one page, and the arguments of the
-// next page, or nil after the last.
-func (l *Lookup) Read(arguments map[string]any, result any) (entries []Entry, next map[string]any) {
+// Check fails for a result that is not a page of the listing. Some servers report an
+// error as an ordinary result, which would otherwise read as an empty last page.
+func (l *Lookup) Check(result any) error {
+	if !slices.ContainsFunc(l.list().Select(result), isCollection) {
+		return fmt.Errorf("its answer lacks the list of %s, so it may be an error", l.Items.Text)
+	}
 	records := l.Items.Path.Select(result)
+	if len(records) > 0 && len(l.entries(records)) == 0 {
+		return fmt.Errorf("nothing at %s in its answer has a name and an id", l.Items.Text)
+	}
+	return nil
+}
+
+// list gives the path to what Items picks its records from: $.rooms for $.rooms[*].
+func (l *Lookup) list() *jsonpath.Path {
+	segments := l.Items.Path.Query().Segments()
+	if picks := slices.IndexFunc(segments, picksSeveral); picks >= 0 {
+		segments = segments[:picks]
+	}
+	return jsonpath.New(spec.Query(true, segments...))
+}
+
+func picksSeveral(segment *spec.Segment) bool { return spec.Query(true, segment).Singular() == nil }
+
+func isCollection(v any) bool {
+	switch v.(type) {
+	case []any, map[string]any:
+		return true
+	default:
+		return false
+	}
+}
+
+func (l *Lookup) entries(records []any) (entries []Entry) {
 	for _, record := range records {
 		ids := scalars(l.ID, record)
 		if len(ids) != 1 {
@@ -81,6 +114,14 @@ func (l *Lookup) Read(arguments map[string]any, result any) (entries []Entry, ne
 			}
 		}
 	}
+	return entries
+}
+
+// Read gives the entries in the result of one page, and the arguments of the
+// next page, or nil after the last. The result must have passed [Lookup.Check].
+func (l *Lookup) Read(arguments map[string]any, result any) (entries []Entry, next map[string]any) {
+	records := l.Items.Path.Select(result)
+	entries = l.entries(records)
 	next = maps.Clone(arguments)
 	if l.Page != "" && len(records) > 0 {
 		page, _ := strconv.Atoi(canon.Text(arguments[l.Page]))

@@ -11,11 +11,15 @@ import (
 	"github.com/remit/remit/grants/canon"
 )
 
-// Upstream is the MCP server that serves a catalog's tools. {user} and {USER}
-// in URL, TokenEnv or Env give each user a connection of their own.
+// Upstream is the MCP server that serves a catalog's tools. Each user gets a process
+// or a session of their own, unless Shared is set. {user} and {USER} in URL, TokenEnv
+// or Env give each user credentials of their own too.
 type Upstream struct {
-	// Command runs in the catalog's folder.
+	// Command may name files relative to the catalog's folder.
 	Command []string `json:"command,omitempty"`
+	// Dir is the folder that the command runs in, relative to the catalog's. Without
+	// it, each user's process gets a private folder.
+	Dir string `json:"dir,omitempty"`
 	// Env is the command's environment besides PATH. NAME passes a variable on,
 	// NAME=$OTHER passes one under another name, and NAME=text sets one.
 	Env []string `json:"env,omitempty"`
@@ -24,6 +28,11 @@ type Upstream struct {
 	TokenEnv string `json:"token_env,omitempty"`
 	// Timeout bounds one call.
 	Timeout canon.Duration `json:"timeout,omitzero"`
+	// Shared says that the server keeps nothing between calls that one user could
+	// see of another's, so that one connection may serve them all.
+	Shared bool `json:"shared,omitzero"`
+	// MaxUsers bounds the users who have a connection at one time. Zero means the default.
+	MaxUsers int `json:"max_users,omitzero"`
 }
 
 // Validate checks that the fields name one server.
@@ -37,6 +46,16 @@ func (u *Upstream) Validate() error {
 		return canon.At([]any{"env"}, "this is for a command; a url takes token_env")
 	case slices.ContainsFunc(u.Command, namesUser):
 		return canon.At([]any{"command"}, "{user} cannot stand in a command; pass it in env")
+	case u.URL != "" && u.Dir != "":
+		return canon.At([]any{"dir"}, "this is for a command, and a url has none")
+	case namesUser(u.Dir):
+		return canon.At([]any{"dir"}, "{user} cannot stand here; leave dir out, and each user gets a folder of their own")
+	case u.Shared && u.NamesUser():
+		return canon.At([]any{"shared"}, "a server with {user} in its url, token_env or env cannot be shared; take out one or the other")
+	case u.MaxUsers < 0:
+		return canon.At([]any{"max_users"}, "must be at least 1")
+	case u.Shared && u.MaxUsers > 0:
+		return canon.At([]any{"max_users"}, "a shared server has one connection for all users; take out max_users or shared")
 	}
 	for i, entry := range u.Env {
 		if name, _, _ := strings.Cut(entry, "="); name == "" {
@@ -57,19 +76,20 @@ func namesUser(text string) bool {
 	return strings.Contains(text, "{user}") || strings.Contains(text, "{USER}")
 }
 
-// PerUser reports whether each user has a connection of their own.
-func (u *Upstream) PerUser() bool {
+// NamesUser reports whether the server cannot be reached without a user to fill in.
+func (u *Upstream) NamesUser() bool {
 	return namesUser(u.URL) || namesUser(u.TokenEnv) || slices.ContainsFunc(u.Env, namesUser)
 }
 
 // For fills in a user. No two users get the same URL or variable.
 func (u *Upstream) For(user string) (Upstream, error) {
-	if u.PerUser() && (strings.Trim(user, ".") == "" || strings.ContainsAny(user, "=$\x00")) {
+	if u.NamesUser() && (strings.Trim(user, ".") == "" || strings.ContainsAny(user, "=$\x00")) {
 		return Upstream{}, fmt.Errorf("it has credentials for each user, and %.80q cannot name one", user)
 	}
 	inName := strings.NewReplacer("{user}", user, "{USER}", shellName(user))
 	inURL := strings.NewReplacer("{user}", canon.Escape(user, "-_."), "{USER}", shellName(user))
-	filled := Upstream{Command: u.Command, URL: inURL.Replace(u.URL), TokenEnv: inName.Replace(u.TokenEnv), Timeout: u.Timeout}
+	filled := *u
+	filled.URL, filled.TokenEnv, filled.Env = inURL.Replace(u.URL), inName.Replace(u.TokenEnv), nil
 	for _, entry := range u.Env {
 		filled.Env = append(filled.Env, inName.Replace(entry))
 	}

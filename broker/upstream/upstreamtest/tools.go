@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -54,6 +55,10 @@ type exchange struct {
 	crash    func()
 	gone     <-chan struct{}
 	identity string
+	// connection is the process's id or the session's.
+	connection string
+	// status answers with an HTTP status alone. It is nil on stdio.
+	status func(int)
 
 	ID     jsontext.Value `json:"id"`
 	Method string         `json:"method"`
@@ -133,6 +138,12 @@ func (e *exchange) misbehave(how string) {
 			}
 		}
 		e.answer(text("at last"))
+	case "answer 400", "answer 404": // It has acted all the same.
+		status, _ := strconv.Atoi(strings.TrimPrefix(how, "answer "))
+		e.status(status)
+	case "introspect":
+		folder, _ := os.Getwd()
+		e.answer(text(string(canon.Encode(map[string]any{"connection": e.connection, "folder": folder, "arguments": strings.Join(os.Args[1:], " ")}))))
 	case "crash":
 		e.crash()
 	case "large":

@@ -41,8 +41,9 @@ type Server struct {
 	// URL is empty on stdio.
 	URL string
 
-	dir     string
-	session atomic.Int64
+	dir string
+	// A session's id is the number of restarts so far, a dash and a serial number.
+	restarts, sessions atomic.Int64
 }
 
 // Main serves on stdio and exits, when the test binary was started as an
@@ -60,7 +61,7 @@ func Main() {
 		if err != nil {
 			os.Exit(0)
 		}
-		e := exchange{server: s, crash: func() { os.Exit(3) }, send: func(message string) {
+		e := exchange{server: s, connection: fmt.Sprint(os.Getpid()), crash: func() { os.Exit(3) }, send: func(message string) {
 			writing.Lock()
 			defer writing.Unlock()
 			fmt.Println(message)
@@ -120,21 +121,21 @@ func (s *Server) record(call string) {
 }
 
 // Forget drops every HTTP session, as a restart would.
-func (s *Server) Forget() { s.session.Add(1) }
+func (s *Server) Forget() { s.restarts.Add(1) }
 
 func (s *Server) handler(transport Transport) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		session := fmt.Sprint("s", s.session.Load())
-		if sent := r.Header.Get("Mcp-Session-Id"); r.Method != http.MethodPost || sent != "" && sent != session {
+		session, knownPrefix := r.Header.Get("Mcp-Session-Id"), fmt.Sprint(s.restarts.Load(), "-")
+		if r.Method != http.MethodPost || session != "" && !strings.HasPrefix(session, knownPrefix) {
 			w.WriteHeader(map[bool]int{true: http.StatusNotFound, false: http.StatusMethodNotAllowed}[r.Method == http.MethodPost])
 			return
 		}
 		if bytes.Contains(body, []byte(`"method":"initialize"`)) {
-			w.Header().Set("Mcp-Session-Id", session)
+			w.Header().Set("Mcp-Session-Id", fmt.Sprint(knownPrefix, s.sessions.Add(1)))
 		}
 		e := exchange{server: s, gone: r.Context().Done(), identity: r.URL.Path + " " + r.Header.Get("Authorization"),
-			crash: func() { panic(http.ErrAbortHandler) }}
+			connection: session, status: w.WriteHeader, crash: func() { panic(http.ErrAbortHandler) }}
 		e.send = func(message string) {
 			if transport == SSE {
 				w.Header().Set("Content-Type", "text/event-stream")

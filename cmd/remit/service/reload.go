@@ -28,7 +28,8 @@ type loaded struct {
 	rules       broker.Rules
 	certificate tls.Certificate
 	upstreams   *upstream.Pool
-	gateway     http.Handler
+	// gateway follows the broker's rules by itself, so each reload hands it on.
+	gateway http.Handler
 	// life ends with close, which also closes the one before it.
 	life  context.Context
 	close func()
@@ -67,7 +68,7 @@ func load(ctx context.Context, c *Config, log *slog.Logger) (l *loaded, err erro
 			return nil, c.doc.Locate(canon.Within(err, "tls"))
 		}
 	}
-	l.upstreams = upstream.New(l.rules.Catalog, log)
+	l.upstreams = upstream.New(l.rules.Catalog, c.DataDir, log)
 	l.rules.Upstreams = l.upstreams
 	life, end := context.WithCancel(context.Background())
 	l.life, l.close = life, func() { end(); l.upstreams.Close() }
@@ -77,9 +78,14 @@ func load(ctx context.Context, c *Config, log *slog.Logger) (l *loaded, err erro
 	return l, nil
 }
 
-// serve makes the gateway, and watches its upstreams until close.
+// serve makes the gateway for the first config, and watches its upstreams.
 func (l *loaded) serve(b *broker.Broker, log *slog.Logger) {
-	l.gateway = gateway.New(b, l.rules.Catalog, l.upstreams, log)
+	l.gateway = gateway.New(b, log)
+	l.watch()
+}
+
+// watch looks after the upstreams until close.
+func (l *loaded) watch() {
 	go l.upstreams.Run(l.life) //nolint:errcheck // It has no error.
 }
 
@@ -103,7 +109,8 @@ func (s *Service) Reload(ctx context.Context) error {
 		next.close()
 		return err
 	}
-	next.serve(s.Broker, s.log)
+	next.gateway = s.loaded.Load().gateway
+	next.watch()
 	closeOld, closeNext := s.loaded.Load().close, next.close
 	retire := time.AfterFunc(retireAfter, closeOld)
 	next.close = func() {
