@@ -164,6 +164,7 @@ func (t *tool) draftArguments() {
 	t.refineEffect()
 	t.markOptional()
 	t.scope()
+	t.confineSavedFile()
 	t.guardHeaders()
 }
 

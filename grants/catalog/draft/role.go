@@ -203,20 +203,6 @@ func (t *tool) nameRole(a *argument) (catalog.Role, string) {
 	}
 }
 
-// markOptional lets a write leave out a target that only adds to it, such as cc.
-// Leaving out a filter, a scope or the tool's own subject would widen the call.
-func (t *tool) markOptional() {
-	if t.Effect != catalog.Write || slices.Contains(t.words, "all") {
-		return
-	}
-	for _, a := range t.args {
-		adds := t.verb == "create" || t.verb == "update" || t.verb == "send" || a.List
-		a.Optional = a.Role == catalog.Target && !a.Required && a.doubt == "" && !scopeNames[singular(a.last())] &&
-			a.KindName != t.ownKind() && a.KindName != string(canon.Path) && a.KindName != string(canon.URL) && a.Path == a.root() && adds ||
-			a.Role == catalog.Target && !a.Required && (a.name == "cc" || a.name == "bcc")
-	}
-}
-
 // guardHeaders keeps a line break in a mail's subject from adding a header.
 func (t *tool) guardHeaders() {
 	mails := t.Effect != catalog.Read && slices.ContainsFunc(t.args, func(a *argument) bool { return a.KindName == string(canon.Email) })

@@ -1,5 +1,5 @@
-# GitHub's own server.
-upstream: {url: "https://api.githubcopilot.com/mcp/", token_env: GITHUB_TOKEN}
+# GitHub's own server. Its paths are in repositories, and its calls do not depend on earlier ones.
+upstream: {url: "https://api.githubcopilot.com/mcp/", token_env: GITHUB_TOKEN, shared: true}
 content: [confidence, is_suggestion, side, startSide, subjectType, reaction, state_reason, expectedHeadSha, commitID,
   after_id, before_id, secret_type, affects, cwes, modified, published, updated, tool_name, field_names, field_name,
   iteration_duration, iterations, layout, visible_fields, visible_field_names, updated_field, issue_type, issue_fields, autoInit]
@@ -14,6 +14,8 @@ arguments:
   pullNumber: {role: target, kind: pull_request, within: [owner, repo]}
   base_ref: &branch {role: target, kind: branch, within: [owner, repo]}
   labels: {role: target, kind: label, optional: true}
+  milestone: {role: target, kind: milestone, optional: true}
+  view_id: {role: target, kind: view, optional: true}
   inputs: {role: target} # What a workflow is run with.
 shared:
   - &numbers {issue: "$.issues[*].number"}
@@ -85,8 +87,10 @@ tools:
     ui_get: List the labels, assignees, milestones, branches or reviewers that a form can offer.
   write:
     create_issue: Open an issue.
-    issue_write: {description: Open an issue or change one., arguments: {type: {role: content}}}
-    add_issue_comment: Comment on an issue or a pull request.
+    issue_write: {description: Open an issue or change one., arguments: {type: {role: content}, issue_number: {<<: *issue, optional: true}}}
+    add_issue_comment:
+      description: Comment on an issue or a pull request.
+      arguments: {comment_id: {role: target, kind: comment, optional: true}}
     add_issue_reaction: {description: React with an emoji to an issue., arguments: *emoji}
     add_issue_comment_reaction: {description: React with an emoji to a comment on an issue., arguments: *emoji}
     update_issue_title: Change an issue's title.
@@ -105,7 +109,9 @@ tools:
     assign_copilot_to_issue_with_intent: Have Copilot work on an issue, or suggest that, with a reason.
     label_write: {description: "Create, change or delete a label.", arguments: {name: *label}}
     create_pull_request: Open a pull request.
-    update_pull_request: Change a pull request's title, text, state, base or reviewers.
+    update_pull_request:
+      description: Change a pull request's title, text, state, base or reviewers.
+      arguments: {base: {<<: *branch, optional: true}}
     update_pull_request_title: Change a pull request's title.
     update_pull_request_body: Change a pull request's text.
     update_pull_request_state: Close or reopen a pull request.
@@ -115,7 +121,9 @@ tools:
     request_copilot_review: Ask Copilot to review a pull request.
     create_pull_request_review: Review a pull request, with approval, a request for changes or a comment.
     submit_pending_pull_request_review: Submit the review that is being written.
-    pull_request_review_write: Start, submit or delete a review, or resolve one of its threads.
+    pull_request_review_write:
+      description: Start, submit or delete a review, or resolve one of its threads.
+      arguments: {threadId: {role: target, kind: thread, optional: true}}
     add_comment_to_pending_review: {description: Add a comment on a line to the review that is being written., arguments: *onLine}
     add_pull_request_review_comment: {description: Comment on a line of a pull request., arguments: *onLine}
     add_reply_to_pull_request_comment: Reply to a review comment.
@@ -136,7 +144,13 @@ tools:
     mark_all_notifications_read: Mark all notifications as read.
     manage_notification_subscription: Watch or ignore a notification's thread, or drop the subscription.
     manage_repository_notification_subscription: Watch or ignore a repository, or drop the subscription.
-    actions_run_trigger: Run, rerun or cancel a workflow, or delete its logs.
+    actions_run_trigger:
+      description: Run, rerun or cancel a workflow, or delete its logs.
+      # Each method requires some of these and has no use for the others.
+      arguments:
+        workflow_id: {role: target, kind: workflow, optional: true}
+        ref: {role: target, kind: ref, optional: true}
+        run_id: {role: target, kind: run, optional: true}
     projects_write:
       description: Create a project, or change its items, fields, views or status.
       arguments:

@@ -2,6 +2,7 @@
 upstream:
   command: [npx, -y, "@gongrzhe/server-gmail-autoauth-mcp@1.1.11"]
   env: [GMAIL_OAUTH_PATH, GMAIL_CREDENTIALS_PATH]
+  shared: true # It keeps nothing between calls but the credential.
 content: [mimeType, includeBodyHtml, batchSize, messageListVisibility, labelListVisibility, color, displayName, maxFolderSize]
 arguments:
   raw: {role: forbidden} # A whole message, which overrides to, cc and bcc.
@@ -24,6 +25,7 @@ arguments:
   action.forward: *copy
   action.addLabelIds: &label {role: target, kind: label, optional: true}
   action.removeLabelIds: *label
+  parameters.labelIds: *label
   parameters.senderEmail: *criterion
   parameters.subjectText: *criterion
   parameters.searchText: *criterion
@@ -70,7 +72,7 @@ tools:
     send_email: Send an email.
     draft_email: Save an email as a draft.
     send_message: Send an email.
-    create_draft: {description: Save an email as a draft., yields: {draft: $.id}}
+    create_draft: {description: Save an email as a draft., arguments: {to: *copy}, yields: {draft: $.id}}
     send_draft: Send a draft to whoever it is addressed to.
     modify_email: Add labels to an email or take them off, as to archive it or mark it read.
     batch_modify_emails: Change the labels of several emails.
@@ -87,14 +89,15 @@ tools:
       description: Set the out-of-office reply.
       arguments: {responseBodyPlainText: {role: content}}
     update_language: Set the display language.
+  # Filters, forwarding, delegates and aliases go on acting after the task has ended.
+  destructive:
+    # The server writes over whatever is at savePath/filename on its own disk.
     download_attachment:
-      description: Save an email's attachment in a folder.
+      description: Save an email's attachment as a file, replacing any of that name. Give both the folder and a plain file name.
       arguments:
         attachmentId: {role: content}
         savePath: {role: target, kind: path}
-        filename: {role: target} # It is joined to savePath, and ../ would leave it.
-  # Filters, forwarding, delegates and aliases go on acting after the task has ended.
-  destructive:
+        filename: {role: target, kind: path, within: [savePath]}
     delete_email: Delete an email for good.
     batch_delete_emails: Delete several emails for good.
     delete_message: Delete an email for good.

@@ -3,11 +3,14 @@
 upstream:
   command: [npx, -y, "@tacticlaunch/mcp-linear@1.4.3"]
   env: [LINEAR_API_TOKEN]
+  shared: true # It keeps nothing between calls but the credential.
 content: [priority, health, isDiffHidden, revenue, size, state, status, groupBySource, metadata, domain, value, filters,
   filterData, projectFilterData, applyPriorityToRelatedNeeds, doNotSubscribeToIssue]
 arguments:
   projectMilestoneId: {role: target, kind: milestone, optional: true}
   resourceFolderId: {role: target, kind: folder, optional: true}
+  mainSourceId: {role: target, kind: main_source, optional: true}
+  resolvingCommentId: &comment {role: target, kind: comment, optional: true}
   domains: {role: target, optional: true}
   # Linear, or whoever views the item, loads these.
   iconUrl: &url {role: target, kind: url, optional: true}
@@ -112,7 +115,7 @@ tools:
     linear_addIssueToRelease: Add an issue to a release.
     linear_removeIssueFromRelease: Take an issue out of a release.
     linear_addAttachment: Attach a link to an issue.
-    linear_createComment: {description: "Comment on an issue, a project or an update.", yields: {comment: $.id}}
+    linear_createComment: {description: "Comment on an issue, a project or an update.", arguments: {parentId: *comment}, yields: {comment: $.id}}
     linear_updateComment: Change or resolve a comment.
     linear_createTeamLabel: {description: Create an issue label in a team., arguments: {parentId: {role: target, kind: label, optional: true}}, yields: {label: $.id}}
     linear_createProject: {description: Create a project., yields: {project: $.id}}
@@ -141,7 +144,8 @@ tools:
     linear_updateCustomerNeed: Change a customer's request.
     linear_markNotificationAsRead: Mark a notification as read.
     linear_markAllNotificationsAsRead: {description: Mark all notifications as read., arguments: {limit: {role: content}}}
-    linear_createSavedView: Save a view.
+    # A view with no team belongs to the whole workspace.
+    linear_createSavedView: {description: Save a view., arguments: {teamId: {role: target, kind: team}}}
     linear_updateSavedView: Change a saved view.
   destructive:
     linear_archiveIssue: Archive an issue.

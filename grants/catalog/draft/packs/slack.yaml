@@ -2,6 +2,7 @@
 upstream:
   command: [npx, -y, "@modelcontextprotocol/server-slack@2025.4.25"]
   env: [SLACK_BOT_TOKEN, SLACK_TEAM_ID, SLACK_CHANNEL_IDS]
+  shared: true # It keeps nothing between calls but the credential.
 # A thread is as private as its channel, so the channel is what a grant bounds.
 content: [thread_ts, timestamp]
 kinds:
