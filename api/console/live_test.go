@@ -70,10 +70,15 @@ func TestARequestThatSlidesUnderTheFingerTakesNoTap(t *testing.T) {
 	o := start(t, "")
 	first, second := o.propose(), o.propose()
 	tab := o.tab("anne")
-	tab.Until(`!new MutationObserver(([{target}]) => window.taps ??= getComputedStyle(target.querySelector("button")).pointerEvents)
-		.observe(document.getElementById("` + second.ApprovalID + `"), {attributes: true})`)
+	tab.Aim(in(second, approve))
+	tab.Until(`!new MutationObserver(() => window.taps ??= getComputedStyle(document.querySelector("` + in(second, approve) + `")).pointerEvents)
+		.observe(document.getElementById("cards"), {childList: true})`)
+	tab.Until(`(scrollTo(0, 0), true)`)
 	o.Decide(first.ApprovalID, task.Verdict{Decision: task.Reject})
-	tab.Until(`window.taps === "none"`)
+	tab.Until(`window.taps`)
+	if taps := consoletest.Eval[string](tab, "window.taps"); taps != "none" {
+		t.Errorf("the moved request's pointer-events is %s", taps)
+	}
 	tab.Click(approve)
 	tab.Shows("Approved.")
 	o.wantStatus(second, task.Active)

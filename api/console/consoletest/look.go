@@ -24,10 +24,17 @@ func (b *Tab) Screen(width, height int64, scheme string) {
 	}))
 }
 
+// awaitRest waits until no form is dimmed for having just appeared.
+func (b *Tab) awaitRest() {
+	b.t.Helper()
+	b.Until(`document.getAnimations().every((animation) => animation.playState === "finished")`)
+}
+
 // Screenshot saves the whole page, if REMIT_SCREENSHOTS names a folder.
 func (b *Tab) Screenshot(name string) {
 	b.t.Helper()
 	if dir := os.Getenv("REMIT_SCREENSHOTS"); dir != "" {
+		b.awaitRest()
 		rt.Must(b.t, os.WriteFile(filepath.Join(dir, name+".png"), run(b, chromedp.FullScreenshot(100)), 0o644))
 	}
 }
@@ -35,6 +42,7 @@ func (b *Tab) Screenshot(name string) {
 // Violations gives what axe-core finds wrong with the page, of any gravity.
 func (b *Tab) Violations() []string {
 	b.t.Helper()
+	b.awaitRest()
 	if !Eval[bool](b, `"axe" in window`) {
 		_, here, _, _ := runtime.Caller(0)
 		source, err := os.ReadFile(filepath.Join(here, "../../../../bin/axe/node_modules/axe-core/axe.min.js"))

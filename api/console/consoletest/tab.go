@@ -108,14 +108,25 @@ func (b *Tab) Text() string { return Eval[string](b, "document.body.innerText") 
 // Click presses the mouse on an element, once a press there would reach it.
 func (b *Tab) Click(selector string) {
 	b.t.Helper()
+	b.ClickAt(b.Aim(selector))
+}
+
+// ClickAt presses the mouse at a point of the window, whatever is there.
+func (b *Tab) ClickAt(point []float64) {
+	b.t.Helper()
+	run(b, chromedp.MouseClickXY(point[0], point[1]))
+}
+
+// Aim scrolls to an element, waits until a press would reach it, and gives its middle.
+func (b *Tab) Aim(selector string) []float64 {
+	b.t.Helper()
 	b.Until(fmt.Sprintf(`((e) => {
 		e?.scrollIntoView({block: "center"});
 		const box = e?.getClientRects()[0];
 		window.aim = box && [box.x + box.width / 2, box.y + box.height / 2];
 		return box && e.contains(document.elementFromPoint(...aim));
 	})(document.querySelector(%q))`, selector))
-	at := Eval[[]float64](b, "aim")
-	run(b, chromedp.MouseClickXY(at[0], at[1]))
+	return Eval[[]float64](b, "aim")
 }
 
 // Press types keys into whatever has the focus.

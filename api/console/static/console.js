@@ -1,5 +1,7 @@
 // Keeps a page current. Every page and form also works without this script.
 
+import { forgetEntries, restoreEntries, saveEntries } from "./entries.js";
+
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const pause = (ms) => new Promise((done) => setTimeout(done, ms));
 
@@ -22,19 +24,45 @@ function showTimes() {
 }
 
 // A plan's button says how much it approves, and an unticked line asks no question.
-function showTicks(form) {
-  const lines = all("[type=checkbox][name=keep]", form);
+function showTicks(card) {
+  const lines = all("[type=checkbox][name=keep]", card);
   for (const line of lines) {
     for (const choice of all(".choice", line.closest(".line"))) choice.disabled = !line.checked;
   }
   const kept = lines.filter((line) => line.checked).length;
-  if (lines.length) form.querySelector("[value=approve]").textContent = kept < lines.length ? `Approve ${kept} of ${lines.length}` : "Approve";
+  if (lines.length) card.querySelector("[value=approve]").textContent = kept < lines.length ? `Approve ${kept} of ${lines.length}` : "Approve";
+}
+
+function showEntries(card) {
+  card.classList.add("touched");
+  showTicks(card);
 }
 
 document.addEventListener("input", ({ target }) => {
-  target.closest(".card")?.classList.add("touched");
-  if (target.form) showTicks(target.form);
+  const card = target.closest(".card");
+  if (!card) return;
+  showEntries(card);
+  saveEntries(card);
 });
+
+function resume(card) {
+  if (!restoreEntries(card)) return;
+  showEntries(card);
+  settle(card);
+}
+
+// A tap that was meant for one thing must not land on another that has taken its place. The
+// style sheet has a form ignore taps when it appears; settle does so again after a change.
+function settle(part) {
+  for (const animation of part.getAnimations({ subtree: true })) animation.currentTime = 0;
+}
+
+// aspectOf differs once a form's buttons have moved, or what they would grant is reworded.
+function aspectOf(form) {
+  const tops = all("button", form).map((button) => button.getBoundingClientRect().top);
+  const terms = all("[data-live]", form).map((region) => region.textContent);
+  return JSON.stringify([tops, terms]);
+}
 
 // Each child of a live region is known by its id, or else by the HTML that it came as.
 const keys = new WeakMap();
@@ -58,20 +86,20 @@ function merge(region, fresh) {
 }
 
 function update(page) {
-  const top = (card) => card.getBoundingClientRect().top;
-  const before = new Map(all(".card").map((card) => [card, top(card)]));
+  const known = new Set(all(".card"));
+  const aspects = new Map(all("form").map((form) => [form, aspectOf(form)]));
   for (const region of all("[data-live]")) {
     const fresh = page.getElementById(region.id);
     if (fresh) merge(region, fresh);
   }
   showTimes();
   for (const card of all(".card")) {
-    if (!before.has(card)) document.getElementById("news").textContent = `A new request is waiting, as of ${clock.format()}.`;
-    // A tap that was meant for one request must not land on another that has taken its place.
-    if (before.size && before.get(card) !== top(card)) {
-      card.classList.add("moved");
-      setTimeout(() => card.classList.remove("moved"), 700);
-    }
+    if (known.has(card)) continue;
+    resume(card);
+    document.getElementById("news").textContent = `A new request is waiting, as of ${clock.format()}.`;
+  }
+  for (const form of all("form")) {
+    if (aspects.get(form) !== aspectOf(form)) settle(form);
   }
   document.title = page.title;
 }
@@ -126,6 +154,8 @@ function connect() {
 }
 
 for (const node of all("[data-live] > *")) keyOf(node);
+if (document.body.matches(".page-sign-in")) forgetEntries();
+all(".card").forEach(resume);
 showTimes();
 setInterval(showTimes, 1000);
 if (!isSecureContext) document.getElementById("insecure")?.removeAttribute("hidden");
