@@ -125,7 +125,7 @@ func (l *link) ready(ctx context.Context, tool string) (*session, error) {
 // be sent again, so a session that has been quiet is first tried with a ping, which can.
 func (l *link) confirmed(ctx context.Context, tool string) (*session, error) {
 	s, err := l.ready(ctx, tool)
-	if err != nil || !s.mayHaveExpired() || !s.expired(ctx) {
+	if err != nil || !s.mayHaveExpired() || !s.seemsLost(ctx) {
 		return s, err
 	}
 	l.doubt()

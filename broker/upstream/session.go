@@ -37,8 +37,8 @@ type session struct {
 	// process is nil for an HTTP server.
 	process *process
 	dead    atomic.Bool
-	// lastAnswer is in Unix nanoseconds.
-	lastAnswer atomic.Int64
+	// confirmedAt is when the session last gave a result or passed a ping, in Unix nanoseconds.
+	confirmedAt atomic.Int64
 }
 
 type request struct {
@@ -130,18 +130,19 @@ func (s *session) close() {
 // mayHaveExpired is true of an HTTP session that has been quiet. A server may forget one
 // without a word, as when it restarts.
 func (s *session) mayHaveExpired() bool {
-	return s.sdk.ID() != "" && time.Since(time.Unix(0, s.lastAnswer.Load())) > quietLimit
+	return s.sdk.ID() != "" && time.Since(time.Unix(0, s.confirmedAt.Load())) > quietLimit
 }
 
-// expired pings the server, and reports whether the session seems to be gone.
-func (s *session) expired(ctx context.Context) bool {
+// seemsLost pings the server, and reports whether the session or the server seems to be gone.
+// A server that refuses the method is there, and one that is slow may only be busy.
+func (s *session) seemsLost(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, pingLimit)
 	defer cancel()
 	_, err := s.exchange(ctx, &exchange{}, func(ctx context.Context) error { return s.sdk.Ping(ctx, nil) })
-	if errors.Is(err, errMaybeExpired) || s.dead.Load() {
+	if _, failed := errors.AsType[*Failure](err); failed {
 		return true
 	}
-	s.lastAnswer.Store(time.Now().UnixNano()) // A server that has no ping has answered all the same.
+	s.confirmedAt.Store(time.Now().UnixNano())
 	return false
 }
 
@@ -193,7 +194,7 @@ func (s *session) exchange(ctx context.Context, x *exchange, send func(context.C
 	defer x.fail(nil)
 	err := send(ctx)
 	if result := x.result.Load(); result != nil {
-		s.lastAnswer.Store(time.Now().UnixNano())
+		s.confirmedAt.Store(time.Now().UnixNano())
 		return *result, nil
 	}
 	if ctx.Err() == nil { // A fault of this exchange alone would have ended its context.

@@ -26,7 +26,7 @@ func TestACallThatGets400Or404IsNotSentAgainAndKeepsItsSession(t *testing.T) {
 
 // answeredAt sets when anne's session was last heard from.
 func (r *rig) answeredAt(when time.Time) {
-	r.existing(r.catalog.Files[0], "anne").session.Load().lastAnswer.Store(when.UnixNano())
+	r.existing(r.catalog.Files[0], "anne").session.Load().confirmedAt.Store(when.UnixNano())
 }
 
 func TestAQuietSessionThatHasExpiredIsReplacedBeforeTheCall(t *testing.T) {
