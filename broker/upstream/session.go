@@ -21,7 +21,11 @@ const (
 	startLimit = 60 * time.Second
 	// discoverLimit is for older servers that ignore a method they do not know.
 	discoverLimit = 10 * time.Second
-	maxPages      = 1000
+	// quietLimit is how long an HTTP session is trusted after its last answer.
+	quietLimit = time.Second
+	// pingLimit keeps a busy server's slow ping from holding up a call.
+	pingLimit = 2 * time.Second
+	maxPages  = 1000
 	// handshakeVersion is the last revision that starts with `initialize`.
 	handshakeVersion = "2025-11-25"
 )
@@ -33,6 +37,8 @@ type session struct {
 	// process is nil for an HTTP server.
 	process *process
 	dead    atomic.Bool
+	// confirmedAt is when the session last gave a result or passed a ping, in Unix nanoseconds.
+	confirmedAt atomic.Int64
 }
 
 type request struct {
@@ -121,6 +127,25 @@ func (s *session) close() {
 	_ = s.sdk.Close()
 }
 
+// mayHaveExpired is true of an HTTP session that has been quiet. A server may forget one
+// without a word, as when it restarts.
+func (s *session) mayHaveExpired() bool {
+	return s.sdk.ID() != "" && time.Since(time.Unix(0, s.confirmedAt.Load())) > quietLimit
+}
+
+// seemsLost pings the server, and reports whether the session or the server seems to be gone.
+// A server that refuses the method is there, and one that is slow may only be busy.
+func (s *session) seemsLost(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, pingLimit)
+	defer cancel()
+	_, err := s.exchange(ctx, &exchange{}, func(ctx context.Context) error { return s.sdk.Ping(ctx, nil) })
+	if _, failed := errors.AsType[*Failure](err); failed {
+		return true
+	}
+	s.confirmedAt.Store(time.Now().UnixNano())
+	return false
+}
+
 func (s *session) list(ctx context.Context) (*catalog.Listing, error) {
 	listing := &catalog.Listing{}
 	for range maxPages {
@@ -169,14 +194,12 @@ func (s *session) exchange(ctx context.Context, x *exchange, send func(context.C
 	defer x.fail(nil)
 	err := send(ctx)
 	if result := x.result.Load(); result != nil {
+		s.confirmedAt.Store(time.Now().UnixNano())
 		return *result, nil
 	}
 	if ctx.Err() == nil { // A fault of this exchange alone would have ended its context.
 		s.dead.Store(true)
 		return nil, &Failure{"its server stopped before it answered; the call may or may not have run", withoutURL(err)}
 	}
-	if err = context.Cause(ctx); errors.Is(err, errSessionLost) {
-		s.dead.Store(true)
-	}
-	return nil, err
+	return nil, context.Cause(ctx)
 }
