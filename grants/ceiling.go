@@ -69,6 +69,9 @@ func (c *Ceiling) forbidsArgument(call *Call, a *catalog.Argument, env Environme
 		if a.Role == catalog.Content {
 			v = contentValue(a, v, env)
 		}
+		if isFileName(call.Tool, a) {
+			v = wholePath(call, a, v, env)
+		}
 		if why, err := c.forbidsValue(a, v, env); why != "" || err != nil {
 			return why, err
 		}
@@ -77,6 +80,20 @@ func (c *Ceiling) forbidsArgument(call *Call, a *catalog.Argument, env Environme
 		}
 	}
 	return "", nil
+}
+
+// isFileName reports whether an argument is a path within another, which is then its folder.
+func isFileName(tool *catalog.Tool, a *catalog.Argument) bool {
+	return a.Format() == canon.Path && len(a.Within) == 1 && tool.Arguments[a.Within[0]].Format() == canon.Path
+}
+
+// wholePath joins a file's name to its folder, as the server will.
+func wholePath(call *Call, a *catalog.Argument, name value, env Environment) value {
+	folder := call.Scope(a.Within)[a.Within[0]]
+	whole := valuesOf(a.Read(folder + "/" + name.Text))[0]
+	whole.sound = whole.sound && name.sound
+	whole.followLinks(env.Disk, a)
+	return whole
 }
 
 // contentValue reads content that has a kind as a value of that kind. Content is sent

@@ -32,7 +32,7 @@ const (
 	sendToAnn = `[{tool: send, max_calls: 1, arguments: {to: {one_of: [ann@acme.com]}}}]`
 	toAnn     = `{"to":"ann@acme.com"}`
 	toEve     = `{"to":"eve@else.com"}`
-	sentToAnn = `send {"text":"hello","to":"ann@acme.com"}`
+	sentToAnn = `send {"to":"ann@acme.com"}`
 )
 
 type rig struct {

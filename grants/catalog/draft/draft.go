@@ -166,6 +166,7 @@ func (t *tool) draftArguments() {
 	t.scope()
 	t.confineSavedFile()
 	t.guardHeaders()
+	t.draftReach()
 }
 
 // relate drafts what joins tools: yields and lookups, for the kinds that targets have.

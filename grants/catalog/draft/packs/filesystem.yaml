@@ -1,5 +1,5 @@
 # The Model Context Protocol project's filesystem server.
-upstream: {command: [npx, -y, "@modelcontextprotocol/server-filesystem@2026.8.31"]}
+upstream: {command: [npx, -y, "@modelcontextprotocol/server-filesystem@2026.8.31"], shared: true}
 folder: true
 content: [edits, dryRun]
 tools:

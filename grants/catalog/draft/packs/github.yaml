@@ -17,6 +17,9 @@ arguments:
   milestone: {role: target, kind: milestone, optional: true}
   view_id: {role: target, kind: view, optional: true}
   inputs: {role: target} # What a workflow is run with.
+# Its paths are those of a repository, wherever the server runs.
+kinds:
+  path: {root: /, local: false}
 shared:
   - &numbers {issue: "$.issues[*].number"}
   - &inFile {path: {role: target, kind: path}, sha: {role: content}}
