@@ -164,7 +164,9 @@ func (t *tool) draftArguments() {
 	t.refineEffect()
 	t.markOptional()
 	t.scope()
+	t.confineSavedFile()
 	t.guardHeaders()
+	t.draftReach()
 }
 
 // relate drafts what joins tools: yields and lookups, for the kinds that targets have.
