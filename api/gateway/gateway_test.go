@@ -161,7 +161,7 @@ func TestEveryRevisionRunsExactlyTheCheckedArgumentsAndNothingRefused(t *testing
 			if fault, ok := errors.AsType[*jsonrpc.Error](err); !ok || fault.Code != jsonrpc.CodeInvalidParams {
 				t.Errorf("a tool that only the upstream has gave %v", err)
 			}
-			want = append(want, sentToAnn)
+			want = append(want, `send {"to":"Ann <ann@acme.com>"}`)
 			r.ran(want...)
 			if audit := fmt.Sprint(remittest.Collect(t, r.Admin.Audit(t.Context(), created.ID))); strings.Count(audit, string(task.CallChecked)) != 5 {
 				t.Errorf("the audit log is %s", audit)
