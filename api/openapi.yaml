@@ -305,6 +305,7 @@ paths:
                         outcome: {type: string, enum: [allowed, denied, escalated, would_deny, would_escalate]}
                         agent: {type: string}
                         tool: {type: string}
+                        code: {$ref: "#/components/schemas/Code"}
                         why: {type: string}
                         calls: {type: integer}
         default: {$ref: "#/components/responses/Problem"}
@@ -581,13 +582,20 @@ components:
           properties:
             token: {type: string, description: "For the agent: read the task and check calls."}
             enforcer_token: {type: string, description: "For the code around the agent: also results and completion."}
+    Code:
+      type: string
+      description: Why a call got its answer. Programs should read this, and never the words of a reason.
+      enum: [permitted, standing_tool, task_ended, plan_unapproved, call_id_reused, malformed, tool_changed, forbidden, unjudgeable,
+        user_lacks_access, unconfirmed, plan_pending, being_written, off_plan, over_budget, always_ask, verdicts_disagree, user_denied,
+        too_many_waiting, asked_too_often, too_large_to_ask]
     Decision:
       type: object
       additionalProperties: false
-      required: [decision, reason, call_id, arguments, repeat]
+      required: [decision, code, reason, call_id, arguments, repeat]
       properties:
         decision: {type: string, enum: [allow, deny, pending]}
         would: {$ref: "#/components/schemas/Would"}
+        code: {$ref: "#/components/schemas/Code"}
         reason: {type: string}
         call_id: {type: string}
         arguments: {type: object, description: "The canonical form. Execute this, not what was sent."}
@@ -693,6 +701,7 @@ components:
         targets: {$ref: "#/components/schemas/Targets"}
         decision: {type: string, enum: [allow, deny, pending]}
         would: {$ref: "#/components/schemas/Would"}
+        code: {$ref: "#/components/schemas/Code"}
         repeat: {type: boolean}
         reason: {type: string}
         permissions: {type: array, items: {type: string}}

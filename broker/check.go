@@ -16,9 +16,11 @@ import (
 // Runner describes whoever runs a call once it is allowed. The zero value is a caller
 // that is always ready, and runs the arguments that the check gives back.
 type Runner struct {
-	// Prepare, unless nil, readies the runner for a call that is about to be allowed.
-	// When it fails, the check fails with its error and spends nothing.
-	Prepare func(context.Context) error
+	// Ready, unless nil, reports without I/O whether the runner could run the call now, under some rules.
+	Ready func(*Rules) bool
+	// Prepare readies the runner for a call that is about to be allowed. When it fails,
+	// the check fails with its error and spends nothing.
+	Prepare func(context.Context, *Rules) error
 	// Verbatim is set for a proxy that can only pass a call on as it was sent.
 	Verbatim bool
 }
@@ -31,29 +33,45 @@ type checking struct {
 	runner    Runner
 	// knownID is the call's id if the store may have a record of it, and is empty for an id that Remit has just made.
 	knownID string
+	// rules are those by which the call was last judged.
+	rules *Rules
+}
+
+// Checked is a decision, with the rules that it was made by. The call must be run under those.
+type Checked struct {
+	task.Decision
+	Rules *Rules
 }
 
 // Check decides a call, and returns once the decision is in the audit log. A
 // call that is pending waits that long for its verdict. Nothing is spent for a
 // caller that has gone.
 func (b *Broker) Check(ctx context.Context, p auth.Principal, id string, req task.CheckRequest, wait time.Duration) (task.Decision, error) {
-	return b.check(ctx, p, id, req, wait, Runner{})
+	checked, err := b.check(ctx, p, id, req, wait, Runner{})
+	return checked.Decision, err
 }
 
-func (b *Broker) check(ctx context.Context, p auth.Principal, id string, req task.CheckRequest, wait time.Duration, runner Runner) (task.Decision, error) {
+func (b *Broker) check(ctx context.Context, p auth.Principal, id string, req task.CheckRequest, wait time.Duration, runner Runner) (Checked, error) {
+	c := &checking{CheckRequest: req, actor: p.ID(), runner: runner, knownID: req.CallID, rules: b.Rules()}
 	t, err := b.openCached(ctx, p, toCheck, id)
+	if err == nil {
+		c.arguments, err = parseArguments(req)
+	}
+	if err == nil {
+		err = b.checks.admit(id, "checks for one task")
+	}
 	if err != nil {
-		return task.Decision{}, err
+		return Checked{Rules: c.rules}, err
 	}
-	arguments, err := parseArguments(req)
-	if err := cmp.Or(err, b.checks.admit(id, "checks for one task")); err != nil {
-		return task.Decision{}, err
-	}
-	c := &checking{CheckRequest: req, actor: p.ID(), arguments: arguments, runner: runner, knownID: req.CallID}
 	if c.CallID == "" {
 		c.CallID = newID("c_")
 	}
-	until := time.Now().Add(min(wait, MaxWait))
+	d, err := b.decideOrWait(ctx, t, c, time.Now().Add(min(wait, MaxWait)))
+	return Checked{d, c.rules}, err
+}
+
+// decideOrWait decides a pending call again once its verdict has come.
+func (b *Broker) decideOrWait(ctx context.Context, t *task.Task, c *checking, until time.Time) (task.Decision, error) {
 	for {
 		d, err := b.decide(ctx, t, c)
 		if err != nil || d.Decision != task.Wait || !time.Now().Before(until) {
@@ -61,9 +79,12 @@ func (b *Broker) check(ctx context.Context, p auth.Principal, id string, req tas
 		}
 		c.knownID = c.CallID
 		waits := func(t *task.Task) bool { return t.Awaits(d.ApprovalID) }
-		t, err = b.await(ctx, id, time.Until(until), waits)
-		if err != nil || waits(t) {
-			return d, err
+		t, err = b.await(ctx, t.ID, time.Until(until), waits)
+		if err != nil {
+			return task.Decision{}, err
+		}
+		if waits(t) {
+			return d, nil
 		}
 	}
 }
@@ -92,8 +113,15 @@ func (b *Broker) decide(ctx context.Context, t *task.Task, c *checking) (task.De
 func (b *Broker) prepareAndRecord(ctx context.Context, t *task.Task, c *checking) (*task.Change, error) {
 	check, outage := b.gather(ctx, t, c)
 	var unready error
-	if outage == nil {
-		outage, unready = b.prepare(ctx, t, &check, c.runner)
+	check.Runnable = c.runner.Ready == nil || c.runner.Ready(c.rules)
+	if outage == nil && !check.Runnable && check.Outcome(t).Answer == task.Allow {
+		// A refused call starts no server. A start can take minutes, so the facts are gathered again after it.
+		unready = c.runner.Prepare(ctx, c.rules)
+		check, outage = b.gather(ctx, t, c)
+		check.Runnable = unready == nil
+	}
+	if outage == nil && check.Outcome(t).Asks {
+		check.Question, outage = b.question(ctx, t, check)
 	}
 	change, err := b.update(ctx, t.ID, c.knownID, func(t *task.Task, prior *task.CallRecord) (*task.Change, error) {
 		// Another replica may have ended the task, and the denial of its call needs nothing else.
@@ -109,21 +137,11 @@ func (b *Broker) prepareAndRecord(ctx context.Context, t *task.Task, c *checking
 	return change, err
 }
 
-// prepare brings what the call's likely outcome needs: a runner that is ready, or the question for a
-// person. So a refused call starts no server, and an allowed one reads no earlier result.
-func (b *Broker) prepare(ctx context.Context, t *task.Task, check *task.Check, runner Runner) (outage, unready error) {
-	check.Runnable = runner.Prepare == nil
-	likely := check.Outcome(t)
-	switch {
-	case likely.Asks:
-		trace := grants.NewTrace(t.ID, check.Attempt.Call, t.Messages, t.Context)
-		outage = b.parts.Store.Sightings(ctx, t.ID, trace.See)
-		check.Question = t.Question(newApprovalID(), check.Attempt.Call, check.Rules, trace)
-	case likely.Answer == task.Allow && runner.Prepare != nil:
-		unready = runner.Prepare(ctx)
-		check.Runnable = unready == nil
-	}
-	return outage, unready
+// question prepares what a person is asked, with where each of the call's targets came from.
+func (b *Broker) question(ctx context.Context, t *task.Task, check task.Check) (*task.Approval, error) {
+	trace := grants.NewTrace(t.ID, check.Attempt.Call, t.Messages, t.Context)
+	err := b.parts.Store.Sightings(ctx, t.ID, trace.See)
+	return t.Question(newApprovalID(), check.Attempt.Call, check.Rules, trace), err
 }
 
 func parseArguments(req task.CheckRequest) (map[string]any, error) {

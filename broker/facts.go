@@ -12,6 +12,7 @@ import (
 // gather reads a call, and finds out all that [task.Judge] needs to know about it. An error is an outage of OpenFGA.
 func (b *Broker) gather(ctx context.Context, t *task.Task, c *checking) (task.Check, error) {
 	rules := b.Rules()
+	c.rules = rules
 	check := task.Check{Actor: c.actor, Rules: rules.forTask(t), Attempt: task.Attempt{ID: c.CallID, Tool: c.Tool}}
 	call, err := grants.NewCall(rules.Catalog, c.Tool, c.arguments)
 	if err != nil {

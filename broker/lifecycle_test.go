@@ -216,7 +216,7 @@ func TestTheContextsDirectoryResolvesNames(t *testing.T) {
 func TestATasksPermissionsCanBeSentBackAsASavedPlan(t *testing.T) {
 	r := start(t, "")
 	first := r.Activate(task.Autonomous, postOnce)
-	second, err := r.Orchestrator.Create(t.Context(), task.Request{Prompt: "Again.", User: "anne", Mode: task.Autonomous, Permissions: first.Permissions}, "")
+	second, err := r.Orchestrator.Create(t.Context(), task.Request{Prompt: "Again.", User: "anne", Mode: task.Autonomous, Permissions: grants.SavedPlan(first.Permissions)}, "")
 	if err != nil || fmt.Sprint(second.Permissions) != fmt.Sprint(first.Permissions) {
 		t.Errorf("got %v, %v", second.Permissions, err)
 	}

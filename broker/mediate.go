@@ -68,7 +68,7 @@ func (m *Mediation) Tools(ctx context.Context) ([]*catalog.Tool, error) {
 }
 
 // Check is [Broker.Check] for a call that a runner of the caller's will run.
-func (m *Mediation) Check(ctx context.Context, req task.CheckRequest, wait time.Duration, runner Runner) (task.Decision, error) {
+func (m *Mediation) Check(ctx context.Context, req task.CheckRequest, wait time.Duration, runner Runner) (Checked, error) {
 	return m.broker.check(ctx, m.caller, m.TaskID, req, wait, runner)
 }
 

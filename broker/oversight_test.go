@@ -82,7 +82,7 @@ func TestStatsCountEachEscalationOnce(t *testing.T) {
 	r.Restart(rt.Options{})
 	stats, err := r.Observer.Stats(t.Context(), 2*time.Hour)
 	rt.Must(t, err)
-	total := map[task.Outcome]int64{}
+	total := map[task.Category]int64{}
 	for _, hour := range stats.Hours {
 		for outcome, n := range hour.Calls {
 			total[outcome] += n

@@ -7,7 +7,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/remit/remit/api/console/phrase"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
 )
@@ -35,10 +34,10 @@ func FuzzCall(f *testing.F) {
 		trace := grants.NewTrace("t", c, []string{text}, grants.Context{})
 		trace.See(sighted)
 		stored(t, trace)
-		if once := stored(t, terms(t, "").Once(c)); !once.Allows(c, nil) {
+		if once := storedPermission(t, terms(t, "").Once(c)); !once.Allows(c, nil) {
 			t.Fatalf("an approval of %s would not allow it", c.Arguments)
 		}
-		if wider, ok := terms(t, "").Widened(c); ok && !new(stored(t, wider)).Allows(c, nil) {
+		if wider, ok := terms(t, "").Widened(c); ok && !new(storedPermission(t, wider)).Allows(c, nil) {
 			t.Fatalf("%s would not allow %s", wider.Summary, c.Arguments)
 		}
 	})
@@ -52,6 +51,10 @@ func stored[T any](t *testing.T, v T) (back T) {
 	return back
 }
 
+func storedPermission(t *testing.T, p grants.Permission) grants.Permission {
+	return grants.Permission(stored(t, grants.PermissionView(p)))
+}
+
 // FuzzASavedPlan holds any permission under any policy to the package's laws.
 func FuzzASavedPlan(f *testing.F) {
 	f.Add(`{"tool":"send_email","id":"x","max_calls":1,"arguments":{"to":{"one_of":["Ann <ann@acme.com>"],"from":"get_project","field":"lead.email","where":"web"},"body":{"absent":true}}}`,
@@ -61,7 +64,7 @@ func FuzzASavedPlan(f *testing.F) {
 	f.Add(`{"tool":"send_money","arguments":{"account":{"any":true},"amount":{"max":5.0}}}`, `{"max_amounts":{"money":9},"allow_any":["send_money.*"]}`, `{"account":"1","amount":5}`)
 	f.Add(`{"tool":"post_message","arguments":{"channel_id":{"name":["ops","general"]}}}`, `{"always_ask":["post_message"]}`, `{"channel_id":"C0100"}`)
 	f.Fuzz(func(t *testing.T, permission, policyText, argumentsText string) {
-		var draft grants.Permission
+		var draft grants.Proposed
 		var policy grants.Policy
 		if canon.Decode([]byte(permission), &draft) != nil || canon.Decode([]byte(policyText), &policy) != nil {
 			return
@@ -79,9 +82,9 @@ func FuzzASavedPlan(f *testing.F) {
 			}
 			return
 		}
-		p := stored(t, plan[0])
-		if shown := (phrase.Setting{Catalog: office, Ceiling: under.Ceiling, Plan: plan}).Word(p); canon.Visible(p.Summary) != p.Summary || len(shown.Sentence) == 0 {
-			t.Fatalf("it is shown as %q and %q", p.Summary, shown.Sentence)
+		p := storedPermission(t, plan[0])
+		if canon.Visible(p.Summary) != p.Summary || len(grants.PermissionView(plan[0]).Sentence()) == 0 {
+			t.Fatalf("it is shown as %q", p.Summary)
 		}
 		for _, object := range p.Objects("t") {
 			if _, id, _ := strings.Cut(object, ":"); len(object) > 256 || id == "*" || strings.ContainsAny(id, "#: \t\n") {

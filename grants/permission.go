@@ -86,6 +86,24 @@ func Views(plan []Permission) []PermissionView {
 	return views
 }
 
+// Proposed gives the permission as a saved plan holds it, without all that [Admit] works out.
+func (v PermissionView) Proposed() Proposed {
+	saved := Proposed{Tool: v.Tool, MaxCalls: v.MaxCalls, Arguments: map[string]Bounds{}, Serves: v.Serves}
+	for path, c := range v.Arguments {
+		saved.Arguments[path] = c.Bounds
+	}
+	return saved
+}
+
+// SavedPlan gives the permissions of a reply as a plan that can be sent with another task.
+func SavedPlan(views []PermissionView) []Proposed {
+	saved := make([]Proposed, len(views))
+	for i, v := range views {
+		saved[i] = v.Proposed()
+	}
+	return saved
+}
+
 // Refusal is something that was asked for and dropped.
 type Refusal struct {
 	Tool   string `json:"tool"`
@@ -114,15 +132,6 @@ func (p *Permission) Sources() []string {
 	}
 	slices.Sort(sources)
 	return slices.Compact(sources)
-}
-
-// Proposed gives the permission as a saved plan holds it, without all that [Admit] works out.
-func (p *Permission) Proposed() Proposed {
-	saved := Proposed{Tool: p.Tool, MaxCalls: p.MaxCalls, Arguments: map[string]Bounds{}, Serves: p.Serves}
-	for path, c := range p.Arguments {
-		saved.Arguments[path] = c.Bounds
-	}
-	return saved
 }
 
 // AdmitsSameAs reports whether two permissions admit the same calls, however their values were named.

@@ -110,7 +110,7 @@ func (l Limits) compile(cat *catalog.Catalog, outer *Ceiling) (*Ceiling, error) 
 	}
 	var fault error
 	expand := func(key string, patterns, names []string) set {
-		found, err := matching(patterns, names)
+		found, err := namesMatching(patterns, names)
 		fault = cmp.Or(fault, canon.Within(err, key))
 		return found
 	}
@@ -178,9 +178,9 @@ func intersect(outer, inner set, innerGiven bool) set {
 	return both
 }
 
-// matching refuses a pattern that matches nothing: a misspelt name would
+// namesMatching refuses a pattern that matches nothing: a misspelt name would
 // otherwise leave a tool open.
-func matching(patterns, names []string) (set, error) {
+func namesMatching(patterns, names []string) (set, error) {
 	found := set{}
 	for i, glob := range patterns {
 		matched := false

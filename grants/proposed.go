@@ -33,7 +33,7 @@ func (p *Proposed) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	if err := json.UnmarshalDecode(dec, &view); err != nil {
 		return err
 	}
-	*p = (*Permission)(&view).Proposed()
+	*p = view.Proposed()
 	p.ID, p.savedCall = view.ID, view.Exact != ""
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/remit/remit/api/console/consoletest"
 	"github.com/remit/remit/broker/task"
 	rt "github.com/remit/remit/cmd/remit/remittest"
+	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
 )
 
@@ -23,6 +24,12 @@ var stored = flag.Int("tasks", 100_000, "how many tasks BenchmarkConsole stores"
 func (o office) fill(count int) {
 	model := o.propose()
 	call, now := task.Entry{Type: task.CallChecked, Tool: "send_email", Decision: task.Allow, Would: task.Wait}, time.Now().UTC()
+	var permissions []grants.Permission
+	for _, view := range model.Permissions {
+		permissions = append(permissions, grants.Permission(view))
+	}
+	ceiling, _ := o.Broker.Rules().Ceilings.For("")
+	rules := task.Rules{Catalog: o.Broker.Rules().Catalog, Ceiling: ceiling}
 	var group errgroup.Group
 	group.SetLimit(256)
 	for i := range count {
@@ -32,8 +39,8 @@ func (o office) fill(count int) {
 			if i%10 == 0 {
 				t.User = "anne"
 			}
-			change, err := task.Step(t, task.Message{Text: fmt.Sprint(prompt, " about item ", i), Permissions: model.Permissions,
-				Ask: &task.Ask{ID: fmt.Sprintf("a_%020d", i), Timeout: time.Hour}}, now)
+			change, err := task.Step(t, task.Message{Text: fmt.Sprint(prompt, " about item ", i), Permissions: permissions,
+				ApprovalID: fmt.Sprintf("a_%020d", i), Rules: rules}, now)
 			if err != nil {
 				return err
 			}

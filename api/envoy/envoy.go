@@ -79,7 +79,8 @@ func (s service) judge(ctx context.Context, attributes *authv3.AttributeContext)
 		return nil, mediation.Live(ctx)
 	}
 	check := task.CheckRequest{Tool: attributes.GetContextExtensions()["prefix"] + m.call.Name, Arguments: m.call.Arguments}
-	d, err := mediation.Check(ctx, check, 0, broker.Runner{Verbatim: true})
+	checked, err := mediation.Check(ctx, check, 0, broker.Runner{Verbatim: true})
+	d := checked.Decision
 	if err != nil || d.Decision == task.Allow {
 		return nil, err
 	}

@@ -21,12 +21,6 @@ import (
 // hold is how long a call waits for a person. Some clients give up after 5 s.
 const hold = 2 * time.Second
 
-// Why a call that would be allowed must be checked again.
-var (
-	errNotConnected = errors.New("the upstream is not connected")
-	errReloaded     = errors.New("the rules were reloaded during the check")
-)
-
 func (g *Gateway) call(ctx context.Context, c *caller, req *mcp.CallToolRequest) (mcp.Result, error) {
 	check := task.CheckRequest{Tool: req.Params.Name, Arguments: c.message.arguments}
 	if check.Arguments == nil {
@@ -36,7 +30,8 @@ func (g *Gateway) call(ctx context.Context, c *caller, req *mcp.CallToolRequest)
 	if check.CallID, isText = req.Params.Meta[MetaCallID].(string); !isText && req.Params.Meta[MetaCallID] != nil {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: MetaCallID + " must be a string"}
 	}
-	e, d, err := g.check(c, check)
+	checked, err := c.Check(c.present, check, hold, g.runner(c.User, check.Tool))
+	e, d := g.editionOf(checked.Rules), checked.Decision
 	tool := e.rules.Catalog.Tool(check.Tool)
 	switch {
 	case tool == nil:
@@ -61,43 +56,21 @@ func (g *Gateway) call(ctx context.Context, c *caller, req *mcp.CallToolRequest)
 	return reply, nil
 }
 
-// check decides a call, and gives the edition to run it on. An allowed call was judged by
-// that very edition's rules: a reload in the meantime starts the check again.
-func (g *Gateway) check(c *caller, req task.CheckRequest) (*edition, task.Decision, error) {
-	until := time.Now().Add(hold)
-	for {
-		e := g.edition()
-		d, err := g.checkOn(e, c, req, until)
-		if !errors.Is(err, errReloaded) {
-			return e, d, err
-		}
-	}
-}
-
-// checkOn connects only for a call that would be allowed, and before that is
-// final: a refused call starts no server, and a server that is down costs no budget.
-func (g *Gateway) checkOn(e *edition, c *caller, req task.CheckRequest, until time.Time) (task.Decision, error) {
-	tool := e.rules.Catalog.Tool(req.Tool)
-	justConnected := false
-	runnable := func() error {
-		switch {
-		case g.broker.Rules() != e.rules:
-			return errReloaded
-		case !justConnected && !e.upstreams.Connected(c.User, tool):
-			return errNotConnected
-		default:
+// runner tells the broker how to reach a tool's server, so that a refused call starts no
+// server and a server that is down costs no budget.
+func (g *Gateway) runner(user, name string) broker.Runner {
+	return broker.Runner{
+		Ready: func(rules *broker.Rules) bool {
+			tool := rules.Catalog.Tool(name)
+			return tool != nil && g.editionOf(rules).upstreams.Connected(user, tool)
+		},
+		Prepare: func(ctx context.Context, rules *broker.Rules) error {
+			if err := g.editionOf(rules).upstreams.Connect(ctx, user, rules.Catalog.Tool(name)); err != nil {
+				return unavailable{err}
+			}
 			return nil
-		}
+		},
 	}
-	d, err := c.Check(c.present, req, time.Until(until), runnable)
-	if !errors.Is(err, errNotConnected) {
-		return d, err
-	}
-	if err := e.upstreams.Connect(c.present, c.User, tool); err != nil {
-		return d, unavailable{err}
-	}
-	justConnected = true
-	return c.Check(c.present, req, time.Until(until), runnable)
 }
 
 // unavailable is an upstream's error, whose text is fit for an agent.

@@ -16,9 +16,8 @@ type edition struct {
 	offers map[string]*mcp.Tool
 }
 
-// edition gives that of the rules in force.
-func (g *Gateway) edition() *edition {
-	rules := g.broker.Rules()
+// editionOf gives the edition of some rules, and keeps it for the calls that follow.
+func (g *Gateway) editionOf(rules *broker.Rules) *edition {
 	if latest := g.latest.Load(); latest != nil && latest.rules == rules {
 		return latest
 	}

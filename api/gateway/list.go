@@ -43,7 +43,7 @@ func (g *Gateway) list(c *caller, req *mcp.ListToolsRequest) (mcp.Result, error)
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: problem.Logged(g.log, err).Detail}
 	}
 	result := &mcp.ListToolsResult{Cacheable: uncached, Tools: []*mcp.Tool{}}
-	offered := g.edition().offers
+	offered := g.editionOf(g.broker.Rules()).offers
 	for _, t := range tools {
 		if offer := offered[t.Name]; offer != nil {
 			result.Tools = append(result.Tools, offer)

@@ -82,7 +82,7 @@ func (l *lines) plan(permissions []grants.PermissionView, refused []grants.Refus
 		l.add("  It has no permissions.")
 	}
 	for _, p := range permissions {
-		l.add("  %s %s [%s] %s", p.ID, p.Tool, effect(p.Effect), p.Summary)
+		l.add("  %s [%s] %s: %s", p.ID, effect(p.Effect), p.Tool, p.Summary)
 		if p.Serves != "" {
 			l.add("       For: “%s”", p.Serves)
 		}

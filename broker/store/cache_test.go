@@ -38,7 +38,7 @@ func TestTasksShareEqualPermissionsAndNoOthers(t *testing.T) {
 	c := newCache()
 	values := map[string]string{"a": "x", "b": "x", "c": "y"}
 	for _, id := range []string{"a", "b", "c"} {
-		p := &grants.Permission{Summary: "The same words.", Arguments: map[string]grants.Constraint{"to": {OneOf: canon.Strings(values[id])}}}
+		p := &grants.Permission{Summary: "The same words.", Arguments: map[string]grants.Constraint{"to": {Bounds: grants.Bounds{OneOf: canon.Strings(values[id])}}}}
 		c.commit(id, &task.Task{ID: id, Grants: []task.Grant{{Permission: p}}})
 	}
 	of := func(id string) *grants.Permission { return c.get(id).Grants[0].Permission }

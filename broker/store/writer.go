@@ -26,7 +26,9 @@ type write struct {
 // error of its own.
 func (s *Store) do(run func(*batch) error, locks ...string) error {
 	w := &write{locks: locks, run: run}
-	s.writes.Do(w)
+	if err := s.writes.Do(w); err != nil {
+		return unavailable(err)
+	}
 	return w.err
 }
 

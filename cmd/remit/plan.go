@@ -83,11 +83,7 @@ func dryPlan(ctx context.Context, config *service.Config, cat *catalog.Catalog, 
 
 // savePlan leaves out what is worked out again each time that the plan is used.
 func savePlan(path string, plan []grants.PermissionView) error {
-	var saved []grants.Proposed
-	for _, view := range plan {
-		saved = append(saved, (*grants.Permission)(&view).Proposed())
-	}
-	data, err := json.Marshal(map[string]any{"permissions": saved}, json.Deterministic(true), jsontext.WithIndent("  "))
+	data, err := json.Marshal(map[string]any{"permissions": grants.SavedPlan(plan)}, json.Deterministic(true), jsontext.WithIndent("  "))
 	if err != nil {
 		return err
 	}

@@ -66,7 +66,7 @@ func TestAProjectsGrantReachesItsTicketsAndLendsThemToNoOtherPermission(t *testi
 	r, store := tracker(t, "")
 	created := r.Activate(task.Interactive, `[{tool: edit_ticket, arguments: {ticket: {in: {kind: project, name: Website}}}},
 		{tool: close_ticket, arguments: {ticket: {in: {kind: project, one_of: [billing]}}}}]`)
-	if got := created.Permissions[0].Summary; !strings.Contains(got, "ticket is any ticket in the project Website (website)") {
+	if got := created.Permissions[0].Summary; !strings.Contains(got, "any ticket in the project Website (website)") {
 		t.Error(got)
 	}
 	r.Expect(task.Allow, created, edit("WEB-1"))

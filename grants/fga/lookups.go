@@ -36,8 +36,7 @@ func newLookups(pool *pgxpool.Pool, store string) *lookups {
 
 func (l *lookups) holds(t grants.Tuple, now time.Time) bool {
 	mine := &lookup{Tuple: t}
-	l.queue.Do(mine)
-	return now.UnixNano() < mine.until
+	return l.queue.Do(mine) == nil && now.UnixNano() < mine.until
 }
 
 // The limit keeps each row a probe of the index, whatever the planner believes of the table.

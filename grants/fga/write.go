@@ -25,13 +25,14 @@ func (c *Client) Write(tuples []grants.Tuple) error { return queue(c.writes.Do, 
 // Delete removes tuples, whether or not they are stored.
 func (c *Client) Delete(tuples []grants.Tuple) error { return queue(c.deletes.Do, "delete", tuples) }
 
-func queue(do func(*change), verb string, tuples []grants.Tuple) error {
+func queue(do func(*change) error, verb string, tuples []grants.Tuple) error {
 	if len(tuples) == 0 {
 		return nil
 	}
 	mine := &change{tuples: tuples}
-	if do(mine); mine.err != nil {
-		return fmt.Errorf("%s tuples: %w", verb, mine.err)
+	abandoned := do(mine)
+	if err := errors.Join(abandoned, mine.err); err != nil {
+		return fmt.Errorf("%s tuples: %w", verb, err)
 	}
 	return nil
 }

@@ -130,9 +130,16 @@ func (c loaded) yields(t testing.TB, tool, arguments, result string) []grants.Yi
 // wantMatches holds calls against one permission with the service's own matcher.
 func (c loaded) wantMatches(t *testing.T, tool, constraints string, calls map[string]bool, yields ...grants.Yielded) {
 	t.Helper()
-	p := grants.Permission{Tool: tool, Effect: catalog.Destructive}
-	must(t, read(t, "permission.yaml", constraints).Decode(&p.Arguments))
-	must(t, p.Validate(c.Catalog))
+	proposed := grants.Proposed{Tool: tool}
+	must(t, read(t, "permission.yaml", constraints).Decode(&proposed.Arguments))
+	ceilings, err := grants.Policy{}.Compile(c.Catalog)
+	must(t, err)
+	ceiling, _ := ceilings.For("")
+	plan, refused := grants.Admit([]grants.Proposed{proposed}, grants.Terms{Catalog: c.Catalog, Ceiling: ceiling, Attended: true})
+	if len(refused) > 0 {
+		t.Fatal(refused)
+	}
+	p := plan[0]
 	for arguments, want := range calls {
 		call, err := grants.NewCall(c.Catalog, tool, value(t, arguments).(map[string]any))
 		if got := err == nil && p.Allows(call, yields); got != want {
