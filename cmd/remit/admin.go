@@ -7,9 +7,6 @@ import (
 	"os"
 	"strconv"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/remit/remit/api/words"
 	"github.com/remit/remit/broker/auth"
 	"github.com/remit/remit/broker/task"
@@ -32,10 +29,9 @@ func (c exportAudit) Run(ctx context.Context, g *globals) error {
 		return err
 	}
 	out := bufio.NewWriter(os.Stdout)
-	lines := jsontext.NewEncoder(out)
 	for entry, err := range api.Export(ctx, task.Query{Cursor: strconv.FormatInt(c.After, 10)}) {
 		if err == nil {
-			err = json.MarshalEncode(lines, entry, json.Deterministic(true))
+			err = printJSON(out, entry)
 		}
 		if err != nil {
 			return errors.Join(err, out.Flush())

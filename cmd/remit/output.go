@@ -6,9 +6,6 @@ import (
 	"iter"
 	"os"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/remit/remit/broker/task"
 )
 
@@ -23,7 +20,7 @@ func show[T any](g *globals, reply T, err error, say func(T) string) error {
 		return err
 	}
 	if g.JSON {
-		return json.MarshalEncode(jsontext.NewEncoder(os.Stdout), reply, json.Deterministic(true))
+		return printJSON(os.Stdout, reply)
 	}
 	_, err = fmt.Println(say(reply))
 	return err

@@ -24,7 +24,7 @@ func (c serveCommand) Run(ctx context.Context, g *globals) error {
 	}
 	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
 	if g.JSON {
-		log = slog.New(slog.NewJSONHandler(os.Stderr, nil))
+		log = slog.New(slog.NewJSONHandler(visibleJSON{os.Stderr}, nil))
 	}
 	s, err := service.Open(ctx, config, log, nil)
 	if err != nil {
