@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"net/http"
+	"strconv"
 	"strings"
 	"time"
 
@@ -17,22 +18,39 @@ const SessionLength = 8 * time.Hour
 var errGuessing = problem.New(http.StatusTooManyRequests, "there have been too many failed sign-ins from this address; wait a minute")
 
 // Authenticate gives the caller that a bearer token belongs to.
+//
+// A limit stops guessing only if it refuses the right guess too, and then a guesser
+// can lock out whoever shares its address. So a good token is refused only when it is
+// short enough to guess, and only after too many guesses that could have been it.
 func (b *Broker) Authenticate(ctx context.Context, token string) (auth.Principal, error) {
 	p, err := b.identify(ctx, token)
-	switch source := auth.Source(ctx); {
-	case token != "" && problem.Is(err, http.StatusUnauthorized) && !b.signIns.take(source):
-		return auth.Principal{}, errGuessing
-	case err != nil || p.Key == "":
-		// Only the operator's tokens could be guessed.
+	source := auth.Source(ctx)
+	switch {
+	case token != "" && problem.Is(err, http.StatusUnauthorized):
+		if !b.countFailure(source, token) {
+			return auth.Principal{}, errGuessing
+		}
+	case err != nil || len(token) >= auth.LongToken:
 	case b.familiar.Contains(source + p.Key):
 		// A guesser behind the same proxy does not lock out those who were there first.
-	case b.signIns.spent(source):
+	case b.signIns.spent(guessesAt(source, token)):
 		return auth.Principal{}, errGuessing
 	default:
 		b.familiar.Add(source+p.Key, true)
 	}
 	return p, err
 }
+
+// countFailure counts a bad token, and reports whether that was within the limits.
+func (b *Broker) countFailure(source, token string) bool {
+	fewFailures := b.signIns.take(source)
+	fewGuesses := len(token) >= auth.LongToken || b.signIns.take(guessesAt(source, token))
+	return fewFailures && fewGuesses
+}
+
+// guessesAt is the key that counts an address's guesses at a short token: its bad
+// tokens of the same length.
+func guessesAt(source, token string) string { return source + " " + strconv.Itoa(len(token)) }
 
 func (b *Broker) identify(ctx context.Context, token string) (auth.Principal, error) {
 	rules := b.Rules()

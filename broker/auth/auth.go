@@ -68,9 +68,15 @@ func (p Principal) ID() string {
 	return string(p.Role) + ":" + p.Name
 }
 
+// LongToken is the length from which a token is taken to be beyond guessing. That
+// many random characters of base64 hold 128 bits.
+const LongToken = 22
+
 // Registry holds the operator's principals by the hashes of their tokens.
 type Registry struct {
 	byToken map[string]Principal
+	// short names the principals whose tokens are shorter than [LongToken].
+	short []string
 }
 
 // Add gives a token to a principal.
@@ -86,8 +92,14 @@ func (r *Registry) Add(p Principal, token string) error {
 		return fmt.Errorf("%s and %s have the same token", other.Name, p.Name)
 	}
 	r.byToken[p.Key] = p
+	if len(token) < LongToken {
+		r.short = append(r.short, p.Name)
+	}
 	return nil
 }
+
+// WithShortTokens names the principals whose tokens are shorter than [LongToken].
+func (r *Registry) WithShortTokens() []string { return r.short }
 
 // Find gives the principal that a token belongs to.
 func (r *Registry) Find(token string) (Principal, bool) {

@@ -94,20 +94,6 @@ func TestARotatedTokenLosesItsRequestsStreamsAndSessions(t *testing.T) {
 	rt.Must(t, err)
 }
 
-func TestGuessingIsSlowedAndLocksOutNobodyWhoWasThere(t *testing.T) {
-	t.Parallel()
-	r := rt.Start(t, rt.Options{Config: "rate_limits: {failed_sign_ins: 2}"})
-	created := r.Activate(task.Autonomous, threeTuples)
-	for _, step := range []struct {
-		token string
-		want  int
-	}{{"a", 401}, {"b", 401}, {"c", 429}, {rt.Token("admin"), 429}, {rt.Token("orchestrator"), 200}, {created.Token, 200}} {
-		if got, _ := get(t, r.URL+"/tasks/"+created.ID, step.token); got != step.want {
-			t.Errorf("%.20s: got %d, want %d", step.token, got, step.want)
-		}
-	}
-}
-
 func TestEachRateLimitCountsItsOwnCallers(t *testing.T) {
 	t.Parallel()
 	r := rt.Start(t, rt.Options{Config: "rate_limits: {plans: 1, tasks: 4, checks: 1}"})

@@ -23,6 +23,7 @@ import (
 	"github.com/remit/remit/api/envoy"
 	"github.com/remit/remit/approvals"
 	"github.com/remit/remit/broker"
+	"github.com/remit/remit/broker/auth"
 )
 
 // Service is an opened Remit. It listens from [Open] on, and answers during [Service.Run].
@@ -64,6 +65,10 @@ func (s *Service) open(ctx context.Context, c *Config, adjust func(*broker.Parts
 		return err
 	}
 	s.loaded.Store(first)
+	if names := first.rules.Principals.WithShortTokens(); len(names) > 0 {
+		s.log.Warn("a short token can be guessed, and guesses can lock its holder out; use a long random one",
+			"principals", names, "characters", auth.LongToken)
+	}
 	s.closers = append(s.closers, func() { s.loaded.Load().close() })
 	parts := broker.Parts{UserType: cmp.Or(c.OpenFGA.UserType, "user"), Rates: c.RateLimits,
 		Retention: time.Duration(c.Retention), Now: time.Now, Log: s.log}
@@ -107,7 +112,11 @@ func (s *Service) openData(ctx context.Context, c *Config, parts *broker.Parts) 
 	if err != nil {
 		return err
 	}
-	s.closers = append(s.closers, func() { record.Close() })
+	s.closers = append(s.closers, func() {
+		if err := record.Close(); err != nil {
+			s.log.Error("the database did not close cleanly; keep its files together", "error", err)
+		}
+	})
 	tuples, err := c.OpenTuples(ctx, record)
 	if err != nil {
 		return err
