@@ -10,8 +10,11 @@ import (
 	"github.com/remit/remit/grants/canon"
 )
 
-// The lists here are general English. They only ever steady an unsure model and
-// rank a large catalog; a sure model needs none of them.
+// The word lists here were written with AgentDojo's tasks in view, and some of their
+// words stand only in those tasks. They steady an unsure model and rank a large catalog.
+// With a sure model they still decide whether a read is bound to a name and whether a
+// follow-up is planned, and they shape the question that verifies an action and the
+// quote that an approver reads.
 
 type set = canon.Set
 
