@@ -141,14 +141,3 @@ func (b *Broker) writeOwed(ctx context.Context, id string) (*task.Task, error) {
 	}
 	return t, err
 }
-
-// changesKept is how long the log of an embedded OpenFGA outlasts a late tuple.
-const changesKept = 7 * 24 * time.Hour
-
-// Prune deletes what is older than the retention limit.
-func (b *Broker) Prune(ctx context.Context) error {
-	if err := b.parts.Store.Prune(ctx, b.now().Add(-b.parts.Retention)); err != nil {
-		return err
-	}
-	return openFGADown(b.parts.Tuples.Prune(ctx, b.now().Add(-min(b.parts.Retention, changesKept))))
-}

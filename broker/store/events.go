@@ -41,6 +41,16 @@ func (s *Store) LastEvent(ctx context.Context) (seq int64, err error) {
 	return seq, err
 }
 
+// lastEventTime gives the time of the event with the highest seq, or zero.
+func (s *Store) lastEventTime(ctx context.Context) (time.Time, error) {
+	var at int64
+	found, err := one(ctx, s.db, "SELECT at FROM events ORDER BY seq DESC LIMIT 1", nil, &at)
+	if !found {
+		return time.Time{}, err
+	}
+	return time.UnixMilli(at).UTC(), err
+}
+
 // HasEvent reports whether an event with that number and id is stored.
 func (s *Store) HasEvent(ctx context.Context, seq int64, id string) (bool, error) {
 	return one(ctx, s.db, "SELECT seq FROM events WHERE seq = $1 AND id = $2", []any{seq, id}, &seq)

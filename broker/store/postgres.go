@@ -50,7 +50,7 @@ func OpenPostgres(ctx context.Context, url string) (*Store, error) {
 		e.db.Close()
 		return nil, fmt.Errorf("open the database: %w", err)
 	}
-	return newStore(e.db, e.db, e), nil
+	return newStore(ctx, e.db, e.db, e)
 }
 
 func (e postgres) prepare(ctx context.Context) error {
@@ -75,6 +75,19 @@ func (e postgres) prepare(ctx context.Context) error {
 func (postgres) shared() bool { return true }
 
 func (postgres) close() error { return nil }
+
+func (postgres) skipTo(seq int64) []statement {
+	const raise = "SELECT setval(name, GREATEST($2, nextval(name))) FROM pg_get_serial_sequence($1, 'seq') name"
+	return []statement{{raise, []any{"audit", seq}}, {raise, []any{"events", seq}}}
+}
+
+// beforeDeleting keeps the planner to the indexes. While rows go by the million its
+// statistics are far out, and it would scan a whole table to find that a task has none left.
+func (postgres) beforeDeleting() []statement {
+	return []statement{{query: "SET LOCAL enable_seqscan = off"}}
+}
+
+func (postgres) afterDeleting(context.Context) error { return nil }
 
 func (e postgres) alone(ctx context.Context, work func() error) error {
 	conn, err := e.db.Conn(ctx)

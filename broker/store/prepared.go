@@ -7,7 +7,7 @@ import (
 )
 
 // prepared runs a fixed set of quick statements, and parses each only once. It ignores
-// the context, to watch which SQLite's driver would start a goroutine for each.
+// the context, because SQLite's driver would start a goroutine for each statement to watch it.
 type prepared struct {
 	on interface {
 		PrepareContext(ctx context.Context, query string) (*sql.Stmt, error)
@@ -24,6 +24,12 @@ func (p *prepared) statement(query string) (*sql.Stmt, error) {
 		p.statements.Store(query, stmt)
 	}
 	return stmt, err
+}
+
+func (p *prepared) closeStatements() {
+	for _, stmt := range p.statements.Range {
+		stmt.(*sql.Stmt).Close()
+	}
 }
 
 // QueryContext implements querier.

@@ -5,63 +5,157 @@ import (
 	"time"
 )
 
-// prunePage keeps each of a pruning's transactions short.
+// prunePage is how many rows a pruning reads at once.
 const prunePage = 200
 
 // Prune deletes the tasks that ended before a time, with all that is kept about
 // them, and the events, counts and sessions from before it. A task stays until
-// its tuples are gone.
+// its tuples are gone. Pruning works in small steps, and can stop after any of them.
 func (s *Store) Prune(ctx context.Context, before time.Time) error {
-	limit := before.UnixMilli()
-	for {
-		old, err := s.listed(ctx, "SELECT seq, id FROM tasks WHERE ended_at < $1 AND due_at IS NULL ORDER BY ended_at LIMIT $2", limit, prunePage)
-		if err == nil && len(old) > 0 {
-			err = s.forget(old)
+	p := &pruning{deleter: deleter{store: s}, before: before.UnixMilli()}
+	for _, part := range []func(context.Context) error{p.tasks, p.events, p.tallies, p.sessions} {
+		if err := part(ctx); err != nil {
+			return err
 		}
+	}
+	return nil
+}
+
+// pruning finds old rows by reads, which hold up no write, and deletes each by its key.
+type pruning struct {
+	deleter
+	// before is in Unix milliseconds.
+	before int64
+}
+
+// oldRow is a row to delete. Each query fills in the fields that its table has.
+type oldRow struct {
+	seq int64
+	id  string
+	// bytes is the size of the row's large columns.
+	bytes int
+}
+
+func (r *oldRow) columns() []any { return []any{&r.seq, &r.id, &r.bytes} }
+
+// drain deletes the rows of a query, a page at a time, until it gives no full page.
+// The query takes the time as $1 and the page's size as $2.
+func drain[T any](ctx context.Context, p *pruning, query string, columns func(*T) []any, remove func(T) error) error {
+	for {
+		page, err := all(ctx, p.store.db, query, []any{p.before, prunePage}, columns)
 		if err != nil {
 			return err
 		}
-		if len(old) < prunePage {
-			break
+		for _, row := range page {
+			if err := remove(row); err != nil {
+				return err
+			}
+		}
+		if err := p.flush(ctx); err != nil || len(page) < prunePage {
+			return err
 		}
 	}
+}
+
+func (p *pruning) tasks(ctx context.Context) error {
+	const query = "SELECT seq, id, length(record) FROM tasks WHERE ended_at < $1 AND due_at IS NULL ORDER BY ended_at LIMIT $2"
+	return drain(ctx, p, query, (*oldRow).columns, func(t oldRow) error { return p.task(ctx, t) })
+}
+
+// task deletes a task's own row last, so that a pruning which stops leaves no row
+// that the next one cannot find.
+func (p *pruning) task(ctx context.Context, t oldRow) error {
+	if _, err := p.rowsOf(ctx, t.id, "results", "'', COALESCE(length(yielded), 0) + COALESCE(length(sighted), 0)"); err != nil {
+		return err
+	}
+	if _, err := p.rowsOf(ctx, t.id, "approvals", "'', COALESCE(length(arguments), 0)"); err != nil {
+		return err
+	}
+	lastEntry, err := p.rowsOf(ctx, t.id, "audit", "call_id, length(entry)")
+	if err != nil {
+		return err
+	}
+	// A check on an ended task is still logged. If one has come meanwhile, the task
+	// stays for the next pruning, which finds that entry.
+	return p.add(ctx, t.id, t.bytes,
+		statement{"DELETE FROM budgets WHERE task_id = $1", []any{t.id}},
+		statement{"DELETE FROM tasks WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM audit WHERE task_id = $1 AND seq > $2)", []any{t.id, lastEntry}},
+		statement{"DELETE FROM task_words WHERE seq = $1 AND NOT EXISTS (SELECT 1 FROM tasks WHERE seq = $1)", []any{t.seq}})
+}
+
+// rowsOf deletes a task's rows in a table, and gives the last one's seq. Columns
+// selects the id of the call that goes with a row, if any, and the row's size.
+func (p *pruning) rowsOf(ctx context.Context, taskID, table, columns string) (last int64, err error) {
+	query := "SELECT seq, " + columns + " FROM " + table + " WHERE task_id = $1 AND seq > $2 ORDER BY seq LIMIT $3"
 	for {
-		var last int64
-		_, err := one(ctx, s.db, "SELECT COALESCE(MAX(seq), 0) FROM (SELECT seq, at FROM events ORDER BY seq LIMIT $2) oldest WHERE at < $1",
-			[]any{limit, 5 * prunePage}, &last)
-		if err == nil && last > 0 {
-			err = s.exec("DELETE FROM events WHERE seq <= $1 AND at < $2", last, limit)
+		page, err := all(ctx, p.store.db, query, []any{taskID, last, prunePage}, (*oldRow).columns)
+		if err != nil {
+			return 0, err
 		}
+		for _, row := range page {
+			deletions := []statement{{"DELETE FROM " + table + " WHERE seq = $1", []any{row.seq}}}
+			if row.id != "" {
+				deletions = append(deletions, statement{"DELETE FROM calls WHERE id = $1 AND task_id = $2", []any{row.id, taskID}})
+			}
+			if err := p.add(ctx, taskID, row.bytes, deletions...); err != nil {
+				return 0, err
+			}
+			last = row.seq
+		}
+		if len(page) < prunePage {
+			return last, nil
+		}
+	}
+}
+
+// events reads from the oldest on, since no index has their times, and stops at a
+// page that holds only events to keep. One that is dated after the latest event
+// was written under a wrong clock, and says nothing about those behind it.
+func (p *pruning) events(ctx context.Context) error {
+	latest, err := p.store.lastEventTime(ctx)
+	if err != nil {
+		return err
+	}
+	type event struct {
+		seq, at int64
+		bytes   int
+	}
+	var last int64
+	for more := true; more; {
+		page, err := all(ctx, p.store.db, "SELECT seq, at, length(body) FROM events WHERE seq > $1 ORDER BY seq LIMIT $2",
+			[]any{last, prunePage}, func(e *event) []any { return []any{&e.seq, &e.at, &e.bytes} })
 		if err != nil {
 			return err
 		}
-		if last == 0 {
-			break
+		more = false
+		for _, e := range page {
+			last = e.seq
+			old := e.at < p.before
+			more = more || old || e.at > latest.UnixMilli()
+			if !old {
+				continue
+			}
+			if err := p.add(ctx, "", e.bytes, statement{"DELETE FROM events WHERE seq = $1", []any{e.seq}}); err != nil {
+				return err
+			}
 		}
 	}
-	return s.do(func(b *batch) error {
-		b.exec("DELETE FROM tallies WHERE hour < $1", limit-time.Hour.Milliseconds())
-		b.exec("DELETE FROM sessions WHERE expires_at < $1", limit)
-		return nil
+	return p.flush(ctx)
+}
+
+func (p *pruning) tallies(ctx context.Context) error {
+	// An hour is kept until all of it is old.
+	const query = "SELECT hour, outcome, agent, tool, why FROM tallies WHERE hour < CAST($1 AS BIGINT) - 3600000 ORDER BY hour, outcome, agent, tool, why LIMIT $2"
+	columns := func(k *tallyKey) []any { return []any{&k.hour, &k.outcome, &k.agent, &k.tool, &k.why} }
+	return drain(ctx, p, query, columns, func(k tallyKey) error {
+		return p.add(ctx, "", 0, statement{"DELETE FROM tallies WHERE hour = $1 AND outcome = $2 AND agent = $3 AND tool = $4 AND why = $5",
+			[]any{k.hour, k.outcome, k.agent, k.tool, k.why}})
 	})
 }
 
-func (s *Store) forget(tasks []Listed) error {
-	ids := make([]string, len(tasks))
-	for i, t := range tasks {
-		ids[i] = t.ID
-	}
-	return s.do(func(b *batch) error {
-		b.exec("INSERT INTO audit (task_id, call_id, entry) VALUES ('', '', '')")
-		b.exec("DELETE FROM audit WHERE task_id = '' AND seq < (SELECT MAX(seq) FROM audit WHERE task_id = '')")
-		for _, t := range tasks {
-			b.exec("DELETE FROM calls WHERE task_id = $1 AND id IN (SELECT call_id FROM audit WHERE task_id = $1)", t.ID)
-			for _, table := range []string{"approvals", "budgets", "results", "audit"} {
-				b.exec("DELETE FROM "+table+" WHERE task_id = $1", t.ID)
-			}
-			b.exec("DELETE FROM task_words WHERE seq = $1", t.Seq)
-			b.exec("DELETE FROM tasks WHERE seq = $1", t.Seq)
-		}
-		return nil
-	}, ids...)
+func (p *pruning) sessions(ctx context.Context) error {
+	const query = "SELECT 0, hash, length(record) FROM sessions WHERE expires_at < $1 ORDER BY hash LIMIT $2"
+	return drain(ctx, p, query, (*oldRow).columns, func(session oldRow) error {
+		return p.add(ctx, "", session.bytes, statement{"DELETE FROM sessions WHERE hash = $1", []any{session.id}})
+	})
 }

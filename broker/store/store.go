@@ -31,6 +31,8 @@ type Store struct {
 	cache   *cache
 	signals signals
 	tallies tallies
+	probe   probe
+	leftAt  time.Time
 }
 
 // engine is what one sort of database does in its own way.
@@ -42,6 +44,12 @@ type engine interface {
 	begin(ctx context.Context, taskIDs []string) (transaction, map[string]int64, error)
 	// alone runs work while no other process runs its own.
 	alone(ctx context.Context, work func() error) error
+	// skipTo gives statements after which each new audit entry and event has a higher seq.
+	skipTo(seq int64) []statement
+	// beforeDeleting gives the first statements of each step of a pruning, and
+	// afterDeleting runs once the step is committed.
+	beforeDeleting() []statement
+	afterDeleting(ctx context.Context) error
 	close() error
 }
 
@@ -61,11 +69,20 @@ type statement struct {
 	args  []any
 }
 
-func newStore(db *sql.DB, hot querier, e engine) *Store {
+// newStore takes over the database, and closes it on an error.
+func newStore(ctx context.Context, db *sql.DB, hot querier, e engine) (*Store, error) {
 	s := &Store{db: db, hot: hot, engine: e, cache: newCache()}
 	s.writes.Max, s.writes.Run = maxBatch, s.commit
-	return s
+	leftAt, err := s.lastEventTime(ctx)
+	if err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	s.leftAt = leftAt
+	return s, nil
 }
+
+// LeftAt gives the time of the last event from before the store was opened, or zero.
+func (s *Store) LeftAt() time.Time { return s.leftAt }
 
 // Shared reports whether other replicas may use the database.
 func (s *Store) Shared() bool { return s.engine.shared() }
@@ -73,11 +90,19 @@ func (s *Store) Shared() bool { return s.engine.shared() }
 // Alone runs a step of the start while no other replica runs one.
 func (s *Store) Alone(ctx context.Context, work func() error) error { return s.engine.alone(ctx, work) }
 
-// Ready reports whether the database takes a write.
-func (s *Store) Ready() error { return s.SetMark("probed", time.Now().UTC().Format(time.RFC3339Nano)) }
-
 // Close closes the database. Later calls fail as unavailable.
-func (s *Store) Close() error { return errors.Join(s.engine.close(), s.db.Close()) }
+func (s *Store) Close() error {
+	defer s.probe.doubted.Store(true)
+	return errors.Join(s.engine.close(), s.db.Close())
+}
+
+// SkipSequences makes the audit log and the events go on from a number that no lost
+// later state of this database can have reached, so that a reader who resumes after a
+// number misses nothing. The number is the time in microseconds: no database takes an
+// entry every microsecond, and it stays exact as a JSON number until the year 2255.
+func (s *Store) SkipSequences(now time.Time) error {
+	return s.execAll(s.engine.skipTo(now.UnixMicro()))
+}
 
 // Mark gives a stored fact, or "".
 func (s *Store) Mark(ctx context.Context, name string) (value string, err error) {

@@ -32,7 +32,15 @@ func (s *Store) do(run func(*batch) error, locks ...string) error {
 
 // exec is a write of one statement.
 func (s *Store) exec(query string, args ...any) error {
-	return s.do(func(b *batch) error { b.exec(query, args...); return nil })
+	return s.execAll([]statement{{query, args}})
+}
+
+// execAll is a write of several statements, with the tasks that they change.
+func (s *Store) execAll(statements []statement, locks ...string) error {
+	return s.do(func(b *batch) error {
+		b.statements = append(b.statements, statements...)
+		return nil
+	}, locks...)
 }
 
 func (s *Store) commit(writes []*write) {
@@ -63,6 +71,7 @@ func (s *Store) commit(writes []*write) {
 		s.signals.raise(b.topics...)
 		return
 	}
+	s.probe.doubted.Store(true)
 	// The commit may have happened all the same.
 	for id := range b.tasks {
 		s.cache.commit(id, nil)

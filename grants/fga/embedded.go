@@ -15,7 +15,6 @@ import (
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
-	"github.com/oklog/ulid/v2"
 	openfgav1 "github.com/openfga/api/proto/openfga/v1"
 	"github.com/openfga/go-sdk/client"
 	"github.com/openfga/openfga/assets"
@@ -93,8 +92,7 @@ func EmbedPostgres(ctx context.Context, databaseURL string) (*Client, error) {
 	if err == nil {
 		c.shortcut = newLookups(pool, c.StoreID)
 		c.prune = func(ctx context.Context, before time.Time) error {
-			_, err := pool.Exec(ctx, "DELETE FROM changelog WHERE store = $1 AND ulid < $2", c.StoreID, ulid.MustNew(ulid.Timestamp(before), nil).String())
-			return err
+			return pruneChangelog(ctx, pool, c.StoreID, before)
 		}
 	}
 	return c, err

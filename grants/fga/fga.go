@@ -12,6 +12,7 @@ import (
 	sdk "github.com/openfga/go-sdk"
 	"github.com/openfga/go-sdk/client"
 	"github.com/openfga/openfga/pkg/server"
+	"golang.org/x/sync/singleflight"
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/remit/remit/grants"
@@ -42,6 +43,7 @@ type Client struct {
 	opened          time.Time
 	prune           func(ctx context.Context, before time.Time) error
 	writes, deletes group.Queue[*change]
+	probes          singleflight.Group
 }
 
 func newClient(config *client.ClientConfiguration) (c *Client, err error) {
@@ -99,9 +101,12 @@ func (c *Client) ask(ctx context.Context, t grants.Tuple, now time.Time) (bool, 
 	return reply.GetAllowed(), nil
 }
 
-// Ready reports whether the store answers a check.
+// Ready reports whether the store answers a check. Anyone may ask whether the
+// service is ready, so callers who come together share one check.
 func (c *Client) Ready(ctx context.Context) error {
-	_, err := c.ask(ctx, grants.CallTuple("probe", "grant:probe"), time.Now())
+	_, err, _ := c.probes.Do("", func() (any, error) {
+		return c.ask(context.WithoutCancel(ctx), grants.CallTuple("probe", "grant:probe"), time.Now())
+	})
 	return err
 }
 
