@@ -35,14 +35,24 @@ func (b *Broker) RevokeAll(ctx context.Context, p auth.Principal, r task.Revocat
 
 // Abandon ends every live task of a database that no service is using, and gives
 // up its tuples, which expire by themselves. The next start may use any store.
+// The database may be a restored one, so its sequence numbers skip ahead first.
 func Abandon(ctx context.Context, s *store.Store, reason string) (int, error) {
+	if err := s.SkipSequences(time.Now()); err != nil {
+		return 0, err
+	}
 	n, err := endAll(ctx, s, store.Filter{}, func(id string) error {
 		_, err := s.Update(ctx, id, "", func(t *task.Task, _ *task.CallRecord) (*task.Change, error) {
 			return task.Step(t, task.End{Status: task.Revoked, Reason: reason}, time.Now().UTC())
 		})
 		return err
 	})
-	return n, cmp.Or(err, s.SetMark(storeMark, ""), s.EndSessions())
+	if err != nil {
+		return 0, err
+	}
+	if err := s.EndSessions(); err != nil {
+		return 0, err
+	}
+	return n, s.SetMark(storeMark, "")
 }
 
 // endAll takes waiting tasks first, so that none slips by as it becomes active.

@@ -104,7 +104,7 @@ func (c *Config) databaseURL() (string, error) {
 // OpenStore opens the config's database.
 func (c *Config) OpenStore(ctx context.Context) (*store.Store, error) {
 	if !c.Database.External() {
-		return store.OpenSQLite(ctx, c.DataDir)
+		return openSQLite(ctx, c.DataDir)
 	}
 	address, err := c.databaseURL()
 	if err != nil {
