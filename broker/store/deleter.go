@@ -37,7 +37,7 @@ func (d *deleter) add(ctx context.Context, taskID string, bytes int, statements 
 }
 
 // flush commits the step. It then rests for as long as that took, which leaves
-// other writes at least half of the time.
+// other writes the queue and the disk for at least half of the time.
 func (d *deleter) flush(ctx context.Context) error {
 	if len(d.statements) == 0 {
 		return nil
@@ -47,12 +47,11 @@ func (d *deleter) flush(ctx context.Context) error {
 		return err
 	}
 	*d = deleter{store: d.store}
-	rested := time.After(time.Since(began))
 	if err := engine.afterDeleting(ctx); err != nil {
 		return unavailable(err)
 	}
 	select {
-	case <-rested:
+	case <-time.After(time.Since(began)):
 		return nil
 	case <-ctx.Done():
 		return unavailable(ctx.Err())
