@@ -38,7 +38,7 @@ type commands struct {
 	Audit     auditCommands     `cmd:"" help:"Read the audit log across tasks."`
 
 	Backup       backupCommand     `cmd:"" help:"Copy the embedded database, while the service runs or not."`
-	Restore      restoreCommand    `cmd:"" help:"Fill an empty data folder from a backup, with its live tasks revoked."`
+	Restore      restoreCommand    `cmd:"" help:"Fill a data folder that has no database from a backup, with its live tasks revoked."`
 	ResetStore   resetStoreCommand `cmd:"" help:"Revoke every live task, so that the database can be used with another OpenFGA store. Stop the service first."`
 	RotateTokens rotateCommand     `cmd:"" help:"Replace the tokens that the first start made."`
 	Openfga      openFGACommand    `cmd:"" help:"Print the module to add to your own OpenFGA model."`
