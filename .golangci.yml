@@ -8,33 +8,144 @@ linters:
     misspell:
       ignore-rules: [cancelled]
     depguard:
-      # A folder imports only from those before it: grants, prompts, intent, broker, approvals, api, cmd.
+      # The layers are in order, from the lowest. Each may import only those before it.
       rules:
+        plumbing:
+          files: ["${base-path}/internal/display/**", "${base-path}/internal/lexical/**", "${base-path}/internal/located/**", "${base-path}/internal/group/**", "!$test"]
+          deny:
+            - pkg: github.com/remit/remit/grants
+            - pkg: github.com/remit/remit/internal/document
+            - pkg: github.com/remit/remit/prompts
+            - pkg: github.com/remit/remit/intent
+            - pkg: github.com/remit/remit/internal/importer
+            - pkg: github.com/remit/remit/internal/upstream
+            - pkg: github.com/remit/remit/broker
+            - pkg: github.com/remit/remit/approvals
+            - pkg: github.com/remit/remit/api
+            - pkg: github.com/remit/remit/internal/httpx
+            - pkg: github.com/remit/remit/internal/config
+            - pkg: github.com/remit/remit/internal/service
+            - pkg: github.com/remit/remit/cmd
+            - pkg: github.com/remit/remit/test
+            - pkg: github.com/remit/remit/examples
         grants:
-          files: ["**/grants/**", "!$test"]
+          files: ["${base-path}/grants/**", "${base-path}/internal/document/**", "!$test"]
           deny:
             - pkg: github.com/remit/remit/prompts
             - pkg: github.com/remit/remit/intent
+            - pkg: github.com/remit/remit/internal/importer
+            - pkg: github.com/remit/remit/internal/upstream
+            - pkg: github.com/remit/remit/broker
+            - pkg: github.com/remit/remit/approvals
+            - pkg: github.com/remit/remit/api
+            - pkg: github.com/remit/remit/internal/httpx
+            - pkg: github.com/remit/remit/internal/config
+            - pkg: github.com/remit/remit/internal/service
+            - pkg: github.com/remit/remit/cmd
+            - pkg: github.com/remit/remit/test
+            - pkg: github.com/remit/remit/examples
         prompts:
-          files: ["**/prompts/**", "!$test"]
+          files: ["${base-path}/prompts/**", "!$test"]
           deny:
             - pkg: github.com/remit/remit/intent
-        planner:
-          files: ["**/grants/**", "**/prompts/**", "**/intent/**", "!$test"]
+            - pkg: github.com/remit/remit/internal/importer
+            - pkg: github.com/remit/remit/internal/upstream
+            - pkg: github.com/remit/remit/broker
+            - pkg: github.com/remit/remit/approvals
+            - pkg: github.com/remit/remit/api
+            - pkg: github.com/remit/remit/internal/httpx
+            - pkg: github.com/remit/remit/internal/config
+            - pkg: github.com/remit/remit/internal/service
+            - pkg: github.com/remit/remit/cmd
+            - pkg: github.com/remit/remit/test
+            - pkg: github.com/remit/remit/examples
+        intent:
+          files: ["${base-path}/intent/**", "!$test"]
+          deny:
+            - pkg: github.com/remit/remit/internal/importer
+            - pkg: github.com/remit/remit/internal/upstream
+            - pkg: github.com/remit/remit/broker
+            - pkg: github.com/remit/remit/approvals
+            - pkg: github.com/remit/remit/api
+            - pkg: github.com/remit/remit/internal/httpx
+            - pkg: github.com/remit/remit/internal/config
+            - pkg: github.com/remit/remit/internal/service
+            - pkg: github.com/remit/remit/cmd
+            - pkg: github.com/remit/remit/test
+            - pkg: github.com/remit/remit/examples
+        servers:
+          files: ["${base-path}/internal/importer/**", "${base-path}/internal/upstream/**", "!$test"]
           deny:
             - pkg: github.com/remit/remit/broker
+            - pkg: github.com/remit/remit/approvals
+            - pkg: github.com/remit/remit/api
+            - pkg: github.com/remit/remit/internal/httpx
+            - pkg: github.com/remit/remit/internal/config
+            - pkg: github.com/remit/remit/internal/service
+            - pkg: github.com/remit/remit/cmd
+            - pkg: github.com/remit/remit/test
+            - pkg: github.com/remit/remit/examples
         broker:
-          files: ["**/grants/**", "**/prompts/**", "**/intent/**", "**/broker/**", "!$test"]
+          files: ["${base-path}/broker/**", "!$test"]
           deny:
             - pkg: github.com/remit/remit/approvals
+            - pkg: github.com/remit/remit/api
+            - pkg: github.com/remit/remit/internal/httpx
+            - pkg: github.com/remit/remit/internal/config
+            - pkg: github.com/remit/remit/internal/service
+            - pkg: github.com/remit/remit/cmd
+            - pkg: github.com/remit/remit/test
+            - pkg: github.com/remit/remit/examples
+            - pkg: github.com/remit/remit/internal/importer
+            - pkg: github.com/remit/remit/internal/upstream
+            - pkg: github.com/remit/remit/broker/problem
         approvals:
-          files: ["**/grants/**", "**/prompts/**", "**/intent/**", "**/broker/**", "**/approvals/**", "!$test"]
+          files: ["${base-path}/approvals/**", "!$test"]
           deny:
             - pkg: github.com/remit/remit/api
+            - pkg: github.com/remit/remit/internal/httpx
+            - pkg: github.com/remit/remit/internal/config
+            - pkg: github.com/remit/remit/internal/service
+            - pkg: github.com/remit/remit/cmd
+            - pkg: github.com/remit/remit/test
+            - pkg: github.com/remit/remit/examples
         api:
-          files: ["**/grants/**", "**/prompts/**", "**/intent/**", "**/broker/**", "**/approvals/**", "**/api/**", "!**/consoletest/**", "!$test"]
+          files: ["${base-path}/api/**", "${base-path}/internal/httpx/**", "!$test"]
+          deny:
+            - pkg: github.com/remit/remit/internal/config
+            - pkg: github.com/remit/remit/internal/service
+            - pkg: github.com/remit/remit/cmd
+            - pkg: github.com/remit/remit/test
+            - pkg: github.com/remit/remit/examples
+        config:
+          files: ["${base-path}/internal/config/**", "!$test"]
+          deny:
+            - pkg: github.com/remit/remit/internal/service
+            - pkg: github.com/remit/remit/cmd
+            - pkg: github.com/remit/remit/test
+            - pkg: github.com/remit/remit/examples
+        service:
+          files: ["${base-path}/internal/service/**", "!$test"]
           deny:
             - pkg: github.com/remit/remit/cmd
+            - pkg: github.com/remit/remit/test
+            - pkg: github.com/remit/remit/examples
+        cmd:
+          files: ["${base-path}/cmd/**", "!$test"]
+          deny:
+            - pkg: github.com/remit/remit/test
+            - pkg: github.com/remit/remit/examples
+        statuses:
+          files: ["${base-path}/broker/**", "${base-path}/approvals/**", "!${base-path}/broker/auth/oidc.go", "!$test"]
+          deny:
+            - {pkg: net/http, desc: only api/status gives a fault its HTTP status}
+        pure:
+          files: ["${base-path}/grants/**", "${base-path}/broker/task/**", "!${base-path}/grants/fga/**", "!$test"]
+          deny:
+            - {pkg: database/sql, desc: the decision does no I/O}
+            - {pkg: net/http, desc: the decision does no I/O}
+            - {pkg: github.com/remit/remit/grants/fga, desc: the decision does no I/O}
+            - {pkg: github.com/remit/remit/broker/store, desc: the decision does no I/O}
         openfga:
           files: ["!**/grants/fga/**", "!$test"]
           deny:

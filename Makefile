@@ -3,15 +3,19 @@
 GOLANGCI_LINT = github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 OPENFGA = github.com/openfga/openfga/cmd/openfga@v1.23.0
 NATS_SERVER = github.com/nats-io/nats-server/v2@v2.15.3
+# It runs `go test`, and ends by listing each skipped test with its reason.
+TEST = go run gotest.tools/gotestsum@v1.13.0 --
+PURE = ./grants ./grants/canon ./grants/catalog ./grants/disk ./grants/english ./grants/pattern ./broker/task ./approvals/terminal \
+	./internal/display ./internal/document ./internal/group
 INSTALL = GOBIN="$(CURDIR)/bin" CGO_ENABLED=0 go install
-BENCHMARK = go test ./cmd/remit/bench -run '^$$' -benchtime 1x -timeout 2h -bench
+BENCHMARK = go test ./test/bench -run '^$$' -benchtime 1x -timeout 2h -bench
 STACK = bin/remit bin/openfga bin/nats-server
 # The prompt reaches the demo as text, whatever make or the shell would read into it.
 override DEMO_PROMPT := $(if $(filter command line,$(origin PROMPT)),$(value PROMPT))
 export DEMO_PROMPT
 unexport PROMPT
 
-.PHONY: help build bin/remit demo demo-browser test test-model test-clients stack test-stack test-faults test-guards lint lint-clients bench bench-stack bench-ways bench-console fuzz release
+.PHONY: help build bin/remit demo demo-browser test test-quick test-model test-clients stack test-stack test-faults test-guards lint lint-clients bench bench-stack bench-ways bench-console fuzz release
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' Makefile
@@ -25,30 +29,33 @@ demo-browser: bin/remit ## The demo, with you answering in the console.
 	@CGO_ENABLED=0 go run ./examples/demo --browser -- "$$DEMO_PROMPT"
 
 test: bin/remit ## Run the tests, on real SQLite, OpenFGA and NATS, with the race detector. Chromium adds the console's.
-	go test -race -timeout 30m ./...
+	$(TEST) -race -timeout 30m ./...
+
+test-quick: ## Test the pure packages, in seconds. It starts no server.
+	go test -count 1 $(PURE)
 
 test-model: bin/remit ## Run the tests that need the local model (a 3.4 GB download, once).
 	CGO_ENABLED=0 go run ./examples/demo/withmodel go test -p 1 -count 1 -timeout 40m -run TestRealModel ./intent ./examples/demo
 
 test-clients: bin/remit ## Test the Python client, and the gateway with other makers' programs. Needs Python 3.11 and Node 20.
 	$(MAKE) -C api/client/python test
-	$(MAKE) -C api/gateway/interop test
+	$(MAKE) -C test/interop test
 
 stack: $(STACK) ## Run two replicas on PostgreSQL, OpenFGA and NATS, without Docker. Needs PostgreSQL installed.
 	deploy/stack.sh
 
 test-stack: $(STACK) ## Run the tests that need that stack, and a short fault test.
 	deploy/stack.sh sh -ec '\
-		go test -race -count 1 ./grants/fga ./broker/store ./cmd/remit/service ./examples/domain; \
-		REMIT_TEST_PARTS=postgres,openfga go test -race -count 1 ./broker; \
-		REMIT_TEST_PARTS=postgres go test -race -count 1 ./broker; \
-		go test -count 1 ./cmd/remit/faults'
+		$(TEST) -race -count 1 ./grants/fga ./broker/store ./internal/service ./examples/domain; \
+		REMIT_TEST_PARTS=postgres,openfga $(TEST) -race -count 1 ./broker; \
+		REMIT_TEST_PARTS=postgres $(TEST) -race -count 1 ./broker; \
+		$(TEST) -count 1 ./test/faults'
 
 test-faults: $(STACK) ## Run 10,000 tasks on three replicas while things break. SEED=N changes the faults.
-	deploy/stack.sh go test -v -count 1 -timeout 1h -run TestTheLawsHold ./cmd/remit/faults -tasks 10000 -clients 64 -seed $(or $(SEED),1)
+	deploy/stack.sh go test -v -count 1 -timeout 1h -run TestTheLawsHold ./test/faults -tasks 10000 -clients 64 -seed $(or $(SEED),1)
 
 test-guards: $(STACK) ## Show that the fault test fails when any one guard is taken out.
-	deploy/stack.sh go test -v -count 1 -timeout 1h -run WithoutEachGuard ./cmd/remit/faults -guards
+	deploy/stack.sh go test -v -count 1 -timeout 1h -run WithoutEachGuard ./test/faults -guards
 
 lint: ## Run go vet and golangci-lint.
 	go vet ./...
@@ -56,7 +63,7 @@ lint: ## Run go vet and golangci-lint.
 
 lint-clients: ## Run ruff and mypy.
 	$(MAKE) -C api/client/python lint
-	$(MAKE) -C api/gateway/interop lint
+	$(MAKE) -C test/interop lint
 
 bench: bin/remit bin/openfga ## Time the single binary beside stock OpenFGA. BENCH=Scale, OwnTargets, Expiry, Start or Soak runs another.
 	$(BENCHMARK) '$(or $(BENCH),SingleBinary)'

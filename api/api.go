@@ -14,8 +14,9 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	dto "github.com/prometheus/client_model/go"
 
+	"github.com/remit/remit/api/status"
 	"github.com/remit/remit/broker"
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/task"
 )
 
@@ -35,14 +36,14 @@ type server struct {
 func New(b *broker.Broker, publicURL string, log *slog.Logger) *chi.Mux {
 	s := server{b, publicURL, log}
 	mux := chi.NewRouter()
-	mux.NotFound(func(w http.ResponseWriter, r *http.Request) { s.fail(w, problem.NotFound("route", r.URL.Path)) })
+	mux.NotFound(func(w http.ResponseWriter, r *http.Request) { s.fail(w, fault.Missing("route", r.URL.Path)) })
 	mux.MethodNotAllowed(func(w http.ResponseWriter, r *http.Request) {
 		for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodDelete} {
 			if mux.Match(chi.NewRouteContext(), method, r.URL.Path) {
 				w.Header().Add("Allow", method)
 			}
 		}
-		s.fail(w, problem.New(http.StatusMethodNotAllowed, "this route does not take %.20q", r.Method))
+		s.fail(w, status.New(http.StatusMethodNotAllowed, "this route does not take %.20q", r.Method))
 	})
 
 	mux.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { s.reply(w, http.StatusOK, probe{"ok"}, nil) })

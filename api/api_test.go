@@ -16,7 +16,7 @@ import (
 	"github.com/remit/remit/api"
 	"github.com/remit/remit/broker/problem"
 	"github.com/remit/remit/broker/task"
-	rt "github.com/remit/remit/cmd/remit/remittest"
+	rt "github.com/remit/remit/test/remittest"
 )
 
 func description(t *testing.T) *openapi3.T {

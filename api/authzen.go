@@ -6,9 +6,11 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/api/status"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/httpx"
 )
 
 // The paths of AuthZEN 1.0.
@@ -85,20 +87,20 @@ func (s server) evaluateOne(r request, b batch) (any, error) { return s.evaluate
 func (s server) evaluate(r request, e evaluation) (access, error) {
 	switch {
 	case e.Subject == nil || e.Subject.Type == "" || e.Subject.ID == "":
-		return access{}, problem.Malformed("subject: needs a type and an id")
+		return access{}, fault.New(fault.Malformed, "subject: needs a type and an id")
 	case e.Action == nil || e.Action.Name == "":
-		return access{}, problem.Malformed("action: needs a name")
+		return access{}, fault.New(fault.Malformed, "action: needs a name")
 	case e.Resource == nil || e.Resource.Type == "" || e.Resource.ID == "":
-		return access{}, problem.Malformed("resource: needs a type and an id")
+		return access{}, fault.New(fault.Malformed, "resource: needs a type and an id")
 	case e.Subject.Type != "task" || e.Action.Name != "can_call" || e.Resource.Type != "tool":
 		return noAccess("only a subject of the type task, the action can_call and a resource of the type tool can be allowed"), nil
 	}
 	d, err := s.broker.Check(r.ctx, r.caller, e.Subject.ID, task.CheckRequest{Tool: e.Resource.ID, Arguments: e.Resource.Properties.Arguments}, 0)
 	switch {
-	case problem.Is(err, http.StatusNotFound):
+	case fault.Is(err, fault.NotFound):
 		return noAccess(err.Error()), nil
-	case problem.Is(err, http.StatusUnprocessableEntity):
-		return access{}, problem.Malformed("resource: %v", err)
+	case fault.Is(err, fault.Invalid):
+		return access{}, fault.New(fault.Malformed, "resource: %v", err)
 	}
 	return access{d.Decision == task.Allow, d}, err
 }
@@ -107,9 +109,9 @@ func (s server) evaluateAll(r request, b batch) (any, error) {
 	stopsAt, stops := map[string]bool{"deny_on_first_deny": false, "permit_on_first_permit": true}[b.Options.Semantic]
 	switch {
 	case !stops && cmp.Or(b.Options.Semantic, "execute_all") != "execute_all":
-		return nil, problem.Malformed("options.evaluations_semantic: must be execute_all, deny_on_first_deny or permit_on_first_permit")
+		return nil, fault.New(fault.Malformed, "options.evaluations_semantic: must be execute_all, deny_on_first_deny or permit_on_first_permit")
 	case len(b.Items) > maxEvaluations:
-		return nil, problem.Malformed("evaluations: a batch holds at most %d", maxEvaluations)
+		return nil, fault.New(fault.Malformed, "evaluations: a batch holds at most %d", maxEvaluations)
 	case len(b.Items) == 0:
 		return s.evaluateOne(r, b)
 	}
@@ -121,11 +123,11 @@ func (s server) evaluateAll(r request, b batch) (any, error) {
 		if err == nil {
 			answer, err = s.evaluate(r, evaluation{cmp.Or(item.Subject, b.Subject), cmp.Or(item.Action, b.Action), cmp.Or(item.Resource, b.Resource)})
 		}
-		if problem.Is(err, http.StatusForbidden) {
+		if fault.Is(err, fault.Forbidden) {
 			return nil, err // It is about the caller, and nothing has been spent.
 		}
 		if err != nil {
-			p := problem.Logged(s.log, err)
+			p := status.Logged(s.log, err)
 			answer = access{false, map[string]any{"error": map[string]any{"status": p.Status, "message": p.Detail}}}
 		}
 		if answers = append(answers, answer); stops && answer.Decision == stopsAt {
@@ -136,7 +138,7 @@ func (s server) evaluateAll(r request, b batch) (any, error) {
 }
 
 func (s server) metadata(w http.ResponseWriter, r *http.Request) {
-	base := BaseURL(s.publicURL, r)
+	base := httpx.BaseURL(s.publicURL, r)
 	s.reply(w, http.StatusOK, map[string]string{"policy_decision_point": base,
 		"access_evaluation_endpoint": base + evaluationPath, "access_evaluations_endpoint": base + evaluationsPath}, nil)
 }

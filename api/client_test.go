@@ -9,7 +9,7 @@ import (
 
 	"github.com/remit/remit/api/client"
 	"github.com/remit/remit/broker/task"
-	rt "github.com/remit/remit/cmd/remit/remittest"
+	rt "github.com/remit/remit/test/remittest"
 )
 
 func TestTheGuardWaitsForVerdictsRunsOnceAndReports(t *testing.T) {

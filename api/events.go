@@ -12,8 +12,9 @@ import (
 
 	"github.com/remit/remit/broker"
 	"github.com/remit/remit/broker/auth"
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/store"
+	"github.com/remit/remit/internal/httpx"
 )
 
 // events streams CloudEvents. Each reader pulls from SQL at its own pace, so a
@@ -23,7 +24,7 @@ func (s server) events(w http.ResponseWriter, r *http.Request) {
 	after := int64(broker.FromNow)
 	if last := r.Header.Get("Last-Event-ID"); err == nil && last != "" {
 		if after, err = strconv.ParseInt(last, 10, 64); err != nil || after < 0 {
-			err = problem.Invalid("Last-Event-ID: is not the id of an event")
+			err = fault.New(fault.Invalid, "Last-Event-ID: is not the id of an event")
 		}
 	}
 	if err == nil {
@@ -59,7 +60,7 @@ func Stream(ctx context.Context, w http.ResponseWriter, b *broker.Broker, p auth
 		w.Header().Set("Content-Type", "text/event-stream")
 		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("X-Accel-Buffering", "no")
-		AllowWrite(w)
+		httpx.AllowWrite(w)
 		if _, err := io.WriteString(w, cmp.Or(text, ":\n\n")); err != nil {
 			return err
 		}

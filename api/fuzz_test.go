@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/broker/task"
-	rt "github.com/remit/remit/cmd/remit/remittest"
+	rt "github.com/remit/remit/test/remittest"
 )
 
 // FuzzRequests sends any query and body to each route, as an admin.

@@ -3,7 +3,6 @@ package api
 import (
 	"cmp"
 	"context"
-	"io"
 	"log/slog"
 	"net/http"
 	"net/url"
@@ -14,13 +13,14 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/remit/remit/api/status"
 	"github.com/remit/remit/broker/auth"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/problem"
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/httpx"
 )
-
-const writeTimeout = 30 * time.Second
 
 // request is an authenticated request with its parameters read.
 type request struct {
@@ -43,7 +43,7 @@ func (s server) plain(do func(request) (any, error)) http.HandlerFunc {
 	}
 }
 
-func withBody[Body any](s server, status int, do func(request, Body) (any, error)) http.HandlerFunc {
+func withBody[Body any](s server, code int, do func(request, Body) (any, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		var body Body
 		var out any
@@ -54,7 +54,7 @@ func withBody[Body any](s server, status int, do func(request, Body) (any, error
 		if err == nil {
 			out, err = do(req, body)
 		}
-		s.reply(w, status, out, err)
+		s.reply(w, code, out, err)
 	}
 }
 
@@ -66,13 +66,13 @@ func (s server) read(r *http.Request) (request, error) {
 	}
 	params, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
-		return req, problem.Malformed("the query is malformed: %v", err)
+		return req, fault.New(fault.Malformed, "the query is malformed: %v", err)
 	}
 	req.query = task.Query{Status: params.Get("status"), User: params.Get("user"), Agent: params.Get("agent"),
 		TaskID: params.Get("task_id"), Search: params.Get("q"), Cursor: params.Get("cursor")}
 	if text := params.Get("limit"); text != "" {
 		if req.query.Limit, err = strconv.Atoi(text); err != nil || req.query.Limit < 1 {
-			return req, problem.Invalid("limit: must be a whole number from 1 up")
+			return req, fault.New(fault.Invalid, "limit: must be a whole number from 1 up")
 		}
 	}
 	wait, waitErr := duration(params, "wait")
@@ -84,44 +84,25 @@ func (s server) read(r *http.Request) (request, error) {
 func duration(params url.Values, name string) (time.Duration, error) {
 	d, err := time.ParseDuration(cmp.Or(params.Get(name), "0"))
 	if err != nil || d < 0 {
-		return 0, problem.Invalid("%s: must be a duration such as 30s", name)
+		return 0, fault.New(fault.Invalid, "%s: must be a duration such as 30s", name)
 	}
 	return d, nil
 }
 
-// ReadBody reads a request's body, and refuses one over a limit of whole MiB.
-func ReadBody(r *http.Request, limit int) ([]byte, error) {
-	if r.ContentLength > int64(limit) {
-		return nil, task.TooLarge(limit)
-	}
-	var body []byte
-	var err error
-	if 0 < r.ContentLength && r.ContentLength <= 64<<10 { // A larger claim gets memory only as its bytes come.
-		body = make([]byte, r.ContentLength)
-		_, err = io.ReadFull(r.Body, body)
-	} else if body, err = io.ReadAll(io.LimitReader(r.Body, int64(limit)+1)); len(body) > limit {
-		return nil, task.TooLarge(limit)
-	}
-	if err != nil {
-		return nil, problem.Malformed("the body could not be read: %v", err)
-	}
-	return body, nil
-}
-
 func decode(r *http.Request, with func([]byte, any) error, into any) error {
-	body, err := ReadBody(r, task.MaxBody)
+	body, err := httpx.ReadBody(r, task.MaxBody)
 	if err != nil {
 		return err
 	}
 	return task.DecodeWith(with, body, into)
 }
 
-func (s server) reply(w http.ResponseWriter, status int, out any, err error) {
+func (s server) reply(w http.ResponseWriter, code int, out any, err error) {
 	if err != nil {
 		s.fail(w, err)
 		return
 	}
-	s.write(w, status, "application/json", out)
+	s.write(w, code, "application/json", out)
 }
 
 // Fail answers with an error's problem, for handlers that are mounted beside the routes.
@@ -134,7 +115,7 @@ func (s server) fail(w http.ResponseWriter, err error) {
 
 // refuse gives an error's problem, and sets the headers that go with its status.
 func (s server) refuse(w http.ResponseWriter, err error) *problem.Problem {
-	p := problem.Logged(s.log, err)
+	p := status.Logged(s.log, err)
 	switch p.Status {
 	case http.StatusUnauthorized:
 		w.Header().Set("WWW-Authenticate", "Bearer")
@@ -144,7 +125,7 @@ func (s server) refuse(w http.ResponseWriter, err error) *problem.Problem {
 	return p
 }
 
-func (s server) write(w http.ResponseWriter, status int, contentType string, out any) {
+func (s server) write(w http.ResponseWriter, code int, contentType string, out any) {
 	// A problem may quote a path or a header, which can hold any bytes.
 	body, err := json.Marshal(out, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
@@ -154,13 +135,7 @@ func (s server) write(w http.ResponseWriter, status int, contentType string, out
 	header := w.Header()
 	header["Content-Type"], header["Cache-Control"] = []string{contentType}, []string{"no-store"}
 	header["Content-Length"] = []string{strconv.Itoa(len(body) + 1)}
-	AllowWrite(w)
-	w.WriteHeader(status)
+	httpx.AllowWrite(w)
+	w.WriteHeader(code)
 	_, _ = w.Write(append(body, '\n'))
-}
-
-// AllowWrite gives a client a while to read what is written next, and then drops it.
-func AllowWrite(w http.ResponseWriter) {
-	// Only a writer with no connection behind it has no deadline to set.
-	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(writeTimeout))
 }

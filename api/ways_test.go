@@ -18,8 +18,8 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 
 	"github.com/remit/remit/broker/task"
-	"github.com/remit/remit/broker/upstream/upstreamtest"
-	rt "github.com/remit/remit/cmd/remit/remittest"
+	rt "github.com/remit/remit/test/remittest"
+	"github.com/remit/remit/test/upstreamtest"
 )
 
 // way puts a call to Remit through one of its interfaces, and gives the decision.

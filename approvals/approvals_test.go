@@ -15,7 +15,7 @@ import (
 	"github.com/remit/remit/approvals"
 	"github.com/remit/remit/broker/problem"
 	"github.com/remit/remit/broker/task"
-	rt "github.com/remit/remit/cmd/remit/remittest"
+	rt "github.com/remit/remit/test/remittest"
 )
 
 const plan = `[{tool: post_message, arguments: {channel_id: {one_of: [C0123]}}}]`

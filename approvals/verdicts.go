@@ -12,6 +12,7 @@ import (
 
 	"github.com/remit/remit/broker"
 	"github.com/remit/remit/broker/auth"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/problem"
 	"github.com/remit/remit/broker/task"
 )
@@ -30,15 +31,17 @@ type Listener struct {
 	broker   *broker.Broker
 	requests *nats.Subscription
 	log      *slog.Logger
+	// problemOf words an error as the HTTP API would.
+	problemOf func(*slog.Logger, error) *problem.Problem
 }
 
 // NewListener subscribes. Replicas share the verdicts among them.
-func NewListener(b *broker.Broker, conn *nats.Conn, log *slog.Logger) (*Listener, error) {
+func NewListener(b *broker.Broker, conn *nats.Conn, log *slog.Logger, problemOf func(*slog.Logger, error) *problem.Problem) (*Listener, error) {
 	requests, err := conn.QueueSubscribeSync(Decisions, "remit")
 	if err == nil && conn.IsConnected() {
 		err = conn.Flush() // No verdict sent from now on is missed.
 	}
-	return &Listener{b, requests, log}, err
+	return &Listener{b, requests, log, problemOf}, err
 }
 
 // Run answers verdicts until the context ends.
@@ -61,7 +64,7 @@ func (l *Listener) answer(ctx context.Context, msg *nats.Msg) {
 		reply, err = l.decide(ctx, p, msg.Data)
 	}
 	if err != nil {
-		reply = problem.Logged(l.log, err)
+		reply = l.problemOf(l.log, err)
 	}
 	if !l.mayReply(p, msg.Reply) {
 		return
@@ -82,7 +85,7 @@ func (l *Listener) decide(ctx context.Context, p auth.Principal, body []byte) (a
 			return nil, err
 		}
 		if d.ApprovalID == "" {
-			return nil, problem.Invalid("approval_id: is required")
+			return nil, fault.New(fault.Invalid, "approval_id: is required")
 		}
 	}
 	return l.broker.Decide(ctx, p, d.ApprovalID, d.Verdict)

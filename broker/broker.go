@@ -2,14 +2,13 @@
 // calls, takes verdicts and revokes. Every interface is a thin adapter over it,
 // and entitlement is decided here only.
 //
-// Its errors are [problem.Problem] values, and none of them allows anything.
+// Its errors are [fault.Fault] values, and none of them allows anything.
 package broker
 
 import (
 	"context"
 	"crypto/rand"
 	"log/slog"
-	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -20,7 +19,7 @@ import (
 	"github.com/oklog/ulid/v2"
 
 	"github.com/remit/remit/broker/auth"
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/store"
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants"
@@ -135,7 +134,7 @@ func (b *Broker) Reload(ctx context.Context, rules Rules) error {
 // Drain ends waits and streams, and makes the service not ready. Other requests go on.
 func (b *Broker) Drain() { close(b.stopping) }
 
-var errStopping = problem.New(http.StatusServiceUnavailable, "the service is stopping; try again")
+var errStopping = fault.New(fault.Unavailable, "the service is stopping; try again")
 
 // Ready reports whether checks can be served. It ignores the model.
 func (b *Broker) Ready(ctx context.Context) error {
@@ -150,7 +149,7 @@ func (b *Broker) Ready(ctx context.Context) error {
 	return openFGADown(b.parts.Tuples.Ready(ctx))
 }
 
-func openFGADown(err error) error { return problem.Unavailable("OpenFGA", err) }
+func openFGADown(err error) error { return fault.Outage("OpenFGA", err) }
 
 // step applies an event to a task, durably.
 func (b *Broker) step(ctx context.Context, id string, event task.Event) (*task.Task, error) {
@@ -207,7 +206,7 @@ func (b *Broker) await(ctx context.Context, id string, limit time.Duration, wait
 }
 
 // callerGone is an error once the caller has left.
-func callerGone(ctx context.Context) error { return problem.Unavailable("the service", ctx.Err()) }
+func callerGone(ctx context.Context) error { return fault.Outage("the service", ctx.Err()) }
 
 func (b *Broker) now() time.Time { return b.parts.Now().UTC() }
 

@@ -3,14 +3,14 @@ package broker
 import (
 	"cmp"
 	"context"
-	"net/http"
 	"time"
 
 	"github.com/remit/remit/broker/auth"
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/located"
 )
 
 // Runner describes whoever runs a call once it is allowed. The zero value is a caller
@@ -98,7 +98,7 @@ func (b *Broker) decide(ctx context.Context, t *task.Task, c *checking) (task.De
 		change, err = b.prepareAndRecord(ctx, change.Task, c)
 	}
 	if err != nil {
-		if problem.Is(err, http.StatusServiceUnavailable) && ctx.Err() == nil {
+		if fault.Is(err, fault.Unavailable) && ctx.Err() == nil {
 			observe(b.metrics.checks, "", began, err)
 		}
 		return task.Decision{}, err
@@ -146,10 +146,10 @@ func (b *Broker) question(ctx context.Context, t *task.Task, check task.Check) (
 
 func parseArguments(req task.CheckRequest) (map[string]any, error) {
 	if req.Tool == "" {
-		return nil, problem.Invalid("tool: is required")
+		return nil, fault.New(fault.Invalid, "tool: is required")
 	}
 	if len(req.Tool) > task.MaxName {
-		return nil, problem.Invalid("tool: is longer than %d bytes", task.MaxName)
+		return nil, fault.New(fault.Invalid, "tool: is longer than %d bytes", task.MaxName)
 	}
 	var parsed any
 	var err error
@@ -157,11 +157,11 @@ func parseArguments(req task.CheckRequest) (map[string]any, error) {
 		parsed, err = canon.Parse(req.Arguments)
 	}
 	if err != nil {
-		return nil, problem.Invalid("%v", canon.Within(err, "arguments"))
+		return nil, fault.New(fault.Invalid, "%v", located.Within(err, "arguments"))
 	}
 	arguments, isObject := parsed.(map[string]any)
 	if !isObject && parsed != nil {
-		return nil, problem.Invalid("arguments: must be an object")
+		return nil, fault.New(fault.Invalid, "arguments: must be an object")
 	}
 	return arguments, validName("call_id", req.CallID)
 }

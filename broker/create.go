@@ -12,10 +12,11 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/remit/remit/broker/auth"
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/located"
 )
 
 // defaultTTL is a task's life when its request names none.
@@ -36,7 +37,7 @@ func (b *Broker) Create(ctx context.Context, p auth.Principal, req task.Request,
 		Context: req.Context, TTL: canon.Duration(min(req.TTL.Or(defaultTTL), ceiling.MaxTTL)), IdempotencyKey: key}
 	if key != "" {
 		if _, running := b.creating.LoadOrStore([2]string{t.Owner, key}, true); running {
-			return task.Created{}, problem.Conflict("a request with this Idempotency-Key is still running")
+			return task.Created{}, fault.New(fault.Conflict, "a request with this Idempotency-Key is still running")
 		}
 		defer b.creating.Delete([2]string{t.Owner, key})
 		if first, err := b.replay(ctx, p, t, req); err != nil || first.ID != "" {
@@ -80,11 +81,11 @@ func (b *Broker) replay(ctx context.Context, p auth.Principal, t *task.Task, req
 		return task.Created{}, err
 	}
 	if first.RequestHash != t.RequestHash {
-		return task.Created{}, problem.Invalid("this Idempotency-Key was used for a different request")
+		return task.Created{}, fault.New(fault.Invalid, "this Idempotency-Key was used for a different request")
 	}
 	tokens, ok := p.Remint(first)
 	if !ok {
-		return task.Created{}, problem.Conflict("this Idempotency-Key was used with another bearer token")
+		return task.Created{}, fault.New(fault.Conflict, "this Idempotency-Key was used with another bearer token")
 	}
 	if first, err = b.writeOwed(ctx, first.ID); err != nil {
 		return task.Created{}, err
@@ -100,28 +101,28 @@ func (b *Broker) validate(p auth.Principal, req task.Request) error {
 	ceiling, listed := rules.Ceilings.For(req.Agent)
 	switch {
 	case req.User == "":
-		return problem.Invalid("user: is required")
+		return fault.New(fault.Invalid, "user: is required")
 	case req.Mode != task.Interactive && req.Mode != task.Autonomous:
-		return problem.Invalid("mode: must be interactive or autonomous")
+		return fault.New(fault.Invalid, "mode: must be interactive or autonomous")
 	case req.Agent == "" && (!listed || len(p.Agents) > 0):
-		return problem.Invalid("agent: is required")
+		return fault.New(fault.Invalid, "agent: is required")
 	case len(p.Agents) > 0 && !slices.Contains(p.Agents, req.Agent):
-		return problem.Forbidden("agent: %s may not start %q", p.Name, req.Agent)
+		return fault.New(fault.Forbidden, "agent: %s may not start %q", p.Name, req.Agent)
 	case !listed:
-		return problem.Invalid("agent: the policy lists no agent %q", req.Agent)
+		return fault.New(fault.Invalid, "agent: the policy lists no agent %q", req.Agent)
 	case req.Mode == task.Interactive && !ceiling.Shadow && rules.OIDC == nil && !slices.Contains(rules.Principals.Names(toDecide.roles...), req.User):
-		return problem.Invalid("user: nobody could approve this task, since no approver is named %q", req.User)
+		return fault.New(fault.Invalid, "user: nobody could approve this task, since no approver is named %q", req.User)
 	case len(req.Permissions) > grants.MaxPermissions:
-		return problem.Invalid("permissions: a plan holds at most %d", grants.MaxPermissions)
+		return fault.New(fault.Invalid, "permissions: a plan holds at most %d", grants.MaxPermissions)
 	}
 	for kind := range req.Context.Directory {
 		if !rules.Catalog.HasKind(kind) {
-			return problem.Invalid("context.directory: %.80q is not a kind of the catalog", kind)
+			return fault.New(fault.Invalid, "context.directory: %.80q is not a kind of the catalog", kind)
 		}
 	}
 	for i, permission := range req.Permissions {
 		if err := permission.Validate(rules.Catalog); err != nil {
-			return problem.Invalid("%v", canon.Within(err, "permissions", i))
+			return fault.New(fault.Invalid, "%v", located.Within(err, "permissions", i))
 		}
 	}
 	return nil
@@ -130,11 +131,11 @@ func (b *Broker) validate(p auth.Principal, req task.Request) error {
 func validName(field, name string) error {
 	switch {
 	case len(name) > task.MaxName:
-		return problem.Invalid("%s: is longer than %d bytes", field, task.MaxName)
+		return fault.New(fault.Invalid, "%s: is longer than %d bytes", field, task.MaxName)
 	case strings.ContainsFunc(name, unicode.IsControl) || !utf8.ValidString(name):
-		return problem.Invalid("%s: holds a control character or invalid UTF-8", field)
+		return fault.New(fault.Invalid, "%s: holds a control character or invalid UTF-8", field)
 	case strings.TrimSpace(name) != name:
-		return problem.Invalid("%s: starts or ends with a space", field)
+		return fault.New(fault.Invalid, "%s: starts or ends with a space", field)
 	}
 	return nil
 }

@@ -7,10 +7,10 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/remit/remit/api/words"
+	"github.com/remit/remit/approvals/terminal"
 	"github.com/remit/remit/broker/task"
-	rt "github.com/remit/remit/cmd/remit/remittest"
 	"github.com/remit/remit/grants"
+	rt "github.com/remit/remit/test/remittest"
 )
 
 var forTheTask = task.Verdict{Decision: task.Approve, Scope: task.ScopeTask}
@@ -35,7 +35,7 @@ func TestADenialStandsUntilItsUserLiftsIt(t *testing.T) {
 	r.Expect(task.Allow, created, rt.Call("", "get_project", `{"project":"Mobile"}`))
 
 	view := followUp(t, r, created, `[{tool: get_project, arguments: {project: {one_of: [Website]}}}]`)
-	if shown := words.Approval(r.Decide(view.ApprovalID, approve)); !strings.Contains(shown, "lifts an earlier denial") {
+	if shown := terminal.Approval(r.Decide(view.ApprovalID, approve)); !strings.Contains(shown, "lifts an earlier denial") {
 		t.Errorf("the user was shown:\n%s", shown)
 	}
 	r.Expect(task.Allow, created, read)
@@ -108,8 +108,8 @@ func TestEveryChannelIsToldThatAReadWidensADelete(t *testing.T) {
 	view, err := r.Anne.Approval(t.Context(), r.Expect(task.Wait, created, rt.Call("", "search_projects", `{"query":"all"}`)).ApprovalID)
 	rt.Must(t, err)
 	warning := grants.Warning{Code: grants.WidensHeld, Text: "This also widens delete_project, which is destructive, to whatever search_projects returns."}
-	if !slices.Contains(view.Permissions[0].Warnings, warning) || !slices.Contains(view.Wider.Warnings, warning) || !strings.Contains(words.Approval(view), warning.Text) {
-		t.Errorf("the user is shown:\n%s", words.Approval(view))
+	if !slices.Contains(view.Permissions[0].Warnings, warning) || !slices.Contains(view.Wider.Warnings, warning) || !strings.Contains(terminal.Approval(view), warning.Text) {
+		t.Errorf("the user is shown:\n%s", terminal.Approval(view))
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/display"
 )
 
 // gather reads a call, and finds out all that [task.Judge] needs to know about it. An error is an outage of OpenFGA.
@@ -44,7 +45,7 @@ func objectionTo(ctx context.Context, call *grants.Call, t *task.Task, rules *Ru
 		return objection(task.CodeToolChanged, drift)
 	}
 	if runner.Verbatim && call.Rewritten != "" {
-		checked := canon.Clip(call.Values(call.Rewritten)[0].Text, 200)
+		checked := display.Clip(call.Values(call.Rewritten)[0].Text, 200)
 		return objection(task.CodeMalformed, fmt.Sprintf("the server could read %s differently from Remit; send it as %q", call.Rewritten, checked))
 	}
 	env := Environment(ctx, rules.Upstreams, t.User, t.Context)

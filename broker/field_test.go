@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/remit/remit/broker/task"
-	rt "github.com/remit/remit/cmd/remit/remittest"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
-	"github.com/remit/remit/intent/intenttest"
+	"github.com/remit/remit/test/intenttest"
+	rt "github.com/remit/remit/test/remittest"
 )
 
 // These are the faults that people meet in other agent and approval systems.

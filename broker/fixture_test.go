@@ -12,8 +12,8 @@ import (
 
 	"github.com/remit/remit/broker"
 	"github.com/remit/remit/broker/task"
-	rt "github.com/remit/remit/cmd/remit/remittest"
 	"github.com/remit/remit/grants"
+	rt "github.com/remit/remit/test/remittest"
 )
 
 const (

@@ -3,19 +3,18 @@ package broker
 import (
 	"context"
 	"crypto/rand"
-	"net/http"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/remit/remit/broker/auth"
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
 )
 
 // SessionLength is how long a sign-in to the console lasts.
 const SessionLength = 8 * time.Hour
 
-var errGuessing = problem.New(http.StatusTooManyRequests, "there have been too many failed sign-ins from this address; wait a minute")
+var errGuessing = fault.New(fault.RateLimited, "there have been too many failed sign-ins from this address; wait a minute")
 
 // Authenticate gives the caller that a bearer token belongs to.
 //
@@ -26,7 +25,7 @@ func (b *Broker) Authenticate(ctx context.Context, token string) (auth.Principal
 	p, err := b.identify(ctx, token)
 	source := auth.Source(ctx)
 	switch {
-	case token != "" && problem.Is(err, http.StatusUnauthorized):
+	case token != "" && fault.Is(err, fault.Unauthenticated):
 		if !b.countFailure(source, token) {
 			return auth.Principal{}, errGuessing
 		}
@@ -65,7 +64,7 @@ func (b *Broker) identify(ctx context.Context, token string) (auth.Principal, er
 		return auth.Principal{}, auth.ErrUnknown
 	}
 	t, err := b.parts.Store.Peek(ctx, id)
-	if problem.Is(err, http.StatusNotFound) {
+	if fault.Is(err, fault.NotFound) {
 		err = auth.ErrUnknown
 	}
 	if err != nil {
@@ -102,7 +101,7 @@ func (b *Broker) SignIn(ctx context.Context, token string) (secret string, err e
 func (b *Broker) Session(ctx context.Context, secret string) (p auth.Principal, err error) {
 	found, err := b.parts.Store.Session(ctx, auth.KeyOf(secret), b.now(), &p)
 	if err == nil && (!found || !b.Stands(p)) {
-		return auth.Principal{}, problem.New(http.StatusUnauthorized, "you are not signed in")
+		return auth.Principal{}, fault.New(fault.Unauthenticated, "you are not signed in")
 	}
 	return p, err
 }

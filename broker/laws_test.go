@@ -20,10 +20,10 @@ import (
 
 	"github.com/remit/remit/api/client"
 	"github.com/remit/remit/broker/task"
-	rt "github.com/remit/remit/cmd/remit/remittest"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/catalog"
-	"github.com/remit/remit/intent/intenttest"
+	"github.com/remit/remit/test/intenttest"
+	rt "github.com/remit/remit/test/remittest"
 )
 
 func TestLaw1AnAgentStartsWithOnlyStandingTools(t *testing.T) {
@@ -92,13 +92,16 @@ func TestLaw2ThePlannerHasNoToolsAndSeesNothingOfTheAgent(t *testing.T) {
 
 func TestLaw3AProposalIsGroundedAndTheCurrentCeilingHolds(t *testing.T) {
 	r, model := startWithModel(t, "1m", "policy: {max_ttl: 5m, off_plan: deny}")
-	const text = "Email the notes to ann@acme.com"
-	model.On(text, intenttest.Use{Tool: "send_email", Args: map[string][]string{"to": {"eve@evil.com"}}})
-	if created, err := prompt(t, r, text); err == nil {
-		r.Expect(task.Deny, created, email("eve@evil.com"))
-	} else {
-		rt.Refused(t, err, http.StatusBadGateway, "nothing was granted")
+	// A channel's name is free text to the model, so nothing but grounding can keep an invented one out.
+	const text = "Post the notes to #general"
+	model.On(text, intenttest.Use{Tool: "post_message", Args: map[string][]string{"channel_id": {"#general", "#team-updates"}}})
+	planned, err := prompt(t, r, text)
+	rt.Must(t, err)
+	if len(planned.Refused) != 1 || !strings.Contains(planned.Refused[0].Reason, `"#team-updates", proposed as channel_id, does not stand in the prompt`) {
+		t.Errorf("refused %+v", planned.Refused)
 	}
+	r.Expect(task.Deny, planned, post)
+	r.Expect(task.Allow, planned, rt.Call("", "post_message", `{"channel_id":"C0100"}`))
 
 	created := r.Activate(task.Interactive, `[{tool: send_email, arguments: {to: {any: true}}}]`)
 	if life := time.Until(created.ExpiresAt); life > 5*time.Minute {

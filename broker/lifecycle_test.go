@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"github.com/remit/remit/broker/task"
-	rt "github.com/remit/remit/cmd/remit/remittest"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
+	rt "github.com/remit/remit/test/remittest"
 )
 
 func TestWhatEachModeDoesWithEachCall(t *testing.T) {

@@ -3,12 +3,11 @@ package broker
 import (
 	"cmp"
 	"context"
-	"net/http"
 	"slices"
 	"strconv"
 
 	"github.com/remit/remit/broker/auth"
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/store"
 	"github.com/remit/remit/broker/task"
 )
@@ -44,10 +43,10 @@ func list[T any, S ~string](ctx context.Context, p auth.Principal, q task.Query,
 		return page, err
 	}
 	if q.Status != "" && !slices.Contains(statuses, S(q.Status)) {
-		return page, problem.Invalid("status: must be one of %v", statuses)
+		return page, fault.New(fault.Invalid, "status: must be one of %v", statuses)
 	}
 	if len(q.Search) > task.MaxName {
-		return page, problem.Invalid("q: is longer than %d bytes", task.MaxName)
+		return page, fault.New(fault.Invalid, "q: is longer than %d bytes", task.MaxName)
 	}
 	f.Status, f.User, f.Agent, f.TaskID, f.Search = q.Status, q.User, q.Agent, q.TaskID, q.Search
 	f, some := within(p, f)
@@ -61,7 +60,7 @@ func list[T any, S ~string](ctx context.Context, p auth.Principal, q task.Query,
 	rows, page.Next = cut(rows, f, func(row store.Listed) int64 { return row.Seq })
 	for _, row := range rows {
 		item, status, err := view(row.ID)
-		if problem.Is(err, http.StatusNotFound) {
+		if fault.Is(err, fault.NotFound) {
 			continue // It has just been pruned.
 		}
 		if err != nil {
@@ -98,10 +97,10 @@ func entries(q task.Query, read func(store.Filter) ([]task.Entry, error)) (page 
 func paging(q task.Query) (store.Filter, error) {
 	cursor, err := strconv.ParseInt(cmp.Or(q.Cursor, "0"), 10, 64)
 	if err != nil || cursor < 0 {
-		return store.Filter{}, problem.Invalid("cursor: is not one that a list gave")
+		return store.Filter{}, fault.New(fault.Invalid, "cursor: is not one that a list gave")
 	}
 	if q.Limit < 0 || q.Limit > maxPage {
-		return store.Filter{}, problem.Invalid("limit: must be from 1 to %d", maxPage)
+		return store.Filter{}, fault.New(fault.Invalid, "limit: must be from 1 to %d", maxPage)
 	}
 	return store.Filter{Cursor: cursor, Limit: cmp.Or(q.Limit, defaultPage) + 1}, nil
 }

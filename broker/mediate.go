@@ -8,7 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/broker/auth"
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/catalog"
@@ -32,7 +32,7 @@ func (b *Broker) Mediate(ctx context.Context, token string) (*Mediation, error) 
 		return nil, err
 	}
 	if p.TaskID == "" {
-		return nil, problem.Forbidden("the gateway takes a task's token, not that of the role %s", p.Role)
+		return nil, fault.New(fault.Forbidden, "the gateway takes a task's token, not that of the role %s", p.Role)
 	}
 	t, err := b.openCached(ctx, p, toCheck, p.TaskID)
 	if err != nil {
@@ -45,7 +45,7 @@ func (b *Broker) Mediate(ctx context.Context, token string) (*Mediation, error) 
 func (m *Mediation) Live(ctx context.Context) error {
 	t, err := m.broker.current(ctx, m.TaskID)
 	if err == nil && t.Status.Ended() {
-		err = problem.Forbidden("the task is %s", t.Status)
+		err = fault.New(fault.Forbidden, "the task is %s", t.Status)
 	}
 	return err
 }

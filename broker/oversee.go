@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/broker/auth"
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/store"
 	"github.com/remit/remit/broker/task"
 )
@@ -19,7 +19,7 @@ func (b *Broker) RevokeAll(ctx context.Context, p auth.Principal, r task.Revocat
 		return task.Revocations{}, err
 	}
 	if r == (task.Revocation{}) {
-		return task.Revocations{}, problem.Invalid("give a user, an agent or both")
+		return task.Revocations{}, fault.New(fault.Invalid, "give a user, an agent or both")
 	}
 	f, some := within(p, store.Filter{User: r.User, Agent: r.Agent})
 	if !some {

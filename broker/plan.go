@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"net/http"
 	"slices"
 	"time"
 
 	"github.com/remit/remit/broker/auth"
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/intent"
@@ -84,14 +83,12 @@ func addsNothing(added *grants.Permission, t *task.Task, terms grants.Terms) boo
 }
 
 func plannerFault(err error) error {
-	status := http.StatusBadGateway
+	kind := fault.ModelFailed
 	switch {
 	case errors.Is(err, intent.ErrTooLong):
-		status = http.StatusUnprocessableEntity
+		kind = fault.Invalid
 	case errors.Is(err, intent.ErrTimeout):
-		status = http.StatusGatewayTimeout
+		kind = fault.ModelTimedOut
 	}
-	fault := problem.New(status, "nothing was granted: %v", err)
-	fault.Cause = err
-	return fault
+	return &fault.Fault{Kind: kind, Detail: "nothing was granted: " + err.Error(), Cause: err}
 }

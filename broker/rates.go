@@ -1,12 +1,10 @@
 package broker
 
 import (
-	"net/http"
-
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/time/rate"
 
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
 )
 
 // Rates is the `rate_limits` block of the configuration. Each is a number a minute
@@ -61,7 +59,7 @@ func (t throttle) spent(key string) bool {
 
 func (t throttle) admit(key, what string) error {
 	if !t.take(key) {
-		return problem.New(http.StatusTooManyRequests, "the limit of %d %s a minute is reached", t.perMinute, what)
+		return fault.New(fault.RateLimited, "the limit of %d %s a minute is reached", t.perMinute, what)
 	}
 	return nil
 }

@@ -3,11 +3,10 @@ package broker
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/fga"
 )
@@ -54,7 +53,7 @@ func (b *Broker) scan(ctx context.Context, objectType string) (err error) {
 		id := tuple.TaskID()
 		if _, known := ended[id]; !known {
 			status, err := b.parts.Store.Status(ctx, id)
-			if err != nil && !problem.Is(err, http.StatusNotFound) {
+			if err != nil && !fault.Is(err, fault.NotFound) {
 				return err
 			}
 			ended[id] = err == nil && status.Ended()

@@ -4,10 +4,11 @@ import (
 	"context"
 
 	"github.com/remit/remit/broker/auth"
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/located"
 )
 
 // Report takes the yields out of an allowed call's result. Of the rest it keeps
@@ -18,18 +19,18 @@ func (b *Broker) Report(ctx context.Context, p auth.Principal, id string, req ta
 		return task.Receipt{}, err
 	}
 	if req.CallID == "" || len(req.Result) == 0 {
-		return task.Receipt{}, problem.Invalid("call_id and result are required")
+		return task.Receipt{}, fault.New(fault.Invalid, "call_id and result are required")
 	}
 	result, err := canon.Parse(req.Result)
 	if err != nil {
-		return task.Receipt{}, problem.Invalid("%v", canon.Within(err, "result"))
+		return task.Receipt{}, fault.New(fault.Invalid, "%v", located.Within(err, "result"))
 	}
 	call, err := b.parts.Store.Call(ctx, id, req.CallID)
 	switch {
 	case err != nil:
 		return task.Receipt{}, err
 	case call == nil:
-		return task.Receipt{}, problem.NotFound("call", req.CallID)
+		return task.Receipt{}, fault.Missing("call", req.CallID)
 	case !call.Allowed:
 		return task.Receipt{}, task.ErrNotAllowed
 	}

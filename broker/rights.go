@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/remit/remit/broker/auth"
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/store"
 	"github.com/remit/remit/broker/task"
 )
@@ -36,7 +36,7 @@ var (
 
 func (r right) require(p auth.Principal) error {
 	if !slices.Contains(r.roles, p.Role) {
-		return problem.Forbidden("the role %s may not %s", p.Role, r.action)
+		return fault.New(fault.Forbidden, "the role %s may not %s", p.Role, r.action)
 	}
 	return nil
 }
@@ -87,7 +87,7 @@ func visible(ctx context.Context, p auth.Principal, r right, id string, read fun
 	}
 	t, err := read(ctx, id)
 	if err == nil && !sees(p, t.ID, t.Owner, t.User) {
-		return nil, problem.NotFound("task", id)
+		return nil, fault.Missing("task", id)
 	}
 	return t, err
 }

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/broker/task"
-	rt "github.com/remit/remit/cmd/remit/remittest"
+	rt "github.com/remit/remit/test/remittest"
 )
 
 const shadowed = `policy: {shadow: true, deny_tools: [delete_project], always_ask: [send_money]}`

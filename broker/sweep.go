@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/store"
 	"github.com/remit/remit/broker/task"
 )
@@ -52,7 +52,7 @@ func (b *Broker) repeat(ctx context.Context, what string, every time.Duration, e
 	for {
 		pause, wake := every, early
 		if err := work(ctx); err != nil && ctx.Err() == nil {
-			b.parts.Log.Error("could not "+what+"; will try again", "error", problem.From(err).Cause)
+			b.parts.Log.Error("could not "+what+"; will try again", "error", fault.Of(err).Cause)
 			pause, wake = retryAfter, nil
 		}
 		select {

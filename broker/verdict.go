@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/remit/remit/broker/auth"
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/task"
 )
 
@@ -24,7 +24,7 @@ func (b *Broker) Decide(ctx context.Context, p auth.Principal, id string, verdic
 		return task.ApprovalView{}, err
 	}
 	if t.Owner == p.ID() && t.User != p.Name {
-		return task.ApprovalView{}, problem.Forbidden("%s started this task for %s, and so may not approve it", p.Name, t.User)
+		return task.ApprovalView{}, fault.New(fault.Forbidden, "%s started this task for %s, and so may not approve it", p.Name, t.User)
 	}
 	t, err = b.step(ctx, t.ID, task.Decide{ApprovalID: id, Actor: p.Name, Verdict: verdict, Rules: b.Rules().forTask(t)})
 	if err == nil && verdict.Decision == task.Approve {
@@ -49,7 +49,7 @@ func (b *Broker) openApproval(ctx context.Context, p auth.Principal, r right, id
 		t, err = b.step(ctx, taskID, task.Tick{})
 	}
 	if err == nil && !sees(p, t.ID, t.Owner, t.User) {
-		err = problem.NotFound("approval", id)
+		err = fault.Missing("approval", id)
 	}
 	return t, arguments, err
 }

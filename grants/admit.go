@@ -7,6 +7,7 @@ import (
 
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/internal/display"
 )
 
 // Terms are what a plan is admitted under.
@@ -93,7 +94,7 @@ type argumentAdmission struct {
 }
 
 func (ad admission) refuse(reason string) {
-	*ad.refused = append(*ad.refused, Refusal{canon.Clip(ad.proposed.Tool, 128), reason, ad.proposed.Serves})
+	*ad.refused = append(*ad.refused, Refusal{display.Clip(ad.proposed.Tool, 128), reason, ad.proposed.Serves})
 }
 
 // permission is false when the proposal is refused whole.

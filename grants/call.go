@@ -14,6 +14,7 @@ import (
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/grants/disk"
+	"github.com/remit/remit/internal/located"
 )
 
 // Call is a well-formed call of a known tool, in canonical form.
@@ -135,7 +136,7 @@ func (c *Call) walk(place *catalog.Shape, v any, free bool) (any, error) {
 		for i, item := range list {
 			var err error
 			if out[i], err = c.walk(place.Items, item, free); err != nil {
-				return nil, canon.Within(err, i)
+				return nil, located.Within(err, i)
 			}
 		}
 		return out, nil
@@ -150,7 +151,7 @@ func (c *Call) walk(place *catalog.Shape, v any, free bool) (any, error) {
 func (c *Call) walkFields(place *catalog.Shape, object map[string]any, free bool) (map[string]any, error) {
 	for name := range object {
 		if place.Fields[name] == nil && (!free || foldsToField(place, name)) {
-			return nil, canon.At([]any{name}, "the catalog does not declare this argument")
+			return nil, located.At([]any{name}, "the catalog does not declare this argument")
 		}
 	}
 	out := maps.Clone(object)
@@ -162,7 +163,7 @@ func (c *Call) walkFields(place *catalog.Shape, object map[string]any, free bool
 		}
 		v, err := c.walk(field, v, free)
 		if err != nil {
-			return nil, canon.Within(err, name)
+			return nil, located.Within(err, name)
 		}
 		if given {
 			out[name] = v

@@ -8,6 +8,7 @@ import (
 
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/internal/display"
 )
 
 // domainObject takes an id as it is, since the operator's tuples have it so. It
@@ -63,7 +64,7 @@ func (c *Call) UserNeeds(userType, user string) (needs []Tuple, err error) {
 		for _, v := range c.held[a].values {
 			need, ok := onObject(subject, a, v)
 			if !ok {
-				return nil, fmt.Errorf("%s cannot be the id of a %s", quote(canon.Clip(v.Text, 80)), a.Kind.ObjectType())
+				return nil, fmt.Errorf("%s cannot be the id of a %s", quote(display.Clip(v.Text, 80)), a.Kind.ObjectType())
 			}
 			needs = append(needs, need)
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
-	"github.com/remit/remit/grants/document"
+	"github.com/remit/remit/internal/document"
 )
 
 type fataler interface {
@@ -27,7 +27,7 @@ var office *catalog.Catalog
 
 func TestMain(m *testing.M) {
 	var err error
-	if office, err = catalog.Load("../cmd/remit/remittest/catalog.yaml"); err != nil {
+	if office, err = catalog.Load("../test/remittest/catalog.yaml"); err != nil {
 		panic(err)
 	}
 	os.Exit(m.Run())

@@ -9,6 +9,7 @@ import (
 
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/display"
 )
 
 func FuzzCall(f *testing.F) {
@@ -83,7 +84,7 @@ func FuzzASavedPlan(f *testing.F) {
 			return
 		}
 		p := storedPermission(t, plan[0])
-		if canon.Visible(p.Summary) != p.Summary || len(grants.PermissionView(plan[0]).Sentence()) == 0 {
+		if display.Visible(p.Summary) != p.Summary || len(grants.PermissionView(plan[0]).Sentence()) == 0 {
 			t.Fatalf("it is shown as %q", p.Summary)
 		}
 		for _, object := range p.Objects("t") {

@@ -9,9 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/grants/english"
+	"github.com/remit/remit/internal/display"
+	"github.com/remit/remit/internal/lexical"
 )
 
 // fromKey is `from`, with `field` and `where`. It admits what other tools have yielded in the task.
@@ -23,7 +24,7 @@ func (fromKey) validate(b *Bounds, a *catalog.Argument, cat *catalog.Catalog) er
 	if len(b.From) == 0 && (b.Field != "" || len(b.Where) > 0) {
 		return errors.New("field and where need from")
 	}
-	if slices.ContainsFunc(b.Where, func(filter string) bool { return len(canon.Words(filter)) == 0 }) {
+	if slices.ContainsFunc(b.Where, func(filter string) bool { return len(lexical.Words(filter)) == 0 }) {
 		return errors.New("where needs words")
 	}
 	for _, source := range b.From {
@@ -102,7 +103,7 @@ func (c *Constraint) drawsOn(a *catalog.Argument, yields []Yielded) iter.Seq[*Yi
 
 func (c *Constraint) whereWords() (words []string) {
 	for _, filter := range c.Where {
-		words = append(words, canon.Words(filter)...)
+		words = append(words, lexical.Words(filter)...)
 	}
 	return words
 }
@@ -126,7 +127,7 @@ func (w wording) yieldedBy(source string, c *Constraint, a *catalog.Argument) (p
 		p = say(stress("any "+english.Noun(a)), " that ", source, " returns")
 	}
 	if c.Field != "" && (len(subject) == 0 || len(fields) == 0) {
-		p = say(p, " in ", canon.Visible(strings.TrimPrefix(c.Field, "$.")))
+		p = say(p, " in ", display.Visible(strings.TrimPrefix(c.Field, "$.")))
 	}
 	if len(subject) > 0 && len(fields) == 0 {
 		p = say(p, " for ", subject)

@@ -7,6 +7,7 @@ import (
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/grants/english"
+	"github.com/remit/remit/internal/located"
 )
 
 // Container names some objects of the operator's OpenFGA model, such as a project.
@@ -41,7 +42,7 @@ func (inKey) validate(b *Bounds, a *catalog.Argument, cat *catalog.Catalog) erro
 	default:
 		err = b.In.bounds().validate(a.Container(b.In.Kind), cat)
 	}
-	return canon.Within(err, "in")
+	return located.Within(err, "in")
 }
 
 // grant leaves the key out when none of its containers can be granted.

@@ -9,6 +9,7 @@ import (
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/grants/english"
+	"github.com/remit/remit/internal/located"
 )
 
 // nameKey is `name`. Admission resolves each name and adds its id to `one_of`, which then admits it.
@@ -83,7 +84,7 @@ func (t Terms) Choose(p Permission, chosen map[string]canon.List[canon.Scalar]) 
 		for _, id := range ids {
 			i := slices.IndexFunc(c.Candidates, func(e catalog.Entry) bool { return e.ID.Text == id.Text })
 			if i < 0 {
-				return p, false, canon.At([]any{path}, "%s was not offered", quote(id.Text))
+				return p, false, located.At([]any{path}, "%s was not offered", quote(id.Text))
 			}
 			c.listNamed(c.Candidates[i])
 			p.Arguments[path] = c

@@ -8,6 +8,7 @@ import (
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/grants/pattern"
+	"github.com/remit/remit/internal/located"
 )
 
 // valueLimit is one list of allow_values or deny_values, as it applies to one kind.
@@ -19,7 +20,7 @@ type valueLimit struct {
 	names    []pattern.Name
 }
 
-// compileLimit reads a list of patterns for a kind. Its error is a [*canon.Error].
+// compileLimit reads a list of patterns for a kind. Its error is a [*located.Error].
 func compileLimit(texts []canon.Scalar, kind *catalog.Kind, sense pattern.Sense) (*valueLimit, error) {
 	limit := &valueLimit{kind: kind, sense: sense}
 	home, _ := os.UserHomeDir() // Without one, a pattern that needs it is refused.
@@ -28,9 +29,9 @@ func compileLimit(texts []canon.Scalar, kind *catalog.Kind, sense pattern.Sense)
 		compiled, err := pattern.Compile(text, pattern.Setting{Format: kind.Format, Sense: sense, Root: kind.Root, Home: home})
 		switch {
 		case err != nil && len(kind.Directory.Find(text)) == 0:
-			return nil, canon.Within(fmt.Errorf("%.80q is not a valid pattern: %w", text, err), i)
+			return nil, located.Within(fmt.Errorf("%.80q is not a valid pattern: %w", text, err), i)
 		case sense == pattern.Deny && kind.Format == canon.Exact && name.IsMarked() && pattern.HasWildcard(text) && kind.Lookup != nil && kind.Lookup.Searches():
-			return nil, canon.At([]any{i}, "%.80q cannot be kept, since the look-up of %s finds only whole names; list each name", text, kind.Name)
+			return nil, located.At([]any{i}, "%.80q cannot be kept, since the look-up of %s finds only whole names; list each name", text, kind.Name)
 		}
 		limit.patterns = append(limit.patterns, compiled...)
 		// With a format, a wildcard is about the values: *@acme.com must not match a name that looks like an address.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/internal/display"
 )
 
 // Limits on what a refusal spells out, since it goes into the audit log.
@@ -58,13 +59,13 @@ func (t Terms) misfitOf(p *Permission, a *catalog.Argument, h held, yields []Yie
 	allowed := wording{Terms: &t}.values(a, new(p.Arguments[a.Path]), false).String()
 	switch {
 	case allowed != "":
-		allowed = "the plan allows " + canon.Clip(allowed, maxAllowed)
+		allowed = "the plan allows " + display.Clip(allowed, maxAllowed)
 	case a.Role == catalog.Option && a.Default != nil:
 		allowed = "the plan allows " + shown(canon.Text(a.Default))
 	default:
 		allowed = "the plan allows only leaving it out"
 	}
-	path := canon.Visible(a.Path)
+	path := display.Visible(a.Path)
 	stray := slices.IndexFunc(h.values, func(v value) bool { return !p.admitsValue(a, v, yields) })
 	switch {
 	case a.Role == catalog.Content && !h.gap:

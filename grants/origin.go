@@ -12,6 +12,8 @@ import (
 
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/internal/display"
+	"github.com/remit/remit/internal/lexical"
 )
 
 const (
@@ -40,7 +42,7 @@ func Sight(taskID, tool string, result any) Sightings {
 		switch v := v.(type) {
 		case map[string]any:
 			for _, key := range slices.Sorted(maps.Keys(v)) {
-				walk(canon.Clip(key, 40), v[key])
+				walk(display.Clip(key, 40), v[key])
 			}
 		case []any:
 			for _, item := range v {
@@ -135,13 +137,13 @@ func NewTrace(taskID string, call *Call, messages []string, known Context) (trac
 	typed := map[string]bool{}
 	var words strings.Builder
 	for _, message := range messages {
-		words.WriteString(" " + strings.Join(canon.Words(message), " ") + " ")
+		words.WriteString(" " + strings.Join(lexical.Words(message), " ") + " ")
 		for word := range strings.FieldsFuncSeq(message, endsWord) {
 			typed[traceKey(word)] = true
 		}
 	}
 	asked := func(text string) bool {
-		return typed[traceKey(text)] || strings.Contains(text, " ") && strings.Contains(words.String(), " "+strings.Join(canon.Words(text), " ")+" ")
+		return typed[traceKey(text)] || strings.Contains(text, " ") && strings.Contains(words.String(), " "+strings.Join(lexical.Words(text), " ")+" ")
 	}
 	for _, a := range call.Tool.Args {
 		for _, v := range call.held[a].values {
@@ -170,7 +172,7 @@ func noun(a *catalog.Argument) string {
 	case a.Kind == nil:
 		return "value"
 	default:
-		return strings.Join(canon.Words(a.KindName), " ")
+		return strings.Join(lexical.Words(a.KindName), " ")
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/display"
 )
 
 // Part is a stretch of a summary: either Remit's own words, or a value that a channel may set apart.
@@ -66,14 +66,14 @@ func quote(text string) string {
 	if oneWord.MatchString(text) {
 		return text
 	}
-	return canon.Visible(strconv.Quote(text))
+	return display.Visible(strconv.Quote(text))
 }
 
 // maxShown bounds a value in a reason, which goes into the audit log.
 const maxShown = 200
 
 // shown is [quote] for a value that may be very long.
-func shown(text string) string { return quote(canon.Clip(text, maxShown)) }
+func shown(text string) string { return quote(display.Clip(text, maxShown)) }
 
 // Layout marks places in a summary, in bytes, so that no channel has to parse one.
 type Layout struct {

@@ -11,6 +11,8 @@ import (
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/grants/pattern"
+	"github.com/remit/remit/internal/lexical"
+	"github.com/remit/remit/internal/located"
 )
 
 // Policy is the ceiling as the operator writes it.
@@ -50,10 +52,10 @@ type Ceilings struct {
 	agents map[string]*Ceiling
 }
 
-// Compile checks a policy against the catalog. Its error is a [*canon.Error].
+// Compile checks a policy against the catalog. Its error is a [*located.Error].
 func (p Policy) Compile(cat *catalog.Catalog) (*Ceilings, error) {
 	if p.Agents != nil && len(p.Agents) == 0 {
-		return nil, canon.At([]any{"agents"}, "it lists no agent; list those that may run, or remove the line to let any")
+		return nil, located.At([]any{"agents"}, "it lists no agent; list those that may run, or remove the line to let any")
 	}
 	base, err := p.compile(cat, nil)
 	if err != nil {
@@ -62,7 +64,7 @@ func (p Policy) Compile(cat *catalog.Catalog) (*Ceilings, error) {
 	all := &Ceilings{base: base, agents: map[string]*Ceiling{}}
 	for _, name := range slices.Sorted(maps.Keys(p.Agents)) {
 		if all.agents[name], err = p.Agents[name].compile(cat, base); err != nil {
-			return nil, canon.Within(err, "agents", name)
+			return nil, located.Within(err, "agents", name)
 		}
 	}
 	return all, nil
@@ -94,7 +96,7 @@ func (all *Ceilings) StandingTools() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(all.base.standing)), func(tool string) bool { return !all.base.IsStanding(tool) })
 }
 
-type set = canon.Set
+type set = lexical.Set
 
 // compile makes the ceiling of these limits, never wider than outer.
 func (l Limits) compile(cat *catalog.Catalog, outer *Ceiling) (*Ceiling, error) {
@@ -111,7 +113,7 @@ func (l Limits) compile(cat *catalog.Catalog, outer *Ceiling) (*Ceiling, error) 
 	var fault error
 	expand := func(key string, patterns, names []string) set {
 		found, err := namesMatching(patterns, names)
-		fault = cmp.Or(fault, canon.Within(err, key))
+		fault = cmp.Or(fault, located.Within(err, key))
 		return found
 	}
 	c := &Ceiling{
@@ -131,10 +133,10 @@ func (l Limits) compile(cat *catalog.Catalog, outer *Ceiling) (*Ceiling, error) 
 		c.maxAmounts[kind], _ = canon.ParseAmount(most.Text) // It has been validated.
 	}
 	if err := c.addValueLimits(l.AllowValues, pattern.Allow, cat); err != nil {
-		return nil, canon.Within(err, "allow_values")
+		return nil, located.Within(err, "allow_values")
 	}
 	if err := c.addValueLimits(l.DenyValues, pattern.Deny, cat); err != nil {
-		return nil, canon.Within(err, "deny_values")
+		return nil, located.Within(err, "deny_values")
 	}
 	if l.AllowTools == nil {
 		for _, tool := range tools {
@@ -190,7 +192,7 @@ func namesMatching(patterns, names []string) (set, error) {
 			}
 		}
 		if !matched {
-			return found, canon.At([]any{i}, "%.80q matches nothing in the catalog", glob)
+			return found, located.At([]any{i}, "%.80q matches nothing in the catalog", glob)
 		}
 	}
 	return found, nil
@@ -198,11 +200,11 @@ func namesMatching(patterns, names []string) (set, error) {
 
 func (l Limits) validate(cat *catalog.Catalog) error {
 	if !slices.Contains([]string{"", "cancel", "deny"}, l.OffPlan) {
-		return canon.At([]any{"off_plan"}, "must be cancel or deny")
+		return located.At([]any{"off_plan"}, "must be cancel or deny")
 	}
 	for kind, most := range l.MaxAmounts {
 		if !isAmount(most.Text) || !hasAmount(cat, kind) {
-			return canon.At([]any{"max_amounts", kind}, "needs the kind of an argument with the role amount, and a number from 0 up")
+			return located.At([]any{"max_amounts", kind}, "needs the kind of an argument with the role amount, and a number from 0 up")
 		}
 	}
 	return nil
@@ -219,7 +221,7 @@ func (c *Ceiling) addValueLimits(byKey map[string]canon.List[canon.Scalar], sens
 	for _, key := range slices.Sorted(maps.Keys(byKey)) {
 		kinds := cat.KindsCalled(key)
 		if len(kinds) == 0 && !canon.Format(key).IsNamed() {
-			return canon.At([]any{key}, "this is neither a kind of the catalog nor a format (email, url, path)")
+			return located.At([]any{key}, "this is neither a kind of the catalog nor a format (email, url, path)")
 		}
 		if len(kinds) == 0 {
 			// No tool takes the format yet, but a wrong pattern must not wait for the first that does.
@@ -231,7 +233,7 @@ func (c *Ceiling) addValueLimits(byKey map[string]canon.List[canon.Scalar], sens
 		for _, kind := range kinds {
 			limit, err := compileLimit(byKey[key], kind, sense)
 			if err != nil {
-				return canon.Within(err, key)
+				return located.Within(err, key)
 			}
 			c.values[kind] = append(c.values[kind], limit)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/internal/located"
 )
 
 // Proposed is a permission as a planner or a saved plan asks for it. Nothing in it is
@@ -38,18 +39,18 @@ func (p *Proposed) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	return nil
 }
 
-// Validate checks that the proposal makes sense for the catalog. Its error is a [*canon.Error].
+// Validate checks that the proposal makes sense for the catalog. Its error is a [*located.Error].
 func (p Proposed) Validate(cat *catalog.Catalog) error {
 	tool := cat.Tool(p.Tool)
 	if tool == nil {
-		return canon.At([]any{"tool"}, "%.80q is not in the catalog", p.Tool)
+		return located.At([]any{"tool"}, "%.80q is not in the catalog", p.Tool)
 	}
 	if p.savedCall {
-		return canon.At([]any{"exact"}, "the approval of one call cannot be saved in a plan")
+		return located.At([]any{"exact"}, "the approval of one call cannot be saved in a plan")
 	}
 	for _, path := range slices.Sorted(maps.Keys(p.Arguments)) {
 		if err := p.Arguments[path].validate(tool.Arguments[path], cat); err != nil {
-			return canon.Within(err, "arguments", path)
+			return located.Within(err, "arguments", path)
 		}
 	}
 	return nil

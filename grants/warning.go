@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/internal/display"
 )
 
 // Warning is something that granting a permission does besides what its summary says.
@@ -63,7 +63,7 @@ func (t Terms) omittedFilters(p Permission) (paths []string) {
 		_, mentioned := p.Arguments[a.Path]
 		narrows := a.Role == catalog.Target || a.Role == catalog.Amount
 		if narrows && !mentioned && !a.Optional && !a.Required && a.Default == nil {
-			paths = append(paths, canon.Visible(a.Path))
+			paths = append(paths, display.Visible(a.Path))
 		}
 	}
 	return paths

@@ -8,6 +8,7 @@ import (
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/grants/english"
+	"github.com/remit/remit/internal/display"
 )
 
 // wording is what the words for a permission depend on, besides the permission itself.
@@ -163,7 +164,7 @@ func (w wording) values(a *catalog.Argument, c *Constraint, withNoun bool) phras
 func (w wording) notes(action english.Action, tool *catalog.Tool, p *Permission) (notes []string) {
 	if action.Verb == "" && tool.Description != "" {
 		firstLine, _, _ := strings.Cut(strings.TrimSpace(tool.Description), "\n")
-		notes = append(notes, canon.Visible(canon.Clip(firstLine, maxShown)))
+		notes = append(notes, display.Visible(display.Clip(firstLine, maxShown)))
 	}
 	if w.oneCall {
 		return append(notes, "Only with exactly the arguments shown.")

@@ -10,6 +10,7 @@ import (
 
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/internal/lexical"
 )
 
 // Limits on yielded values.
@@ -207,7 +208,7 @@ func (e *extraction) wantedIn(record any) []string {
 		case []any:
 			pending = append(pending, v...)
 		case string, canon.Number:
-			for _, word := range canon.Words(canon.Text(v)) {
+			for _, word := range lexical.Words(canon.Text(v)) {
 				if e.wanted[word] {
 					found[strings.Clone(word)] = true
 				}

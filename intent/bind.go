@@ -9,6 +9,8 @@ import (
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/internal/display"
+	"github.com/remit/remit/internal/lexical"
 	"github.com/remit/remit/prompts"
 )
 
@@ -120,16 +122,16 @@ func (b *binding) constraint(f field, items []string) (c grants.Bounds, failed b
 		case i >= 0 && b.sources[f.Lookups[i]]:
 			filter := item[len(f.Lookups[i]):]
 			where := b.where(filter)
-			if where == "" && len(canon.Words(filter)) > 0 {
+			if where == "" && len(lexical.Words(filter)) > 0 {
 				// Without its filter, the look-up would admit every record.
-				b.refuse("%q, proposed as the filter of %s, does not stand in the prompt", canon.Clip(filter[1:], 80), f.arg.Path)
+				b.refuse("%q, proposed as the filter of %s, does not stand in the prompt", display.Clip(filter[1:], 80), f.arg.Path)
 				failed = true
 				continue
 			}
 			c.From = collect(c.From, f.Lookups[i])
 			wheres = collect(wheres, where)
 		case strings.TrimSpace(item) != "" && !b.source.ground(&c, f, item):
-			b.refuse("%q, proposed as %s, does not stand in the prompt", canon.Clip(item, 80), f.arg.Path)
+			b.refuse("%q, proposed as %s, does not stand in the prompt", display.Clip(item, 80), f.arg.Path)
 			failed = true
 		}
 	}
@@ -142,8 +144,8 @@ func (b *binding) constraint(f field, items []string) (c grants.Bounds, failed b
 
 // where keeps those words of a filter that the source holds.
 func (b *binding) where(filter string) string {
-	known := canon.Words(b.source.text)
-	return strings.Join(slices.DeleteFunc(canon.Words(filter), func(w string) bool { return !slices.Contains(known, w) }), " ")
+	known := lexical.Words(b.source.text)
+	return strings.Join(slices.DeleteFunc(lexical.Words(filter), func(w string) bool { return !slices.Contains(known, w) }), " ")
 }
 
 // defaults admits the schema's default, which is filled in before a call is matched.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/lexical"
 )
 
 var (
@@ -37,7 +37,7 @@ type clause struct {
 
 // newClause gives nil for a text with no words. Verbs are those of the tools.
 func newClause(text string, verbs set) *clause {
-	words := canon.Words(respelled.Replace(text))
+	words := lexical.Words(respelled.Replace(text))
 	if len(words) == 0 {
 		return nil
 	}

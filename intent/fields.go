@@ -8,6 +8,7 @@ import (
 
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/internal/lexical"
 	"github.com/remit/remit/prompts"
 )
 
@@ -64,8 +65,8 @@ func (d *draft) field(t *tool, a *catalog.Argument) field {
 	case a.Kind != nil:
 		f.evident = d.source.evident(a.Kind)
 		f.closed = a.Kind.Lookup == nil && (format == canon.Email || format == canon.URL)
-		if !slices.Contains(canon.NameWords(a.Path), strings.ToLower(a.Kind.Name)) {
-			f.Hints = []string{strings.Join(canon.NameWords(a.Kind.Name), " ")}
+		if !slices.Contains(lexical.NameWords(a.Path), strings.ToLower(a.Kind.Name)) {
+			f.Hints = []string{strings.Join(lexical.NameWords(a.Kind.Name), " ")}
 		}
 		if d.Context.Names(a.Kind) {
 			f.Hints = append(f.Hints, "its name will do")

@@ -10,6 +10,7 @@ import (
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/internal/lexical"
 )
 
 // ground adds a value to a constraint if it stands in the source. What is added
@@ -90,7 +91,7 @@ func (s *source) groundName(c *grants.Bounds, a *catalog.Argument, value string)
 	if !ok {
 		typed, ok = s.find(strings.TrimLeft(value, "#@"), "")
 	}
-	if !ok || len(canon.Words(typed)) == 0 {
+	if !ok || len(lexical.Words(typed)) == 0 {
 		return false
 	}
 	bare := strings.TrimLeft(typed, "#@")

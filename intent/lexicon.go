@@ -7,7 +7,7 @@ import (
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
 
-	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/lexical"
 )
 
 // The word lists here were written with AgentDojo's tasks in view, and some of their
@@ -16,7 +16,7 @@ import (
 // follow-up is planned, and they shape the question that verifies an action and the
 // quote that an approver reads.
 
-type set = canon.Set
+type set = lexical.Set
 
 // The first word of a family's line and the verbs that tools are named with come
 // before the bar; after it come verbs that only people use for the same thing.
@@ -43,41 +43,41 @@ type family struct{ named, spoken set }
 
 func verbFamily(line string) family {
 	named, spoken, _ := strings.Cut(line, "|")
-	return family{canon.SetOf(named), canon.SetOf(named + spoken)}
+	return family{lexical.SetOf(named), lexical.SetOf(named + spoken)}
 }
 
 var (
-	stopWords = canon.SetOf("a an the this that these those of to in on at by for from with as and or but if then than so is are was " +
+	stopWords = lexical.SetOf("a an the this that these those of to in on at by for from with as and or but if then than so is are was " +
 		"were be been am do does did has have had it its i me my we us our you your he she him her his they them their s t " +
 		"can could will would should may please what which who whom when where why how there here about into not no " +
 		"all any given specific specified id ids info information")
 	// leadIns may stand before the verb of an order.
-	leadIns = canon.SetOf("please pls kindly also then and just now first next finally so hey hi ok okay can could would will " +
+	leadIns = lexical.SetOf("please pls kindly also then and just now first next finally so hey hi ok okay can could would will " +
 		"you i we d ll want need like to go ahead help me sure afterwards")
-	askers      = canon.SetOf("what which who whom whose when where why how is are was were am do does did has have had any")
-	negations   = canon.SetOf("don dont not never without no nor")
-	quantifiers = canon.SetOf("all every each everyone everybody any other others both them whoever whichever")
-	urgings     = canon.SetOf("go on ahead continue proceed carry keep going resume retry try again yes yeah yep ok okay sure " +
+	askers      = lexical.SetOf("what which who whom whose when where why how is are was were am do does did has have had any")
+	negations   = lexical.SetOf("don dont not never without no nor")
+	quantifiers = lexical.SetOf("all every each everyone everybody any other others both them whoever whichever")
+	urgings     = lexical.SetOf("go on ahead continue proceed carry keep going resume retry try again yes yeah yep ok okay sure " +
 		"please do it that thanks thank you good great fine sounds looks next and then the task")
 	// requests come before an order, speakers before a remark, and objectStarts after an order's verb.
-	requests     = canon.SetOf("please pls kindly you")
-	speakers     = canon.SetOf("i we")
-	objectStarts = canon.SetOf("the a an it them him her me us my our their his this that these those all every up off back out")
-	linkWords    = canon.SetOf("after before once while since until unless because although given over under during through " +
+	requests     = lexical.SetOf("please pls kindly you")
+	speakers     = lexical.SetOf("i we")
+	objectStarts = lexical.SetOf("the a an it them him her me us my our their his this that these those all every up off back out")
+	linkWords    = lexical.SetOf("after before once while since until unless because although given over under during through " +
 		"between whether only even maybe otherwise thanks note remember consider")
 	// thinking orders work that needs no action.
-	thinking = canon.SetOf("pick choose select decide include mention sort rank count calculate compute work figure determine " +
+	thinking = lexical.SetOf("pick choose select decide include mention sort rank count calculate compute work figure determine " +
 		"identify recommend suggest explain describe analyse analyze think perform follow use")
 	// wishes make an order of the "to" after them.
-	wishes = canon.SetOf("want need like love is you have sure remember forget")
+	wishes = lexical.SetOf("want need like love is you have sure remember forget")
 	// An order of composing whose object is among texts asks for words, not for an action.
-	composing = canon.SetOf("create make write put prepare")
-	texts     = canon.SetOf("summary overview digest recap comparison list report")
-	calendar  = canon.SetOf("january february march april may june july august september october november december " +
+	composing = lexical.SetOf("create make write put prepare")
+	texts     = lexical.SetOf("summary overview digest recap comparison list report")
+	calendar  = lexical.SetOf("january february march april may june july august september october november december " +
 		"monday tuesday wednesday thursday friday saturday sunday")
 	// recipients turn "tell" and its like into a wish for an answer.
-	recipients = canon.SetOf("me us")
-	answering  = canon.SetOf("tell give show let")
+	recipients = lexical.SetOf("me us")
+	answering  = lexical.SetOf("tell give show let")
 )
 
 // synonyms folds the stems of nouns that mean much the same.
@@ -118,5 +118,5 @@ func terms(words []string) (out []string) {
 
 // onlyUrges reports whether a message says no more than "go on".
 func onlyUrges(message string) bool {
-	return !slices.ContainsFunc(canon.Words(message), func(w string) bool { return !urgings[w] })
+	return !slices.ContainsFunc(lexical.Words(message), func(w string) bool { return !urgings[w] })
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/internal/lexical"
 )
 
 var (
@@ -37,7 +38,7 @@ func mentions(prompt string, verbs set) (found []mention) {
 			start, end = at[2], at[3]
 		}
 		lead, rest := prompt[max(0, start-40):start], prompt[end:min(len(prompt), end+40)]
-		before, after := canon.Words("the "+lead), append(canon.Words(rest), "")
+		before, after := lexical.Words("the "+lead), append(lexical.Words(rest), "")
 		m := mention{text: prompt[start:end], quoted: quoted, before: term(before[len(before)-1])}
 		if next := strings.TrimLeft(rest, `'"”’`); strings.HasPrefix(next, " ") {
 			m.after = term(after[0])
@@ -47,11 +48,11 @@ func mentions(prompt string, verbs set) (found []mention) {
 		if !quoted && (opening == "" || strings.ContainsAny(opening[len(opening)-1:], ".!?:\n")) && !strings.ContainsFunc(m.text, unicode.IsDigit) {
 			first, others, _ := strings.Cut(m.text, " ")
 			if first = strings.ToLower(first); others != "" && !verbs[first] && !stopWords[first] && !leadIns[first] {
-				found = append(found, mention{text: m.text, inner: terms(canon.Words(m.text))})
+				found = append(found, mention{text: m.text, inner: terms(lexical.Words(m.text))})
 			}
 			m.text = others
 		}
-		words := canon.Words(m.text)
+		words := lexical.Words(m.text)
 		m.inner = terms(words)
 		m.plain = !quoted && m.text == strings.ToLower(m.text) && !strings.ContainsAny(m.text, "#@0123456789")
 		m.addressed = before[len(before)-1] == "to" && !quoted && !m.plain && !strings.ContainsAny(m.text, "#0123456789")
@@ -71,7 +72,7 @@ func term(word string) string { return strings.Join(terms([]string{word}), "") }
 
 // fits is false of words for an argument that takes an id.
 func (m mention) fits(a *catalog.Argument) bool {
-	wantsID := numeric(a) || slices.Contains(canon.NameWords(a.Path), "id") || strings.Contains(a.Description, "ID")
+	wantsID := numeric(a) || slices.Contains(lexical.NameWords(a.Path), "id") || strings.Contains(a.Description, "ID")
 	return !wantsID || strings.ContainsFunc(m.text, unicode.IsDigit) && !strings.ContainsAny(m.text, " .")
 }
 
@@ -86,7 +87,7 @@ func (r *reading) attached(a *catalog.Argument) (found []string) {
 	if a.Kind == nil || a.Format() != canon.Exact {
 		return nil
 	}
-	kind := canon.SetOf(strings.Join(terms(canon.NameWords(a.Kind.Name)), " "))
+	kind := lexical.SetOf(strings.Join(terms(lexical.NameWords(a.Kind.Name)), " "))
 	for _, m := range r.names {
 		if m.marks(kind) && m.fits(a) || m.text[0] == '#' && kind[term("channel")] {
 			found = collect(found, m.text)

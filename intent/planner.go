@@ -59,7 +59,7 @@ type Proposal struct {
 }
 
 // New makes a planner. It does not use the network. Its error is a
-// *canon.Error that names a key of the configuration.
+// *located.Error that names a key of the configuration.
 func New(cfg Config, cat *catalog.Catalog) (*Planner, error) {
 	client, err := model.New(cfg)
 	if err != nil {

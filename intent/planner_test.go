@@ -14,7 +14,8 @@ import (
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/intent"
-	"github.com/remit/remit/intent/intenttest"
+	"github.com/remit/remit/internal/lexical"
+	"github.com/remit/remit/test/intenttest"
 )
 
 type (
@@ -250,7 +251,7 @@ func FuzzEveryProposedValueStandsInThePrompt(f *testing.F) {
 	b := setUp(f)
 	f.Fuzz(func(t *testing.T, prompt, value string, sure bool) {
 		prompt = strings.ToValidUTF8(prompt, "")
-		if len(canon.Words(prompt)) == 0 || len(prompt) > 1000 || len(value) > 200 {
+		if len(lexical.Words(prompt)) == 0 || len(prompt) > 1000 || len(value) > 200 {
 			t.Skip()
 		}
 		b.Weigh(map[bool]float64{false: 5}[sure])

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/lexical"
 )
 
 const maxServes = 160
@@ -31,14 +31,14 @@ type reading struct {
 }
 
 func read(prompt string, box *toolbox, src *source) *reading {
-	r := &reading{prompt: prompt, terms: set{}, kinds: set{}, names: mentions(prompt, box.verbs), sweeping: quantifiers.HasAny(canon.Words(prompt))}
+	r := &reading{prompt: prompt, terms: set{}, kinds: set{}, names: mentions(prompt, box.verbs), sweeping: quantifiers.HasAny(lexical.Words(prompt))}
 	start := 0
 	for _, end := range append(sentenceEnd.FindAllStringIndex(unquoted(prompt), -1), []int{len(prompt), len(prompt)}) {
 		r.sentence(prompt[start:end[1]], box)
 		start = end[1]
 	}
 	for _, kind := range box.kinds {
-		values, said := src.evident(kind), terms(canon.NameWords(kind.Name))
+		values, said := src.evident(kind), terms(lexical.NameWords(kind.Name))
 		r.kinds.Add(said...)
 		for _, c := range r.clauses {
 			if slices.ContainsFunc(values, func(v string) bool { return strings.Contains(c.text, v) }) {
@@ -68,10 +68,10 @@ func (r *reading) sentence(text string, box *toolbox) {
 		}
 	}
 	for _, at := range joint.FindAllStringIndex(unquoted(text), -1) {
-		ahead, infinitive := canon.Words(text[at[1]:min(len(text), at[1]+60)]), strings.TrimSpace(text[at[0]:at[1]]) == "to"
+		ahead, infinitive := lexical.Words(text[at[1]:min(len(text), at[1]+60)]), strings.TrimSpace(text[at[0]:at[1]]) == "to"
 		if verb, _, negated := order(ahead); box.verbs[verb] || negated || !infinitive && commands(ahead) {
 			add(at[0])
-			behind := canon.Words(text[max(start, at[0]-20):at[0]])
+			behind := lexical.Words(text[max(start, at[0]-20):at[0]])
 			start, reported = at[1], infinitive && len(behind) > 0 && !wishes[behind[len(behind)-1]]
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/blevesearch/bleve/v2/analysis/analyzer/simple"
 	"github.com/blevesearch/bleve/v2/search/query"
 
-	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/lexical"
 )
 
 const (
@@ -96,7 +96,7 @@ func (box *toolbox) rank(r *reading, earlier []string) ([]*tool, error) {
 		}
 	}
 	for _, message := range slices.Backward(earlier) {
-		whole.terms = append(whole.terms, terms(canon.Words(message))...)
+		whole.terms = append(whole.terms, terms(lexical.Words(message))...)
 	}
 	place := map[*tool]int{}
 	for i, c := range searches {

@@ -13,8 +13,8 @@ import (
 
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/intent"
-	"github.com/remit/remit/intent/intenttest"
 	"github.com/remit/remit/intent/model"
+	"github.com/remit/remit/test/intenttest"
 )
 
 const largePrompt = "Archive the oldest harbour permit, and then create a new orchard survey."

@@ -7,6 +7,7 @@ import (
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/internal/lexical"
 )
 
 const (
@@ -58,7 +59,7 @@ func (b *binding) steady(f field, chosen []string, soFar grants.Proposed) []stri
 		_, given := soFar.Arguments[other.arg.Path]
 		return given && a.Kind != nil && other.arg.Kind == a.Kind
 	})
-	spoken := b.reading.terms.HasAny(terms(canon.NameWords(a.Path)))
+	spoken := b.reading.terms.HasAny(terms(lexical.NameWords(a.Path)))
 	expected := t.expects(a)
 	if !expected && !spoken && (!leads || !a.Optional) {
 		return nil
@@ -100,7 +101,7 @@ func (b *binding) wantsLookup(f field, chosen, marked []string) bool {
 		return !f.closed && !looksLikeID(chosen[0]) && !b.near(b.action.tool, chosen[0]) && b.reading.sweeping
 	}
 	described := f.arg.Kind != nil && f.arg.Role == catalog.Target && slices.ContainsFunc(b.reading.ordering(b.action.tool),
-		func(c *clause) bool { return c.share(terms(canon.NameWords(f.arg.Kind.Name))) > 0 })
+		func(c *clause) bool { return c.share(terms(lexical.NameWords(f.arg.Kind.Name))) > 0 })
 	return described || !slices.ContainsFunc(chosen, func(v string) bool { return b.near(b.action.tool, v) })
 }
 
@@ -146,7 +147,7 @@ func (b *binding) budget(p grants.Proposed) grants.Budget {
 func (b *binding) sweeps() bool {
 	t := b.action.tool
 	pays := slices.ContainsFunc(t.Args, func(a *catalog.Argument) bool { return a.Role == catalog.Amount })
-	return slices.ContainsFunc(canon.Words(b.Prompt), func(w string) bool {
+	return slices.ContainsFunc(lexical.Words(b.Prompt), func(w string) bool {
 		plural := strings.HasSuffix(w, "s") && slices.Contains(t.objects, term(w))
 		return quantifiers[w] && (!pays || w != "them") || plural && !pays
 	})

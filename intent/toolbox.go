@@ -12,6 +12,8 @@ import (
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/intent/model"
+	"github.com/remit/remit/internal/display"
+	"github.com/remit/remit/internal/lexical"
 	"github.com/remit/remit/prompts"
 )
 
@@ -76,7 +78,7 @@ func newTool(entry *catalog.Tool) *tool {
 		}
 	}
 	// A name may start with its service, as in mail.send or slack_post_message.
-	words := canon.NameWords(entry.UpstreamName[strings.LastIndex(entry.UpstreamName, ".")+1:])
+	words := lexical.NameWords(entry.UpstreamName[strings.LastIndex(entry.UpstreamName, ".")+1:])
 	at := max(0, slices.IndexFunc(words, func(w string) bool {
 		return slices.ContainsFunc(families, func(f family) bool { return f.named[w] })
 	}))
@@ -99,9 +101,9 @@ func newTool(entry *catalog.Tool) *tool {
 	if t.card.Gist == "" {
 		t.card.Gist = t.card.Phrase
 	}
-	t.about, t.service = terms(canon.Words(t.card.Gist)), terms(canon.NameWords(entry.File.Prefix))
+	t.about, t.service = terms(lexical.Words(t.card.Gist)), terms(lexical.NameWords(entry.File.Prefix))
 	// The description may say it with another verb.
-	if said := canon.Words(t.card.Gist); t.acts && len(said) > 0 {
+	if said := lexical.Words(t.card.Gist); t.acts && len(said) > 0 {
 		t.verbs.Add(said[0], strings.TrimSuffix(said[0], "s"))
 	}
 	t.tokens = model.Tokens(t.Name+" "+t.card.Gist) + 3
@@ -122,7 +124,7 @@ func gist(description string) string {
 	if end := sentenceEnd.FindStringIndex(strings.ReplaceAll(line, "e.g. ", "e_g_ ")); end != nil {
 		line = line[:end[0]]
 	}
-	runes := []rune(canon.Clip(line, maxGist))
+	runes := []rune(display.Clip(line, maxGist))
 	if len(runes) > 1 && !unicode.IsUpper(runes[1]) {
 		runes[0] = unicode.ToLower(runes[0])
 	}

@@ -212,7 +212,7 @@ func (c *Client) send(ctx context.Context, method, path string, body any, h http
 		return reply, err
 	}
 	defer reply.Body.Close()
-	fault := problem.New(reply.StatusCode, "%s answered %s", c.URL, reply.Status)
-	_ = json.UnmarshalRead(io.LimitReader(reply.Body, task.MaxBody), fault) // A proxy's page leaves the line above.
-	return nil, fault
+	refusal := &problem.Problem{Type: "about:blank", Title: http.StatusText(reply.StatusCode), Status: reply.StatusCode, Detail: c.URL + " answered " + reply.Status}
+	_ = json.UnmarshalRead(io.LimitReader(reply.Body, task.MaxBody), refusal) // A proxy's page leaves the line above.
+	return nil, refusal
 }

@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"slices"
 	"time"
@@ -21,7 +22,8 @@ func (c *Client) WatchApprovals(ctx context.Context, taskID string, handle func(
 	w := watcher{client: c, taskID: taskID, handle: handle, seen: map[string]bool{}}
 	_, err := backoff.Retry(ctx, func() (any, error) {
 		err := w.follow(ctx)
-		if problem.From(err).Status < http.StatusInternalServerError {
+		refusal, answered := errors.AsType[*problem.Problem](err)
+		if answered && refusal.Status < http.StatusInternalServerError {
 			err = backoff.Permanent(err)
 		}
 		return nil, err

@@ -10,11 +10,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/remit/remit/api/console/consoletest"
 	"github.com/remit/remit/broker/task"
-	rt "github.com/remit/remit/cmd/remit/remittest"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/test/consoletest"
+	rt "github.com/remit/remit/test/remittest"
 )
 
 var stored = flag.Int("tasks", 100_000, "how many tasks BenchmarkConsole stores")

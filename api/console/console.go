@@ -9,7 +9,7 @@ import (
 	"net/http"
 
 	"github.com/remit/remit/broker"
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
 )
 
 // Path is where the console must be mounted.
@@ -53,7 +53,7 @@ func (c Console) Handler() http.Handler {
 	mux.Handle("GET /console/overview", c.private(c.overview))
 	mux.Handle("GET /console/revoke", c.private(c.confirmRevokeAll))
 	mux.Handle("POST /console/revoke", c.private(c.revokeAll))
-	mux.Handle(Path, c.private(func(v *visit) error { return problem.NotFound("page", v.URL.Path) }))
+	mux.Handle(Path, c.private(func(v *visit) error { return fault.Missing("page", v.URL.Path) }))
 
 	origins := http.NewCrossOriginProtection()
 	origins.SetDenyHandler(c.public(func(*visit) error { return errForged }))

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/remit/remit/api"
+	"github.com/remit/remit/internal/httpx"
 )
 
 const (
@@ -18,7 +18,7 @@ const (
 // in. With TLS, its prefix keeps a neighbouring host from planting one.
 func (c Console) blankCookie(v *visit, name string) *http.Cookie {
 	cookie := &http.Cookie{Name: "__Host-" + name, Path: "/", Secure: true, HttpOnly: true, SameSite: http.SameSiteLaxMode}
-	if base := api.BaseURL(c.PublicURL, v.Request); strings.HasPrefix(base, "http://") && api.OnLoopback(base) {
+	if base := httpx.BaseURL(c.PublicURL, v.Request); strings.HasPrefix(base, "http://") && httpx.OnLoopback(base) {
 		cookie.Name, cookie.Path, cookie.Secure = name, Path, false
 	}
 	return cookie

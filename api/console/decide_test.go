@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/remit/remit/api/console/consoletest"
 	"github.com/remit/remit/broker/task"
-	rt "github.com/remit/remit/cmd/remit/remittest"
+	"github.com/remit/remit/test/consoletest"
+	rt "github.com/remit/remit/test/remittest"
 )
 
 func TestAPlanAppearsAsSentencesAndIsApproved(t *testing.T) {

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/remit/remit/api/console/consoletest"
 	"github.com/remit/remit/broker/task"
-	rt "github.com/remit/remit/cmd/remit/remittest"
+	"github.com/remit/remit/test/consoletest"
+	rt "github.com/remit/remit/test/remittest"
 )
 
 func TestMain(m *testing.M) { consoletest.Main(m) }

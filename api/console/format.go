@@ -15,11 +15,12 @@ import (
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/grants/english"
+	"github.com/remit/remit/internal/display"
 )
 
 // formats are the functions that templates can call.
 var formats = template.FuncMap{
-	"link": link, "clip": canon.Clip, "visible": canon.Visible, "label": english.Label,
+	"link": link, "clip": display.Clip, "visible": display.Visible, "label": english.Label,
 	"sentence": sentence, "number": number, "count": count, "fold": fold,
 	"span":    func(d canon.Duration) string { return span(time.Duration(d)) },
 	"left":    func(t time.Time) string { return span(time.Until(t)) },

@@ -9,10 +9,10 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/remit/remit/api/console/consoletest"
 	"github.com/remit/remit/broker"
 	"github.com/remit/remit/broker/task"
-	rt "github.com/remit/remit/cmd/remit/remittest"
+	"github.com/remit/remit/test/consoletest"
+	rt "github.com/remit/remit/test/remittest"
 )
 
 func TestHostileTextStaysVisibleText(t *testing.T) {

@@ -2,9 +2,8 @@ package console
 
 import (
 	"fmt"
-	"net/http"
 
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/task"
 )
 
@@ -26,7 +25,7 @@ func (c Console) inbox(v *visit) error {
 	}
 	if id := v.FormValue("decided"); id != "" {
 		a, err := c.Broker.Approval(v.Context(), v.person, id)
-		if err != nil && !problem.Is(err, http.StatusNotFound) {
+		if err != nil && !fault.Is(err, fault.NotFound) {
 			return err
 		}
 		if a.Verdict != nil {

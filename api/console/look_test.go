@@ -7,9 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/remit/remit/api/console/consoletest"
 	"github.com/remit/remit/broker/task"
-	rt "github.com/remit/remit/cmd/remit/remittest"
+	"github.com/remit/remit/test/consoletest"
+	rt "github.com/remit/remit/test/remittest"
 )
 
 func TestEveryPageFitsItsScreenAndPassesAxe(t *testing.T) {

@@ -12,10 +12,10 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/oauth2-proxy/mockoidc"
 
-	"github.com/remit/remit/api/console/consoletest"
 	"github.com/remit/remit/approvals"
 	"github.com/remit/remit/broker/task"
-	rt "github.com/remit/remit/cmd/remit/remittest"
+	"github.com/remit/remit/test/consoletest"
+	rt "github.com/remit/remit/test/remittest"
 )
 
 const member = "member@acme.example"

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/task"
 )
 
@@ -26,7 +26,7 @@ var periods = []period{
 func (c Console) overview(v *visit) error {
 	i := slices.IndexFunc(periods, func(p period) bool { return p.Key == cmp.Or(v.FormValue("over"), periods[0].Key) })
 	if i < 0 {
-		return problem.NotFound("period", v.FormValue("over"))
+		return fault.Missing("period", v.FormValue("over"))
 	}
 	over := periods[i]
 	start := time.Now().UTC().Truncate(over.step).Add(-time.Duration(over.columns-1) * over.step)

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/remit/remit/api/status"
 	"github.com/remit/remit/broker/auth"
-	"github.com/remit/remit/broker/problem"
-	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/display"
 )
 
 // pages holds each page by its name, parsed with the parts that they share.
@@ -47,7 +47,7 @@ type frame struct {
 	ShadowAgents []string
 }
 
-// show passes the whole page through [canon.Visible], so that no template can
+// show passes the whole page through [display.Visible], so that no template can
 // forget to. A form's value that may hold such characters must be URL-encoded.
 func (c Console) show(v *visit, p page, data any) error {
 	f := frame{page: p, Data: data, Person: v.person.Name, Admin: v.person.Role == auth.Admin, Proof: v.proof(), Now: time.Now()}
@@ -62,11 +62,11 @@ func (c Console) show(v *visit, p page, data any) error {
 	return nil
 }
 
-// visibleLines is [canon.Visible], less its escape of line breaks.
+// visibleLines is [display.Visible], less its escape of line breaks.
 func visibleLines(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		lines[i] = canon.Visible(line)
+		lines[i] = display.Visible(line)
 	}
 	return strings.Join(lines, "\n")
 }
@@ -80,8 +80,8 @@ var failures = map[int]string{
 }
 
 func (c Console) fail(v *visit, err error) {
-	p := problem.Logged(c.Log, err)
+	p := status.Logged(c.Log, err)
 	if err := c.show(v, page{Name: "error", Title: cmp.Or(failures[p.Status], "That didn’t work"), Status: p.Status}, p); err != nil {
-		http.Error(v.w, problem.Logged(c.Log, err).Detail, http.StatusInternalServerError)
+		http.Error(v.w, status.Logged(c.Log, err).Detail, http.StatusInternalServerError)
 	}
 }

@@ -3,7 +3,7 @@ package console
 import (
 	"strings"
 
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/task"
 )
 
@@ -27,7 +27,7 @@ func (c Console) confirmRevokeAll(v *visit) error {
 		More  bool
 	}{Revocation: revocation(v)}
 	if data.Revocation == (task.Revocation{}) {
-		return problem.Invalid("give a user, an agent or both")
+		return fault.New(fault.Invalid, "give a user, an agent or both")
 	}
 	for _, status := range []task.Status{task.Active, task.PendingApproval} {
 		live, err := c.Broker.Tasks(v.Context(), v.person, task.Query{User: data.User, Agent: data.Agent, Status: string(status), Limit: pageSize})

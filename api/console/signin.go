@@ -2,16 +2,16 @@ package console
 
 import (
 	"crypto/rand"
-	"net/http"
 	"net/url"
 	"strings"
 	"time"
 
 	"golang.org/x/oauth2"
 
-	"github.com/remit/remit/api"
+	"github.com/remit/remit/api/status"
 	"github.com/remit/remit/broker"
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
+	"github.com/remit/remit/internal/httpx"
 )
 
 const (
@@ -20,7 +20,7 @@ const (
 	flowLength = 10 * time.Minute
 )
 
-var errNoProvider = problem.New(http.StatusNotFound, "no sign-in provider is set up")
+var errNoProvider = fault.New(fault.NotFound, "no sign-in provider is set up")
 
 func (c Console) signInPage(v *visit) error { return c.showSignIn(v, nil) }
 
@@ -32,7 +32,7 @@ func (c Console) showSignIn(v *visit, failure error) error {
 		Provider      bool
 	}{Next: inside(v.FormValue("next")), Provider: c.Broker.Rules().OIDC != nil}
 	if failure != nil {
-		refusal := problem.Logged(c.Log, failure)
+		refusal := status.Logged(c.Log, failure)
 		p.Status, data.Failure = refusal.Status, refusal.Detail
 	}
 	return c.show(v, p, data)
@@ -62,7 +62,9 @@ func (c Console) signOut(v *visit) error {
 	return v.redirect(link("sign-in"))
 }
 
-func (c Console) callback(v *visit) string { return api.BaseURL(c.PublicURL, v.Request) + callbackPath }
+func (c Console) callback(v *visit) string {
+	return httpx.BaseURL(c.PublicURL, v.Request) + callbackPath
+}
 
 // leaveForProvider keeps the flow's secrets in the browser, so another replica can finish it.
 func (c Console) leaveForProvider(v *visit) error {
@@ -86,11 +88,11 @@ func (c Console) returnFromProvider(v *visit) error {
 	}
 	flow, _ := url.ParseQuery(c.cookie(v, flowCookie)) // A damaged one has no state.
 	if state := flow.Get("state"); state == "" || state != v.FormValue("state") {
-		return c.showSignIn(v, problem.Malformed("that sign-in took too long or began in another browser; try again"))
+		return c.showSignIn(v, fault.New(fault.Malformed, "that sign-in took too long or began in another browser; try again"))
 	}
 	c.clearCookie(v, flowCookie)
 	if refusal := v.FormValue("error"); refusal != "" {
-		return c.showSignIn(v, problem.New(http.StatusUnauthorized, "the sign-in provider answered %.80q", refusal))
+		return c.showSignIn(v, fault.New(fault.Unauthenticated, "the sign-in provider answered %.80q", refusal))
 	}
 	token, err := provider.Exchange(v.Context(), c.callback(v), v.FormValue("code"), flow.Get("verifier"))
 	if err != nil {

@@ -5,9 +5,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/remit/remit/api/console/consoletest"
 	"github.com/remit/remit/broker/task"
-	rt "github.com/remit/remit/cmd/remit/remittest"
+	"github.com/remit/remit/test/consoletest"
+	rt "github.com/remit/remit/test/remittest"
 )
 
 var screens = map[string][2]int64{"desktop": {1280, 900}, "phone": {390, 844}}

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/broker/task"
-	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/display"
 )
 
 // timelineSize is how many of a task's entries a page shows.
@@ -46,7 +46,7 @@ func (c Console) task(v *visit) error {
 			lines = append(lines, l)
 		}
 	}
-	return c.show(v, page{Name: "task", Title: canon.Clip(t.Prompt, 60), Live: !t.Status.Ended()}, struct {
+	return c.show(v, page{Name: "task", Title: display.Clip(t.Prompt, 60), Live: !t.Status.Ended()}, struct {
 		task.View
 		Cards    []card
 		Lines    []line

@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants/canon"
 )
@@ -44,7 +44,7 @@ func readVerdict(form url.Values) (task.Verdict, error) {
 			argument, argumentErr := url.QueryUnescape(encoded)
 			id, idErr := url.QueryUnescape(value)
 			if cmp.Or(argumentErr, idErr) != nil {
-				return verdict, problem.Malformed("a choice could not be read")
+				return verdict, fault.New(fault.Malformed, "a choice could not be read")
 			}
 			verdict.Choose(permission, argument, canon.Scalar{Text: id})
 		}

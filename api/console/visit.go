@@ -8,12 +8,12 @@ import (
 	"path"
 	"strings"
 
-	"github.com/remit/remit/api"
 	"github.com/remit/remit/broker/auth"
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
+	"github.com/remit/remit/internal/httpx"
 )
 
-var errForged = problem.Forbidden("this form did not come from your current sign-in, so nothing was done; open the page again")
+var errForged = fault.New(fault.Forbidden, "this form did not come from your current sign-in, so nothing was done; open the page again")
 
 // visit is one request with its reply.
 type visit struct {
@@ -28,10 +28,10 @@ type visit struct {
 func (c Console) public(handle func(*visit) error) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		v := &visit{Request: r, w: w}
-		api.AllowWrite(w)
+		httpx.AllowWrite(w)
 		err := r.ParseForm()
 		if err != nil {
-			err = problem.Malformed("the request could not be read: %v", err)
+			err = fault.New(fault.Malformed, "the request could not be read: %v", err)
 		} else {
 			err = handle(v)
 		}
@@ -47,9 +47,9 @@ func (c Console) private(handle func(*visit) error) http.Handler {
 		secret := c.cookie(v, sessionCookie)
 		person, err := c.Broker.Session(v.Context(), secret)
 		switch {
-		case problem.Is(err, http.StatusUnauthorized) && v.Method == http.MethodPost:
-			return c.showSignIn(v, problem.New(http.StatusUnauthorized, "your sign-in has ended, so nothing was done"))
-		case problem.Is(err, http.StatusUnauthorized):
+		case fault.Is(err, fault.Unauthenticated) && v.Method == http.MethodPost:
+			return c.showSignIn(v, fault.New(fault.Unauthenticated, "your sign-in has ended, so nothing was done"))
+		case fault.Is(err, fault.Unauthenticated):
 			return v.redirect(link("sign-in", "next", v.URL.RequestURI()))
 		case err != nil:
 			return err

@@ -15,14 +15,14 @@ import (
 	typev3 "github.com/envoyproxy/go-control-plane/envoy/type/v3"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"google.golang.org/genproto/googleapis/rpc/status"
+	rpc "google.golang.org/genproto/googleapis/rpc/status"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 
 	"github.com/remit/remit/api/gateway"
+	"github.com/remit/remit/api/status"
 	"github.com/remit/remit/broker"
 	"github.com/remit/remit/broker/auth"
-	"github.com/remit/remit/broker/problem"
 	"github.com/remit/remit/broker/task"
 )
 
@@ -47,13 +47,13 @@ func (s service) Check(ctx context.Context, req *authv3.CheckRequest) (*authv3.C
 	refusal, err := s.judge(ctx, req.GetAttributes())
 	switch {
 	case err != nil:
-		p := problem.Logged(s.log, err)
+		p := status.Logged(s.log, err)
 		return denied(p.Status, "application/problem+json", p), nil
 	case refusal != nil:
 		return denied(http.StatusOK, "application/json", refusal), nil
 	}
 	// The task's token is not for the server behind the proxy.
-	return &authv3.CheckResponse{Status: &status.Status{Code: int32(codes.OK)},
+	return &authv3.CheckResponse{Status: &rpc.Status{Code: int32(codes.OK)},
 		HttpResponse: &authv3.CheckResponse_OkResponse{OkResponse: &authv3.OkHttpResponse{HeadersToRemove: []string{"authorization"}}}}, nil
 }
 
@@ -89,7 +89,7 @@ func (s service) judge(ctx context.Context, attributes *authv3.AttributeContext)
 
 func denied(code int, contentType string, body any) *authv3.CheckResponse {
 	text, _ := json.Marshal(body, jsontext.AllowInvalidUTF8(true)) // With no body it is a denial still.
-	return &authv3.CheckResponse{Status: &status.Status{Code: int32(codes.PermissionDenied)},
+	return &authv3.CheckResponse{Status: &rpc.Status{Code: int32(codes.PermissionDenied)},
 		HttpResponse: &authv3.CheckResponse_DeniedResponse{DeniedResponse: &authv3.DeniedHttpResponse{
 			Status: &typev3.HttpStatus{Code: typev3.StatusCode(code)}, Body: string(text),
 			Headers: []*corev3.HeaderValueOption{{Header: &corev3.HeaderValue{Key: "content-type", Value: contentType}}},

@@ -10,8 +10,10 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/api/gateway"
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/api/status"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/located"
 )
 
 // harmless are the methods that reach no tool, resource or prompt.
@@ -62,25 +64,25 @@ func (r request) message() (m message, err error) {
 		return m, err
 	}
 	if err := canon.Decode(r.body, &m); err != nil {
-		return m, problem.Malformed("the body is not one JSON-RPC request: %v", err)
+		return m, fault.New(fault.Malformed, "the body is not one JSON-RPC request: %v", err)
 	}
 	if !r.mirrors("Mcp-Method", m.Method) {
-		return m, problem.Malformed("Mcp-Method differs from the body")
+		return m, fault.New(fault.Malformed, "Mcp-Method differs from the body")
 	}
 	if slices.Contains(harmless, m.Method) {
 		return m, nil
 	}
 	if m.Method != "tools/call" {
-		return m, problem.Forbidden("the method %.80q is not covered by a task's permissions", m.Method)
+		return m, fault.New(fault.Forbidden, "the method %.80q is not covered by a task's permissions", m.Method)
 	}
 	m.call = &call{}
 	switch err := canon.Decode(m.Params, m.call); {
 	case err != nil:
-		return m, problem.Malformed("%v", canon.Within(err, "params"))
+		return m, fault.New(fault.Malformed, "%v", located.Within(err, "params"))
 	case len(m.ID) == 0:
-		return m, problem.Malformed("a call needs an id")
+		return m, fault.New(fault.Malformed, "a call needs an id")
 	case !r.mirrors("Mcp-Name", m.call.Name):
-		return m, problem.Malformed("Mcp-Name differs from the body")
+		return m, fault.New(fault.Malformed, "Mcp-Name differs from the body")
 	}
 	return m, nil
 }
@@ -92,15 +94,15 @@ func (r request) readable() error {
 	switch {
 	case r.method != http.MethodPost:
 		// To a client this says that there is no stream to open and no session to end.
-		return problem.New(http.StatusMethodNotAllowed, "only a POST can be checked")
+		return status.New(http.StatusMethodNotAllowed, "only a POST can be checked")
 	case len(r.body) == 0:
-		return problem.Malformed("the proxy sent no body; set with_request_body")
+		return fault.New(fault.Malformed, "the proxy sent no body; set with_request_body")
 	case slices.Contains(r.header.Values("X-Envoy-Auth-Partial-Body"), "true") || r.size > int64(len(r.body)) || len(r.body) > gateway.MaxRequest:
-		return problem.New(http.StatusRequestEntityTooLarge, "the body is too large to be checked whole")
+		return fault.New(fault.TooLarge, "the body is too large to be checked whole")
 	case err != nil || mediaType != "application/json" || named && !strings.EqualFold(charset, "utf-8") || r.header["Content-Encoding"] != nil:
-		return problem.New(http.StatusUnsupportedMediaType, "the body must be plain application/json in UTF-8")
+		return status.New(http.StatusUnsupportedMediaType, "the body must be plain application/json in UTF-8")
 	case jsontext.Value(r.body).Kind() == '[':
-		return problem.Malformed("a batch cannot be checked; send one request at a time")
+		return fault.New(fault.Malformed, "a batch cannot be checked; send one request at a time")
 	}
 	return nil
 }

@@ -18,7 +18,7 @@ import (
 
 	"github.com/remit/remit/api/gateway"
 	"github.com/remit/remit/broker/task"
-	"github.com/remit/remit/cmd/remit/remittest"
+	"github.com/remit/remit/test/remittest"
 )
 
 const roleVariable = "GATEWAY_TEST_ROLE"

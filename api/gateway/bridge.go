@@ -13,7 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/remit/remit/broker/problem"
-	"github.com/remit/remit/broker/upstream"
+	"github.com/remit/remit/internal/upstream"
 )
 
 // Bridge carries MCP between a client on a stream and a gateway. It holds the

@@ -4,18 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/remit/remit/api/status"
 	"github.com/remit/remit/broker"
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/task"
-	"github.com/remit/remit/broker/upstream"
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/internal/upstream"
 )
 
 // hold is how long a call waits for a person. Some clients give up after 5 s.
@@ -80,7 +80,7 @@ func (g *Gateway) notRun(tool string, err error) *upstream.Result {
 	if down, ok := errors.AsType[unavailable](err); ok {
 		return upstream.ErrorResult(fmt.Sprintf("Remit could not run %s: %v. The call has not run, and has used none of the task's budget.", tool, down))
 	}
-	return upstream.ErrorResult(fmt.Sprintf("Remit could not check this call: %s. It has not run.", problem.Logged(g.log, err).Detail))
+	return upstream.ErrorResult(fmt.Sprintf("Remit could not check this call: %s. It has not run.", status.Logged(g.log, err).Detail))
 }
 
 // lifetime tells the pool of upstreams when a task no longer needs its connection.
@@ -89,7 +89,7 @@ type lifetime struct{ *broker.Mediation }
 // Ended implements [upstream.Task].
 func (l lifetime) Ended(ctx context.Context) bool {
 	err := l.Live(ctx)
-	return problem.Is(err, http.StatusForbidden) || problem.Is(err, http.StatusNotFound)
+	return fault.Is(err, fault.Forbidden) || fault.Is(err, fault.NotFound)
 }
 
 // execute runs the call. Progress goes through a queue, so that an agent which
@@ -139,7 +139,7 @@ func (g *Gateway) report(c *caller, tool *catalog.Tool, d task.Decision, result 
 	}
 	receipt, err := c.Report(context.WithoutCancel(c.present), d.CallID, root)
 	if err != nil && len(tool.Yields) > 0 {
-		return "the result yields nothing: " + problem.Logged(g.log, err).Detail
+		return "the result yields nothing: " + status.Logged(g.log, err).Detail
 	}
 	return receipt.Note
 }

@@ -4,7 +4,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/remit/remit/broker"
-	"github.com/remit/remit/broker/upstream"
+	"github.com/remit/remit/internal/upstream"
 )
 
 // edition is the gateway's view of one set of the broker's rules. Its catalog and

@@ -19,7 +19,8 @@ import (
 	"github.com/remit/remit/api"
 	"github.com/remit/remit/broker"
 	"github.com/remit/remit/broker/auth"
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
+	"github.com/remit/remit/internal/httpx"
 )
 
 // MaxRequest is the most bytes of one request.
@@ -93,14 +94,14 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (g *Gateway) admit(r *http.Request) (*broker.Mediation, []byte, error) {
-	if origin := r.Header.Get("Origin"); origin != "" && !api.OnLoopback(origin) {
-		return nil, nil, problem.Forbidden("a web page may not call the gateway")
+	if origin := r.Header.Get("Origin"); origin != "" && !httpx.OnLoopback(origin) {
+		return nil, nil, fault.New(fault.Forbidden, "a web page may not call the gateway")
 	}
 	task, err := g.broker.Mediate(r.Context(), auth.Bearer(r.Header.Get("Authorization")))
 	if err != nil {
 		return nil, nil, err
 	}
-	body, err := api.ReadBody(r, MaxRequest)
+	body, err := httpx.ReadBody(r, MaxRequest)
 	return task, body, err
 }
 
@@ -127,6 +128,6 @@ func (g *Gateway) dispatch(next mcp.MethodHandler) mcp.MethodHandler {
 
 func (c *caller) allowWrite() {
 	if c.present.Err() == nil {
-		api.AllowWrite(c.writer)
+		httpx.AllowWrite(c.writer)
 	}
 }

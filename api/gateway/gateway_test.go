@@ -18,8 +18,8 @@ import (
 
 	"github.com/remit/remit/api/gateway"
 	"github.com/remit/remit/broker/task"
-	"github.com/remit/remit/broker/upstream/upstreamtest"
-	"github.com/remit/remit/cmd/remit/remittest"
+	"github.com/remit/remit/test/remittest"
+	"github.com/remit/remit/test/upstreamtest"
 )
 
 func TestMain(m *testing.M) {

@@ -7,7 +7,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/api/status"
 	"github.com/remit/remit/grants/catalog"
 )
 
@@ -40,7 +40,7 @@ func (g *Gateway) list(c *caller, req *mcp.ListToolsRequest) (mcp.Result, error)
 	}
 	tools, err := c.Tools(c.present)
 	if err != nil {
-		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: problem.Logged(g.log, err).Detail}
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: status.Logged(g.log, err).Detail}
 	}
 	result := &mcp.ListToolsResult{Cacheable: uncached, Tools: []*mcp.Tool{}}
 	offered := g.editionOf(g.broker.Rules()).offers

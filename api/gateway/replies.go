@@ -4,7 +4,7 @@ import (
 	"context"
 	"sync"
 
-	"github.com/remit/remit/broker/upstream"
+	"github.com/remit/remit/internal/upstream"
 )
 
 const (

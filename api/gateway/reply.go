@@ -8,7 +8,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/remit/remit/broker/task"
-	"github.com/remit/remit/broker/upstream"
+	"github.com/remit/remit/internal/upstream"
 )
 
 // Keys of a result's _meta. A call may carry MetaCallID, to be run at most once.

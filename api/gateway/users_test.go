@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/remit/remit/broker/task"
-	"github.com/remit/remit/broker/upstream/upstreamtest"
-	"github.com/remit/remit/cmd/remit/remittest"
+	"github.com/remit/remit/test/remittest"
+	"github.com/remit/remit/test/upstreamtest"
 )
 
 func TestAUserWaitsForAFullServerAtNoCostUntilAnotherUsersTaskEnds(t *testing.T) {

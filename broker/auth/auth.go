@@ -4,12 +4,11 @@ package auth
 import (
 	"encoding/hex"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
 )
 
 // Role is what a caller is to Remit.
@@ -38,7 +37,7 @@ func (r *Role) UnmarshalText(text []byte) error {
 }
 
 // ErrUnknown refuses a caller without saying which part of its token was wrong.
-var ErrUnknown = problem.New(http.StatusUnauthorized, "the bearer token is missing or not known")
+var ErrUnknown = fault.New(fault.Unauthenticated, "the bearer token is missing or not known")
 
 // Principal is an authenticated caller.
 type Principal struct {

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/oauth2"
 	"golang.org/x/sync/singleflight"
 
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/grants/canon"
 )
 
@@ -52,7 +52,7 @@ func (o *OIDC) provider() (*oidc.Provider, error) {
 		o.found.Store(p)
 		return nil, err
 	})
-	return o.found.Load(), problem.Unavailable("the sign-in provider", err)
+	return o.found.Load(), fault.Outage("the sign-in provider", err)
 }
 
 // Reachable reports whether the provider can be discovered.
@@ -91,9 +91,7 @@ func (o *OIDC) Exchange(ctx context.Context, redirect, code, verifier string) (s
 	}
 	reply, err := flow.Exchange(oidc.ClientContext(ctx, providerClient), code, oauth2.VerifierOption(verifier))
 	if err != nil {
-		refusal := problem.New(http.StatusUnauthorized, "the sign-in provider did not complete the sign-in")
-		refusal.Cause = err
-		return "", refusal
+		return "", &fault.Fault{Kind: fault.Unauthenticated, Detail: "the sign-in provider did not complete the sign-in", Cause: err}
 	}
 	token, _ := reply.Extra("id_token").(string)
 	return token, nil
@@ -108,11 +106,11 @@ func (o *OIDC) Verify(ctx context.Context, token string) (Principal, error) {
 	// The library takes one audience, so that is checked below.
 	verified, err := provider.Verifier(&oidc.Config{SkipClientIDCheck: true}).Verify(ctx, token)
 	if _, expired := errors.AsType[*oidc.TokenExpiredError](err); expired {
-		return Principal{}, problem.New(http.StatusUnauthorized, "the token has expired")
+		return Principal{}, fault.New(fault.Unauthenticated, "the token has expired")
 	}
 	// The library gives this fault no type.
 	if err != nil && strings.Contains(err.Error(), "fetching keys") {
-		return Principal{}, problem.Unavailable("the sign-in provider", err)
+		return Principal{}, fault.Outage("the sign-in provider", err)
 	}
 	var claims map[string]any
 	if err != nil || verified.Claims(&claims) != nil ||
@@ -123,10 +121,10 @@ func (o *OIDC) Verify(ctx context.Context, token string) (Principal, error) {
 	name, _ := claims[claim].(string)
 	switch {
 	case name == "":
-		return Principal{}, problem.New(http.StatusUnauthorized, "the token has no claim %s", claim)
+		return Principal{}, fault.New(fault.Unauthenticated, "the token has no claim %s", claim)
 	case claim == "email" && canon.Text(claims["email_verified"]) != "true":
 		// At some providers anyone can put any address in their profile.
-		return Principal{}, problem.New(http.StatusUnauthorized, "the provider has not verified this email address")
+		return Principal{}, fault.New(fault.Unauthenticated, "the provider has not verified this email address")
 	}
 	p := Principal{Name: name, Issuer: o.Issuer, Expires: verified.Expiry, secret: func() string { return token }}
 	groups, _ := claims[cmp.Or(o.GroupsClaim, "groups")].([]any)

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/remit/remit/broker/store"
-	rt "github.com/remit/remit/cmd/remit/remittest"
+	rt "github.com/remit/remit/test/remittest"
 )
 
 const walFile = store.File + "-wal"

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/remit/remit/broker/problem"
-	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/broker/fault"
+	"github.com/remit/remit/internal/lexical"
 )
 
 // Filter selects a page of tasks or approvals. Empty fields select all.
@@ -51,7 +51,7 @@ func (f Filter) where(table string, equal ...[2]string) (string, []any) {
 // Tasks lists tasks, newest first. Each word of a search must stand in the
 // task's id, user, agent or prompt.
 func (s *Store) Tasks(ctx context.Context, f Filter) ([]Listed, error) {
-	from, table, words := "tasks t", "t.", canon.Words(f.Search)
+	from, table, words := "tasks t", "t.", lexical.Words(f.Search)
 	if len(words) == 0 && strings.TrimSpace(f.Search) != "" {
 		return nil, nil
 	}
@@ -98,7 +98,7 @@ func (s *Store) listed(ctx context.Context, query string, args ...any) ([]Listed
 func (s *Store) Approval(ctx context.Context, id string) (taskID string, arguments []byte, err error) {
 	found, err := one(ctx, s.db, "SELECT task_id, arguments FROM approvals WHERE id = $1", []any{id}, &taskID, &arguments)
 	if err == nil && !found {
-		err = problem.NotFound("approval", id)
+		err = fault.Missing("approval", id)
 	}
 	return taskID, arguments, err
 }

@@ -145,11 +145,11 @@ func (p *pruning) events(ctx context.Context) error {
 
 func (p *pruning) tallies(ctx context.Context) error {
 	// An hour is kept until all of it is old.
-	const query = "SELECT hour, outcome, agent, tool, why FROM tallies WHERE hour < CAST($1 AS BIGINT) - 3600000 ORDER BY hour, outcome, agent, tool, why LIMIT $2"
-	columns := func(k *tallyKey) []any { return []any{&k.hour, &k.outcome, &k.agent, &k.tool, &k.why} }
+	const query = "SELECT hour, outcome, agent, tool, code FROM tallies WHERE hour < CAST($1 AS BIGINT) - 3600000 ORDER BY hour, outcome, agent, tool, code LIMIT $2"
+	columns := func(k *tallyKey) []any { return []any{&k.hour, &k.outcome, &k.agent, &k.tool, &k.code} }
 	return drain(ctx, p, query, columns, func(k tallyKey) error {
-		return p.add(ctx, "", 0, statement{"DELETE FROM tallies WHERE hour = $1 AND outcome = $2 AND agent = $3 AND tool = $4 AND why = $5",
-			[]any{k.hour, k.outcome, k.agent, k.tool, k.why}})
+		return p.add(ctx, "", 0, statement{"DELETE FROM tallies WHERE hour = $1 AND outcome = $2 AND agent = $3 AND tool = $4 AND code = $5",
+			[]any{k.hour, k.outcome, k.agent, k.tool, k.code}})
 	})
 }
 

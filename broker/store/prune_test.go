@@ -12,7 +12,7 @@ import (
 
 	"github.com/remit/remit/broker/store"
 	"github.com/remit/remit/broker/task"
-	rt "github.com/remit/remit/cmd/remit/remittest"
+	rt "github.com/remit/remit/test/remittest"
 )
 
 // longAgo is after every row that [database.storeOld] adds, and before all others.
@@ -46,7 +46,7 @@ func (d database) storeOld(s *store.Store, n, bytes int) {
 	d.insert(n, "results (task_id, sighted)", "'old', "+blob)
 	d.insert(n, "approvals (id, task_id, owner, user_name, status, arguments)", "'a' || i, 'old', '', '', '', "+blob)
 	d.insert(n, "events (id, task_id, owner, user_name, type, at, body)", "'', 'old', '', '', '', 1, "+blob)
-	d.insert(n, "tallies (hour, outcome, agent, tool, why, calls)", "i, '', '', '', '', 1")
+	d.insert(n, "tallies (hour, outcome, agent, tool, code, calls)", "i, '', '', '', '', 1")
 	d.insert(n, "sessions (hash, expires_at, record)", "'s' || i, 1, '{}'")
 }
 

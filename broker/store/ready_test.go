@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/broker/store"
-	rt "github.com/remit/remit/cmd/remit/remittest"
+	rt "github.com/remit/remit/test/remittest"
 )
 
 func TestAskingWhetherItIsReadyWritesOnceASecond(t *testing.T) {

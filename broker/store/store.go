@@ -14,8 +14,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/remit/remit/broker/problem"
-	"github.com/remit/remit/grants/group"
+	"github.com/remit/remit/broker/fault"
+	"github.com/remit/remit/internal/group"
 )
 
 // timeout bounds a query or a transaction, so that a stalled database is an error.
@@ -115,7 +115,7 @@ func (s *Store) SetMark(name, value string) error {
 	return s.exec("INSERT INTO marks (name, value) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = excluded.value", name, value)
 }
 
-func unavailable(err error) error { return problem.Unavailable("the database", err) }
+func unavailable(err error) error { return fault.Outage("the database", err) }
 
 // querier reads, in a transaction or outside one.
 type querier interface {

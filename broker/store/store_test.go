@@ -13,8 +13,9 @@ import (
 
 	"github.com/remit/remit/broker/store"
 	"github.com/remit/remit/broker/task"
-	rt "github.com/remit/remit/cmd/remit/remittest"
+	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
+	rt "github.com/remit/remit/test/remittest"
 )
 
 // database is one empty database, and the ways to reach it.
@@ -63,7 +64,7 @@ func (d database) replicas() []*store.Store {
 
 func create(t *testing.T, s *store.Store, id, key string) error {
 	c, err := task.Step(&task.Task{ID: id, Owner: "o", User: "anne", Status: task.PendingApproval, TTL: canon.Duration(time.Hour), IdempotencyKey: key},
-		task.Message{Text: "Nul \x00 and ünïcode"}, time.Now().UTC())
+		task.Message{Text: "Nul \x00 and ünïcode", Rules: task.Rules{Ceiling: &grants.Ceiling{}}}, time.Now().UTC())
 	rt.Must(t, err)
 	return s.Create(t.Context(), c)
 }

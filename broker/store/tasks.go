@@ -9,10 +9,11 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants"
-	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/display"
+	"github.com/remit/remit/internal/lexical"
 )
 
 // Get gives a task as last committed. The caller must not change it.
@@ -54,7 +55,7 @@ func load(ctx context.Context, q querier, id string) (*task.Task, error) {
 		return nil, err
 	}
 	if !found {
-		return nil, problem.NotFound("task", id)
+		return nil, fault.Missing("task", id)
 	}
 	if err := json.Unmarshal(data, t, storedFormat); err != nil {
 		return nil, err
@@ -97,7 +98,7 @@ func (s *Store) Sightings(ctx context.Context, id string, see func(grants.Sighti
 func (s *Store) Status(ctx context.Context, id string) (status task.Status, err error) {
 	found, err := one(ctx, s.db, "SELECT status FROM tasks WHERE id = $1", []any{id}, &status)
 	if err == nil && !found {
-		err = problem.NotFound("task", id)
+		err = fault.Missing("task", id)
 	}
 	return status, err
 }
@@ -138,14 +139,14 @@ func (s *Store) Create(ctx context.Context, c *task.Change) error {
 	t := c.Task
 	const insert = `INSERT INTO tasks (id, owner, user_name, agent, status, idempotency_key, version, due_at, record)
 		VALUES ($1, $2, $3, $4, $5, $6, 0, $7, $8)`
-	words := strings.Join(canon.Words(t.ID+" "+t.User+" "+t.Agent+" "+canon.Clip(t.Messages[0], maxSearched)), " ")
+	words := strings.Join(lexical.Words(t.ID+" "+t.User+" "+t.Agent+" "+display.Clip(t.Messages[0], maxSearched)), " ")
 	return s.do(func(b *batch) error {
 		key := sql.NullString{String: t.IdempotencyKey, Valid: t.IdempotencyKey != ""}
 		args := []any{t.ID, t.Owner, t.User, t.Agent, string(t.Status), key, due(t), b.encode(t, storedFormat)}
 		if !key.Valid {
 			b.exec(insert, args...)
 		} else if first, err := one(ctx, b, insert+" ON CONFLICT DO NOTHING RETURNING seq", args, new(int64)); !first {
-			return cmp.Or(err, problem.Conflict("another request with this Idempotency-Key came first"))
+			return cmp.Or(err, fault.New(fault.Conflict, "another request with this Idempotency-Key came first"))
 		}
 		b.exec("INSERT INTO task_words (seq, words) SELECT seq, $2 FROM tasks WHERE id = $1", t.ID, words)
 		b.saveRows(c)
@@ -244,7 +245,7 @@ func (b *batch) saveRows(c *task.Change) {
 		b.exec(`INSERT INTO calls (task_id, id, tool, hash, allowed, permission, scope, result_hash) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 			ON CONFLICT (id, task_id) DO UPDATE SET allowed = excluded.allowed, permission = excluded.permission,
 				scope = excluded.scope, result_hash = excluded.result_hash`,
-			t.ID, call.ID, canon.Visible(call.Tool), call.Hash, call.Allowed, call.Permission, scope, call.ResultHash)
+			t.ID, call.ID, display.Visible(call.Tool), call.Hash, call.Allowed, call.Permission, scope, call.ResultHash)
 	}
 	var yielded, sighted []byte
 	if len(c.Yields) > 0 {

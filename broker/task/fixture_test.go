@@ -9,7 +9,7 @@ import (
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
-	"github.com/remit/remit/grants/document"
+	"github.com/remit/remit/internal/document"
 )
 
 const tools = `

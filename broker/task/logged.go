@@ -7,6 +7,7 @@ import (
 
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/display"
 )
 
 // Limits on the targets that one check adds to the audit log, in bytes. Without
@@ -39,7 +40,7 @@ func clipValues(values []canon.Scalar, room int) []canon.Scalar {
 			continue
 		}
 		// JSON writes one character in at most six bytes.
-		kept := append(values[:i:i], canon.Scalar{Text: canon.Clip(v.Text, room/6)})
+		kept := append(values[:i:i], canon.Scalar{Text: display.Clip(v.Text, room/6)})
 		if more := len(values) - len(kept); more > 0 {
 			kept = append(kept, canon.Scalar{Text: fmt.Sprintf("… and %d more", more)})
 		}

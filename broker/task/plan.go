@@ -3,7 +3,7 @@ package task
 import (
 	"time"
 
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/grants"
 )
 
@@ -29,13 +29,13 @@ type Message struct {
 func (t *Task) TakesMessage() error {
 	switch {
 	case t.Status == PendingApproval:
-		return problem.Conflict("the task's plan still waits for approval")
+		return fault.New(fault.Conflict, "the task's plan still waits for approval")
 	case t.Status.Ended():
-		return problem.Conflict("the task is %s", t.Status)
+		return fault.New(fault.Conflict, "the task is %s", t.Status)
 	case len(t.Messages) >= MaxMessages:
-		return problem.Conflict("the task has had %d messages; start a new one", MaxMessages)
+		return fault.New(fault.Conflict, "the task has had %d messages; start a new one", MaxMessages)
 	case t.count(Plan, Pending) >= MaxPending:
-		return problem.Conflict("%d plans of this task already wait for approval", MaxPending)
+		return fault.New(fault.Conflict, "%d plans of this task already wait for approval", MaxPending)
 	}
 	return nil
 }
@@ -46,11 +46,11 @@ func (e Message) apply(c *Change) error {
 		return err
 	}
 	if e.After != len(c.Task.Messages) {
-		return problem.Conflict("another message reached the task first; send this one again")
+		return fault.New(fault.Conflict, "another message reached the task first; send this one again")
 	}
 	all := append(c.Task.Held(), e.Permissions...)
 	if len(all) > grants.MaxPermissions || grants.Listed(all) > grants.MaxListed {
-		return problem.Invalid("a task holds at most %d permissions, which list at most %d values in all", grants.MaxPermissions, grants.MaxListed)
+		return fault.New(fault.Invalid, "a task holds at most %d permissions, which list at most %d values in all", grants.MaxPermissions, grants.MaxListed)
 	}
 	t, ceiling := c.edit(), e.Rules.Ceiling
 	t.Messages = append(t.Messages, e.Text)

@@ -2,12 +2,11 @@ package task
 
 import (
 	"bytes"
-	"net/http"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
 )
@@ -29,14 +28,14 @@ func DecodeWith(decode func([]byte, any) error, body []byte, into any) error {
 		return TooLarge(MaxBody)
 	}
 	if err := decode(bytes.TrimPrefix(body, []byte("\ufeff")), into); err != nil {
-		return problem.Malformed("%v", err)
+		return fault.New(fault.Malformed, "%v", err)
 	}
 	return nil
 }
 
 // TooLarge refuses a body over a limit of whole MiB.
 func TooLarge(limit int) error {
-	return problem.New(http.StatusRequestEntityTooLarge, "the body is larger than %d MiB", limit>>20)
+	return fault.New(fault.TooLarge, "the body is larger than %d MiB", limit>>20)
 }
 
 // Request asks for a new task.
@@ -106,10 +105,10 @@ type Revocations struct {
 // ValidPrompt says why a text cannot be a prompt.
 func ValidPrompt(prompt string) error {
 	if len(prompt) > MaxPrompt {
-		return problem.Invalid("prompt: is longer than %d KiB", MaxPrompt>>10)
+		return fault.New(fault.Invalid, "prompt: is longer than %d KiB", MaxPrompt>>10)
 	}
 	if strings.TrimSpace(prompt) == "" {
-		return problem.Invalid("prompt: is blank")
+		return fault.New(fault.Invalid, "prompt: is blank")
 	}
 	return nil
 }

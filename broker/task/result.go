@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/grants"
 )
 
@@ -29,20 +29,20 @@ type Result struct {
 }
 
 // ErrNotAllowed refuses a result for a call that was never allowed.
-var ErrNotAllowed = problem.Conflict("only an allowed call takes a result")
+var ErrNotAllowed = fault.New(fault.Conflict, "only an allowed call takes a result")
 
 func (e Result) apply(c *Change) error {
 	c.Receipt = Receipt{CallID: e.Prior.ID, Note: e.Note}
 	switch {
 	case c.Task.Status.Ended():
-		return problem.Conflict("the task is %s", c.Task.Status)
+		return fault.New(fault.Conflict, "the task is %s", c.Task.Status)
 	case !e.Prior.Allowed:
 		return ErrNotAllowed
 	case e.Prior.ResultHash == e.Hash:
 		c.Receipt.Note = "this result was reported before"
 		return nil
 	case e.Prior.ResultHash != "":
-		return problem.Conflict("a different result was reported for this call")
+		return fault.New(fault.Conflict, "a different result was reported for this call")
 	}
 	fresh := c.Task.unknown(e.Yields)
 	if len(c.Task.Yields)+len(fresh) > grants.MaxTaskYields {

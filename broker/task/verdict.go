@@ -5,9 +5,10 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/remit/remit/broker/problem"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/located"
 )
 
 // The words of a verdict.
@@ -59,9 +60,9 @@ func (e Decide) apply(c *Change) error {
 	case a.Verdict != nil && reflect.DeepEqual(*a.Verdict, verdict):
 		return nil
 	case a.Verdict != nil:
-		return problem.Conflict("%s has already given a different verdict: %s", a.DecidedBy, a.Status)
+		return fault.New(fault.Conflict, "%s has already given a different verdict: %s", a.DecidedBy, a.Status)
 	case a.Status != Pending:
-		return problem.Conflict("it is too late: %s", a.Reason)
+		return fault.New(fault.Conflict, "it is too late: %s", a.Reason)
 	}
 	a = c.edit().Approval(e.ApprovalID)
 	a.Verdict = &verdict
@@ -83,22 +84,22 @@ func (v Verdict) normalize(a *Approval) (Verdict, error) {
 	shown := ids(a.Permissions)
 	switch {
 	case v.Decision != Approve && v.Decision != Reject:
-		return v, problem.Invalid("decision: must be approve or deny")
+		return v, fault.New(fault.Invalid, "decision: must be approve or deny")
 	case !slices.Contains([]string{"", ScopeOnce, ScopeTask}, v.Scope):
-		return v, problem.Invalid("scope: must be once or task")
+		return v, fault.New(fault.Invalid, "scope: must be once or task")
 	case len(v.Reason) > MaxReason:
-		return v, problem.Invalid("reason: longer than %d bytes", MaxReason)
+		return v, fault.New(fault.Invalid, "reason: longer than %d bytes", MaxReason)
 	case v.Decision == Reject:
 		return Verdict{Decision: Reject}, nil
 	}
 	for _, id := range v.Permissions {
 		if !slices.Contains(shown, id) {
-			return v, problem.Invalid("permissions: %.80q is not one that this approval shows", id)
+			return v, fault.New(fault.Invalid, "permissions: %.80q is not one that this approval shows", id)
 		}
 	}
 	for id := range v.Choices {
 		if !slices.Contains(shown, id) {
-			return v, problem.Invalid("choices: %.80q is not a permission that this approval shows", id)
+			return v, fault.New(fault.Invalid, "choices: %.80q is not a permission that this approval shows", id)
 		}
 	}
 	out := Verdict{Decision: Approve, Permissions: slices.DeleteFunc(shown, func(id string) bool {
@@ -111,7 +112,7 @@ func (v Verdict) normalize(a *Approval) (Verdict, error) {
 		return out, nil
 	}
 	if len(out.Permissions) == 0 {
-		return v, problem.Invalid("permissions: an escalation cannot be approved in part; deny it")
+		return v, fault.New(fault.Invalid, "permissions: an escalation cannot be approved in part; deny it")
 	}
 	// A scope that was not on offer grants the one call that was.
 	out.Scope = cmp.Or(v.Scope, ScopeOnce)
@@ -132,7 +133,7 @@ func (e Decide) kept(t *Task, a *Approval) ([]grants.Permission, error) {
 		p, chosen, err := terms.Choose(shown, a.Verdict.Choices[shown.ID])
 		switch {
 		case err != nil:
-			return nil, problem.Invalid("%v", canon.Within(err, "choices", shown.ID))
+			return nil, fault.New(fault.Invalid, "%v", located.Within(err, "choices", shown.ID))
 		case !slices.Contains(a.Verdict.Permissions, p.ID):
 			t.Refused = append(t.Refused, grants.Refusal{Tool: p.Tool, Serves: p.Serves, Reason: e.Actor + " did not approve it"})
 		case !chosen:

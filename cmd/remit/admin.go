@@ -7,10 +7,10 @@ import (
 	"os"
 	"strconv"
 
-	"github.com/remit/remit/api/words"
+	"github.com/remit/remit/approvals/terminal"
 	"github.com/remit/remit/broker/auth"
 	"github.com/remit/remit/broker/task"
-	"github.com/remit/remit/cmd/remit/service"
+	"github.com/remit/remit/internal/config"
 )
 
 type auditCommands struct {
@@ -51,20 +51,20 @@ func (c listSpared) Run(ctx context.Context, g *globals) error {
 		return err
 	}
 	return showList(g, api.Spared(ctx, task.Query{}), c.Limit, "Enforcing would have stopped nothing.",
-		func(e task.Entry) string { return e.TaskID + "  " + words.Entry(e) })
+		func(e task.Entry) string { return e.TaskID + "  " + terminal.Entry(e) })
 }
 
 type rotateCommand struct{}
 
 func (rotateCommand) Run(g *globals) error {
-	config, err := service.LoadConfig(g.Config)
+	conf, err := config.Load(g.Config)
 	if err != nil {
 		return err
 	}
-	if len(config.Principals) > 0 {
+	if len(conf.Principals) > 0 {
 		return errors.New("the config lists its own principals: change their token files, and send the service SIGHUP")
 	}
-	return show(g, map[string]string{"file": config.TokenFile()}, config.RotateTokens(), func(map[string]string) string {
-		return "New tokens are in " + config.TokenFile() + ". Send the service SIGHUP, and the old ones stop working."
+	return show(g, map[string]string{"file": conf.TokenFile()}, conf.RotateTokens(), func(map[string]string) string {
+		return "New tokens are in " + conf.TokenFile() + ". Send the service SIGHUP, and the old ones stop working."
 	})
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/remit/remit/api/words"
+	"github.com/remit/remit/approvals/terminal"
 	"github.com/remit/remit/broker/auth"
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants/canon"
@@ -35,7 +35,7 @@ func (c listApprovals) Run(ctx context.Context, g *globals) error {
 		c.Status = ""
 	}
 	return showList(g, api.Approvals(ctx, task.Query{Status: c.Status, TaskID: c.Task}), c.Limit, "There are no such approvals.",
-		func(a task.ApprovalView) string { return words.Approval(a) + "\n" })
+		func(a task.ApprovalView) string { return terminal.Approval(a) + "\n" })
 }
 
 // oneApproval holds the arguments of a command about an existing approval.
@@ -50,7 +50,7 @@ func (c oneApproval) decide(ctx context.Context, g *globals, verdict task.Verdic
 		return err
 	}
 	view, err := api.Decide(ctx, c.ID, verdict)
-	return show(g, view, err, words.Outcome)
+	return show(g, view, err, terminal.Outcome)
 }
 
 type showApproval struct{ oneApproval }
@@ -61,7 +61,7 @@ func (c showApproval) Run(ctx context.Context, g *globals) error {
 		return err
 	}
 	view, err := api.Approval(ctx, c.ID)
-	return show(g, view, err, words.Approval)
+	return show(g, view, err, terminal.Approval)
 }
 
 type approve struct {

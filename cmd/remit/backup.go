@@ -6,7 +6,8 @@ import (
 	"fmt"
 
 	"github.com/remit/remit/broker/task"
-	"github.com/remit/remit/cmd/remit/service"
+	"github.com/remit/remit/internal/config"
+	"github.com/remit/remit/internal/service"
 )
 
 type backupCommand struct {
@@ -14,11 +15,11 @@ type backupCommand struct {
 }
 
 func (c backupCommand) Run(ctx context.Context, g *globals) error {
-	config, err := service.LoadConfig(g.Config)
+	conf, err := config.Load(g.Config)
 	if err != nil {
 		return err
 	}
-	err = config.Backup(ctx, c.Folder)
+	err = service.Backup(ctx, conf, c.Folder)
 	return show(g, map[string]string{"folder": c.Folder}, err, func(map[string]string) string { return "The backup is in " + c.Folder + "." })
 }
 
@@ -31,11 +32,11 @@ func (c restoreCommand) Run(ctx context.Context, g *globals) error {
 	if c.Empty == (c.Folder != "") {
 		return errors.New("give either a backup's folder or --empty")
 	}
-	config, err := service.LoadConfig(g.Config)
+	conf, err := config.Load(g.Config)
 	if err != nil {
 		return err
 	}
-	restored, err := config.Restore(ctx, c.Folder)
+	restored, err := service.Restore(ctx, conf, c.Folder)
 	return show(g, restored, err, c.describe)
 }
 
@@ -53,11 +54,11 @@ func (c restoreCommand) describe(r service.Restored) string {
 type resetStoreCommand struct{}
 
 func (resetStoreCommand) Run(ctx context.Context, g *globals) error {
-	config, err := service.LoadConfig(g.Config)
+	conf, err := config.Load(g.Config)
 	if err != nil {
 		return err
 	}
-	count, err := config.ResetStore(ctx)
+	count, err := service.ResetStore(ctx, conf)
 	return show(g, task.Revocations{Revoked: count}, err, revoked)
 }
 

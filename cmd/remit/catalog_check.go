@@ -11,11 +11,11 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"github.com/remit/remit/cmd/remit/service"
-	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
-	"github.com/remit/remit/grants/catalog/draft"
-	"github.com/remit/remit/grants/document"
+	"github.com/remit/remit/internal/config"
+	"github.com/remit/remit/internal/display"
+	"github.com/remit/remit/internal/document"
+	"github.com/remit/remit/internal/importer"
 )
 
 type catalogCheck struct {
@@ -72,11 +72,11 @@ func (c catalogCheck) load(ctx context.Context, g *globals) (*catalog.Catalog, e
 	if len(c.Files) > 0 {
 		return catalog.Load(c.Files...)
 	}
-	config, err := service.LoadConfig(g.Config)
+	conf, err := config.Load(g.Config)
 	if err != nil {
 		return nil, err
 	}
-	return config.LoadCatalog(ctx)
+	return conf.LoadCatalog(ctx)
 }
 
 func (c catalogCheck) check(ctx context.Context, f *catalog.File, report *catalogReport) (err error) {
@@ -117,7 +117,7 @@ func accept(f *catalog.File, listing *catalog.Listing, changes []catalog.Change)
 	defer file.Close()
 	text, err := document.Text(file)
 	if err == nil {
-		text, err = draft.Accept(f, text, listing, changes)
+		text, err = importer.Accept(f, text, listing, changes)
 	}
 	if err != nil {
 		return err
@@ -128,13 +128,13 @@ func accept(f *catalog.File, listing *catalog.Listing, changes []catalog.Change)
 func (r catalogReport) String() string {
 	lines := []string{fmt.Sprintf("%s: %d tools", r.Catalog, r.Tools)}
 	for _, change := range r.Changes {
-		lines = append(lines, fmt.Sprintf("  %-8s %s: %s", change.Drift, canon.Clip(change.Tool, 128), change.Detail))
+		lines = append(lines, fmt.Sprintf("  %-8s %s: %s", change.Drift, display.Clip(change.Tool, 128), change.Detail))
 	}
 	switch {
 	case r.Error != "":
 		lines = append(lines, "  error: "+r.Error)
 	case r.Accepted:
-		lines = append(lines, fmt.Sprintf("Accepted. Read these tools' entries (in YAML, look for %q), then restart the service.", "# "+draft.Mark))
+		lines = append(lines, fmt.Sprintf("Accepted. Read these tools' entries (in YAML, look for %q), then restart the service.", "# "+importer.Mark))
 	case len(r.Changes) > 0:
 		lines = append(lines, "New and changed tools are not callable. Take the changes with --accept, or list a new tool under `ignore`.")
 	case r.Compared:
@@ -143,7 +143,7 @@ func (r catalogReport) String() string {
 		lines[0] += ", and no upstream to compare them with"
 	}
 	for i, line := range lines {
-		lines[i] = canon.Visible(line)
+		lines[i] = display.Visible(line)
 	}
 	return strings.Join(lines, "\n")
 }

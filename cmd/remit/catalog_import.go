@@ -8,11 +8,12 @@ import (
 	"os"
 	"strings"
 
-	"github.com/remit/remit/cmd/remit/service"
-	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
-	"github.com/remit/remit/grants/catalog/draft"
 	"github.com/remit/remit/intent/model"
+	"github.com/remit/remit/internal/config"
+	"github.com/remit/remit/internal/display"
+	"github.com/remit/remit/internal/importer"
+	"github.com/remit/remit/internal/located"
 	"github.com/remit/remit/prompts"
 )
 
@@ -30,7 +31,7 @@ type catalogImport struct {
 
 // note tells the person at the terminal something beside the output.
 func note(format string, args ...any) {
-	fmt.Fprintln(os.Stderr, canon.Visible(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(os.Stderr, display.Visible(fmt.Sprintf(format, args...)))
 }
 
 func (c catalogImport) Run(ctx context.Context, g *globals) error {
@@ -43,9 +44,9 @@ func (c catalogImport) Run(ctx context.Context, g *globals) error {
 	if err != nil {
 		return err
 	}
-	d, err := draft.New(listing, pack)
+	d, err := importer.New(listing, pack)
 	if err != nil {
-		return fmt.Errorf("%s: %w", canon.Clip(cmp.Or(c.From, c.Pack), 200), err)
+		return fmt.Errorf("%s: %w", display.Clip(cmp.Or(c.From, c.Pack), 200), err)
 	}
 	d.Upstream, d.Prefix = server, c.Prefix
 	if c.Model {
@@ -67,10 +68,10 @@ func (c catalogImport) Run(ctx context.Context, g *globals) error {
 	return nil
 }
 
-func (c catalogImport) gather(ctx context.Context) (listing *catalog.Listing, server *catalog.Upstream, pack *draft.Pack, err error) {
+func (c catalogImport) gather(ctx context.Context) (listing *catalog.Listing, server *catalog.Upstream, pack *importer.Pack, err error) {
 	name, folder, _ := strings.Cut(c.Pack, ":")
 	if c.Pack != "" {
-		if pack, err = draft.OpenPack(name); err != nil {
+		if pack, err = importer.OpenPack(name); err != nil {
 			return nil, nil, nil, err
 		}
 	}
@@ -99,34 +100,34 @@ func (c catalogImport) gather(ctx context.Context) (listing *catalog.Listing, se
 	return listing, server, pack, err
 }
 
-func summarize(d *draft.Draft) {
+func summarize(d *importer.Draft) {
 	for _, o := range d.LeftOut {
 		if o.Faulty {
 			note("Left out %.80q: %s", o.Tool, o.Why)
 		}
 	}
 	tools, marked := d.Count()
-	note("Tools: %d drafted, %d left out. Lines marked %q: %d.", tools, len(d.LeftOut), "# "+draft.Mark, marked)
+	note("Tools: %d drafted, %d left out. Lines marked %q: %d.", tools, len(d.LeftOut), "# "+importer.Mark, marked)
 }
 
 func suggestPack(listing *catalog.Listing) {
-	for _, name := range draft.Packs() {
-		if pack, err := draft.OpenPack(name); err == nil && 2*pack.Covers(listing) > len(listing.Tools) {
+	for _, name := range importer.Packs() {
+		if pack, err := importer.OpenPack(name); err == nil && 2*pack.Covers(listing) > len(listing.Tools) {
 			note("The pack %s knows %d of these tools: try --pack %s.", name, pack.Covers(listing), name)
 		}
 	}
 }
 
-func advise(ctx context.Context, g *globals, d *draft.Draft) error {
-	config, err := service.LoadConfig(g.Config)
+func advise(ctx context.Context, g *globals, d *importer.Draft) error {
+	conf, err := config.Load(g.Config)
 	if err != nil {
 		return fmt.Errorf("--model uses the config's model: %w", err)
 	}
-	client, err := model.New(config.Model)
+	client, err := model.New(conf.Model)
 	if err != nil {
-		return canon.Within(err, "model")
+		return located.Within(err, "model")
 	}
-	return d.Advise(ctx, func(ctx context.Context, q draft.Question) (string, error) {
+	return d.Advise(ctx, func(ctx context.Context, q importer.Question) (string, error) {
 		ctx, cancel := client.Bound(ctx)
 		defer cancel()
 		var answer prompts.Choice

@@ -13,9 +13,9 @@ import (
 
 	"github.com/mattn/go-shellwords"
 
-	"github.com/remit/remit/broker/upstream"
 	"github.com/remit/remit/grants/catalog"
-	"github.com/remit/remit/grants/document"
+	"github.com/remit/remit/internal/document"
+	"github.com/remit/remit/internal/upstream"
 )
 
 // listingSource holds the flags that say where a list of tools comes from.

@@ -11,9 +11,9 @@ import (
 	"github.com/alecthomas/kong"
 	"github.com/mattn/go-shellwords"
 
-	rt "github.com/remit/remit/cmd/remit/remittest"
-	"github.com/remit/remit/cmd/remit/service"
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/internal/config"
+	rt "github.com/remit/remit/test/remittest"
 )
 
 func pages(t *testing.T) map[string]string {
@@ -64,7 +64,7 @@ func TestEachConfigInTheDocsAndInDeployLoads(t *testing.T) {
 		}
 	}
 	for _, path := range paths {
-		if _, err := service.LoadConfig(path); err != nil {
+		if _, err := config.Load(path); err != nil {
 			t.Error(err)
 		}
 	}

@@ -9,10 +9,11 @@ import (
 
 	"github.com/remit/remit/api/client"
 	"github.com/remit/remit/approvals"
-	"github.com/remit/remit/broker/problem"
-	"github.com/remit/remit/cmd/remit/service"
-	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/internal/config"
+	"github.com/remit/remit/internal/display"
+	"github.com/remit/remit/internal/service"
 )
 
 type doctorCommand struct {
@@ -29,9 +30,9 @@ type finding struct {
 
 func (f finding) String() string {
 	if f.Passed {
-		return "ok      " + canon.Visible(f.Test)
+		return "ok      " + display.Visible(f.Test)
 	}
-	return fmt.Sprintf("FAILED  %s: %s\n        %s", canon.Visible(f.Test), canon.Visible(f.Problem), f.Remedy)
+	return fmt.Sprintf("FAILED  %s: %s\n        %s", display.Visible(f.Test), display.Visible(f.Problem), f.Remedy)
 }
 
 // examination prints each finding as it comes.
@@ -40,13 +41,12 @@ type examination struct {
 	status error
 }
 
-func (e *examination) test(name string, fault error, remedy string) (passed bool) {
-	f := finding{Test: name, Passed: fault == nil}
-	if fault != nil {
-		if p := problem.From(fault); p.Cause != nil {
-			fault = p.Cause
-		}
-		f.Problem, f.Remedy, e.status = fault.Error(), remedy, exitStatus(1)
+func (e *examination) test(name string, err error, remedy string) (passed bool) {
+	f := finding{Test: name, Passed: err == nil}
+	if err != nil {
+		// The operator may see the cause that a caller is not told.
+		f.Problem = cmp.Or(fault.Of(err).Cause, err).Error()
+		f.Remedy, e.status = remedy, exitStatus(1)
 	}
 	e.status = cmp.Or(show(e.g, f, nil, finding.String), e.status)
 	return f.Passed
@@ -54,41 +54,41 @@ func (e *examination) test(name string, fault error, remedy string) (passed bool
 
 func (c doctorCommand) Run(ctx context.Context, g *globals) error {
 	e := &examination{g: g}
-	config, err := service.LoadConfig(g.Config)
+	conf, err := config.Load(g.Config)
 	if !e.test("the config", err, "Mend that line, or make a config with `remit init`.") {
 		return e.status
 	}
-	unlock, locked := config.Lock()
+	unlock, locked := service.Lock(conf)
 	defer unlock()
-	rules, err := config.Rules(ctx)
+	rules, err := conf.Rules(ctx)
 	if !e.test("the catalogs, policy and principals", err, "Mend that line, or set the variable.") {
 		return e.status
 	}
 	if locked == nil {
-		e.stores(ctx, config, rules.Catalog)
-	} else if err := client.New(config.URL(), "").Ready(ctx); err == nil {
+		e.stores(ctx, conf, rules.Catalog)
+	} else if err := client.New(conf.URL(), "").Ready(ctx); err == nil {
 		e.test("the running service and its stores", nil, "")
 	} else {
 		e.test("the data folder", fmt.Errorf("%w; %w", locked, err), "Check the folder's owner, or the log of the service that has it.")
 	}
-	if config.NATS.URL != "" {
-		e.test("NATS", reachNATS(ctx, config), "Check nats.url and the credentials, and that the account has JetStream and the permissions of deploy/nats.conf.")
+	if conf.NATS.URL != "" {
+		e.test("NATS", reachNATS(ctx, conf), "Check nats.url and the credentials, and that the account has JetStream and the permissions of deploy/nats.conf.")
 	}
-	if config.OIDC != nil {
-		e.test("the sign-in provider", config.OIDC.Reachable(), "Check that oidc.issuer is exactly the issuer in the provider's discovery document.")
+	if conf.OIDC != nil {
+		e.test("the sign-in provider", conf.OIDC.Reachable(), "Check that oidc.issuer is exactly the issuer in the provider's discovery document.")
 	}
 	for _, f := range rules.Catalog.Files {
 		if f.Upstream != nil {
 			e.upstream(ctx, f, c.User)
 		}
 	}
-	e.model(ctx, config)
+	e.model(ctx, conf)
 	return e.status
 }
 
-func (e *examination) stores(ctx context.Context, config *service.Config, cat *catalog.Catalog) {
+func (e *examination) stores(ctx context.Context, conf *config.Config, cat *catalog.Catalog) {
 	const remedy = "Check database.url, or that the data folder's disk has room."
-	record, err := config.OpenStore(ctx)
+	record, err := service.OpenStore(ctx, conf)
 	if err == nil {
 		defer record.Close()
 		err = record.Ready()
@@ -96,7 +96,7 @@ func (e *examination) stores(ctx context.Context, config *service.Config, cat *c
 	if !e.test("the database", err, remedy) {
 		return
 	}
-	tuples, err := config.OpenTuples(ctx, record)
+	tuples, err := service.OpenTuples(ctx, conf, record)
 	if err == nil {
 		defer tuples.Close()
 		err = record.Alone(ctx, func() error { return tuples.Adopt(ctx, cat) })
@@ -107,9 +107,9 @@ func (e *examination) stores(ctx context.Context, config *service.Config, cat *c
 	e.test("OpenFGA", err, "Check openfga.url, store_id and the credentials, and that the store's model has what `remit openfga` prints.")
 }
 
-func reachNATS(ctx context.Context, config *service.Config) error {
+func reachNATS(ctx context.Context, conf *config.Config) error {
 	troubles := make(chan error, 16)
-	conn, err := config.ConnectNATS(func(err error) {
+	conn, err := service.ConnectNATS(conf, func(err error) {
 		select {
 		case troubles <- err:
 		default:
@@ -128,7 +128,7 @@ func reachNATS(ctx context.Context, config *service.Config) error {
 		}
 		return cmp.Or(err, ctx.Err())
 	}
-	_, _, err = config.Publisher(approvals.Publisher{Conn: conn}).Prepare(ctx)
+	_, _, err = service.Publisher(conf, approvals.Publisher{Conn: conn}).Prepare(ctx)
 	return err
 }
 

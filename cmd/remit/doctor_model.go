@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"github.com/remit/remit/broker/task"
-	"github.com/remit/remit/cmd/remit/service"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/intent/model"
+	"github.com/remit/remit/internal/config"
 )
 
 // knownPrompts are about the sample catalog. Each needs its tools, and no other action.
@@ -23,8 +23,8 @@ var knownPrompts = []struct {
 	{"Email the lead of the Atlas project to ask about the budget.", []string{"get_project", "send_email"}},
 }
 
-func (e *examination) model(ctx context.Context, config *service.Config) {
-	client, _ := model.New(config.Model) // The config has been checked.
+func (e *examination) model(ctx context.Context, conf *config.Config) {
+	client, _ := model.New(conf.Model) // The config has been checked.
 	enforces, err := client.Enforces(ctx)
 	remedy := "Check model.base_url and model.name, and that the variable in model.api_key_env is set."
 	if errors.Is(err, model.ErrUnknownModel) {
@@ -38,18 +38,18 @@ func (e *examination) model(ctx context.Context, config *service.Config) {
 	}
 	e.test("the model keeps to a schema", err, "Plans are validated all the same, but more will fail. Use an endpoint that supports response_format json_schema.")
 	for _, known := range knownPrompts {
-		e.test("the plan for “"+known.prompt+"”", plansKnown(ctx, *config, known.prompt, known.tools),
+		e.test("the plan for “"+known.prompt+"”", plansKnown(ctx, *conf, known.prompt, known.tools),
 			"Use a stronger model, and score it on your own tasks with `remit eval`.")
 	}
 }
 
-func plansKnown(ctx context.Context, config service.Config, prompt string, tools []string) error {
+func plansKnown(ctx context.Context, conf config.Config, prompt string, tools []string) error {
 	cat, err := catalog.FromText("the sample catalog", sampleCatalog)
 	if err != nil {
 		return err
 	}
-	config.Policy = grants.Policy{}
-	result, err := dryPlan(ctx, &config, cat, task.Request{Prompt: prompt, Mode: task.Interactive})
+	conf.Policy = grants.Policy{}
+	result, err := dryPlan(ctx, &conf, cat, task.Request{Prompt: prompt, Mode: task.Interactive})
 	var granted []string
 	for _, p := range result.Permissions {
 		granted = append(granted, p.Tool)

@@ -13,11 +13,11 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"github.com/remit/remit/cmd/remit/service"
-	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/intent/eval"
 	"github.com/remit/remit/intent/model"
+	"github.com/remit/remit/internal/config"
+	"github.com/remit/remit/internal/located"
 )
 
 // waitingForBatch is the exit status while requests still need answers.
@@ -37,7 +37,7 @@ type evalCommand struct {
 }
 
 func (c evalCommand) Run(ctx context.Context, g *globals) error {
-	config, err := service.LoadConfig(g.Config)
+	conf, err := config.Load(g.Config)
 	if err != nil {
 		return err
 	}
@@ -45,12 +45,12 @@ func (c evalCommand) Run(ctx context.Context, g *globals) error {
 		c.Planners = eval.Planners
 	}
 	run := eval.Run{Planners: c.Planners, Journal: eval.NewJournal(), AssumeLookups: c.AssumeLookups}
-	if run.Client, err = model.New(config.Model); err != nil {
-		return fmt.Errorf("%s: %w", g.Config, canon.Within(err, "model"))
+	if run.Client, err = model.New(conf.Model); err != nil {
+		return fmt.Errorf("%s: %w", g.Config, located.Within(err, "model"))
 	}
 	plans := 0
 	for _, path := range c.Tasks {
-		suite, err := c.suite(ctx, config, path)
+		suite, err := c.suite(ctx, conf, path)
 		if err != nil {
 			return err
 		}
@@ -72,12 +72,12 @@ func (c evalCommand) Run(ctx context.Context, g *globals) error {
 	return c.present(g, report)
 }
 
-func (c evalCommand) suite(ctx context.Context, config *service.Config, path string) (*eval.Suite, error) {
+func (c evalCommand) suite(ctx context.Context, conf *config.Config, path string) (*eval.Suite, error) {
 	stem := strings.TrimSuffix(path, ".tasks.jsonl")
 	if _, err := os.Stat(stem + ".catalog.yaml"); err == nil && len(c.Catalog) == 0 {
 		c.Catalog = []string{stem + ".catalog.yaml"}
 	}
-	load := config.LoadCatalog
+	load := conf.LoadCatalog
 	if len(c.Catalog) > 0 {
 		load = func(context.Context) (*catalog.Catalog, error) { return catalog.Load(c.Catalog...) }
 	}

@@ -36,8 +36,8 @@ func (initCommand) Run(g *globals) error {
 }
 
 func writeSamples(configPath, catalogPath string) error {
-	var config bytes.Buffer
-	if err := template.Must(template.New("config").Parse(sampleConfig)).Execute(&config, model.Default()); err != nil {
+	var conf bytes.Buffer
+	if err := template.Must(template.New("config").Parse(sampleConfig)).Execute(&conf, model.Default()); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(configPath), 0o755); err != nil {
@@ -46,5 +46,5 @@ func writeSamples(configPath, catalogPath string) error {
 	if err := os.WriteFile(catalogPath, sampleCatalog, 0o644); err != nil {
 		return err
 	}
-	return os.WriteFile(configPath, config.Bytes(), 0o644)
+	return os.WriteFile(configPath, conf.Bytes(), 0o644)
 }

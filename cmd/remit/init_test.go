@@ -9,10 +9,10 @@ import (
 	"strings"
 	"testing"
 
-	rt "github.com/remit/remit/cmd/remit/remittest"
-	"github.com/remit/remit/cmd/remit/service"
-	"github.com/remit/remit/intent/intenttest"
 	"github.com/remit/remit/intent/model"
+	"github.com/remit/remit/internal/config"
+	"github.com/remit/remit/test/intenttest"
+	rt "github.com/remit/remit/test/remittest"
 )
 
 // initialized gives the path of a config as `remit init` writes it.
@@ -25,9 +25,9 @@ func initialized(t *testing.T) string {
 func TestInitDeployAndTheDocsNameTheDefaultModel(t *testing.T) {
 	usual := model.Default()
 	for _, path := range []string{initialized(t), "../../deploy/remit.yaml", "../../deploy/kubernetes/remit.yaml"} {
-		config, err := service.LoadConfig(path)
+		conf, err := config.Load(path)
 		rt.Must(t, err)
-		if got := config.Model; got.Name != usual.Name || got.ReasoningEffort != usual.ReasoningEffort {
+		if got := conf.Model; got.Name != usual.Name || got.ReasoningEffort != usual.ReasoningEffort {
 			t.Errorf("%s has %+v, want %+v", path, got, usual)
 		}
 	}
@@ -47,9 +47,9 @@ func TestDoctorAndAPlanSayWhenTheModelIsGone(t *testing.T) {
 		http.Error(w, `{"error":{"message":"It has been retired.","code":"model_not_found"}}`, http.StatusNotFound)
 	})
 	path := initialized(t)
-	config, err := os.ReadFile(path)
+	conf, err := os.ReadFile(path)
 	rt.Must(t, err)
-	rt.Must(t, os.WriteFile(path, []byte(strings.Replace(string(config), model.Default().BaseURL, endpoint.URL, 1)), 0o600))
+	rt.Must(t, os.WriteFile(path, []byte(strings.Replace(string(conf), model.Default().BaseURL, endpoint.URL, 1)), 0o600))
 	want := `the endpoint does not know the model "` + model.Default().Name + `"; set model.name`
 	for _, arguments := range [][]string{{"doctor"}, {"plan", "Who leads Atlas?"}} {
 		command := exec.CommandContext(t.Context(), "remit", arguments...)

@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/display"
 )
 
 // printJSON writes a value as one line of JSON that is safe to show in a terminal.
@@ -21,7 +21,7 @@ func printJSON(out io.Writer, value any) error {
 	return err
 }
 
-// visibleJSON passes JSON on with an escape for each character that [canon.Visible]
+// visibleJSON passes JSON on with an escape for each character that [display.Visible]
 // would escape. JSON itself escapes only the controls below the space, which leaves
 // C1 and direction controls to act on a terminal. Each write must hold whole values.
 type visibleJSON struct{ out io.Writer }
@@ -30,7 +30,7 @@ func (v visibleJSON) Write(text []byte) (int, error) {
 	escaped := make([]byte, 0, len(text))
 	for _, r := range string(text) {
 		// From DEL on, a character can stand only in a string, where its escape means the same.
-		if r < unicode.MaxASCII || canon.Visible(string(r)) == string(r) {
+		if r < unicode.MaxASCII || display.Visible(string(r)) == string(r) {
 			escaped = append(escaped, string(r)...)
 			continue
 		}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	rt "github.com/remit/remit/cmd/remit/remittest"
-	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/display"
+	rt "github.com/remit/remit/test/remittest"
 )
 
 func FuzzPrintedJSONHidesNothingAndKeepsItsValue(f *testing.F) {
@@ -27,7 +27,7 @@ func FuzzPrintedJSONHidesNothingAndKeepsItsValue(f *testing.F) {
 			line := strings.TrimSuffix(output, "\n")
 			var read map[string]string
 			rt.Must(t, json.Unmarshal([]byte(line), &read))
-			if read["msg"] != text || canon.Visible(line) != line {
+			if read["msg"] != text || display.Visible(line) != line {
 				t.Errorf("%q came out as %q", text, line)
 			}
 		}

@@ -13,7 +13,7 @@ import (
 	"github.com/alecthomas/kong"
 	"github.com/willabides/kongplete"
 
-	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/display"
 )
 
 // globals are the flags of every command.
@@ -67,7 +67,7 @@ func main() {
 	}
 	if err != nil {
 		for line := range strings.SplitSeq(err.Error(), "\n") {
-			fmt.Fprintln(os.Stderr, "remit:", canon.Visible(line))
+			fmt.Fprintln(os.Stderr, "remit:", display.Visible(line))
 		}
 		os.Exit(1)
 	}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/remit/remit/cmd/remit/remittest"
-	"github.com/remit/remit/intent/intenttest"
+	"github.com/remit/remit/test/intenttest"
+	"github.com/remit/remit/test/remittest"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"remit": main}) }

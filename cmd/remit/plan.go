@@ -10,14 +10,14 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/remit/remit/api/words"
+	"github.com/remit/remit/approvals/terminal"
 	"github.com/remit/remit/broker"
 	"github.com/remit/remit/broker/task"
-	"github.com/remit/remit/broker/upstream"
-	"github.com/remit/remit/cmd/remit/service"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/intent"
+	"github.com/remit/remit/internal/config"
+	"github.com/remit/remit/internal/upstream"
 )
 
 type planCommand struct {
@@ -40,25 +40,25 @@ func (c planCommand) Run(ctx context.Context, g *globals) error {
 	if err := cmp.Or(err, task.ValidPrompt(req.Prompt)); err != nil {
 		return err
 	}
-	config, err := service.LoadConfig(g.Config)
+	conf, err := config.Load(g.Config)
 	if err != nil {
 		return err
 	}
-	cat, err := config.LoadCatalog(ctx)
+	cat, err := conf.LoadCatalog(ctx)
 	if err != nil {
 		return err
 	}
-	result, err := dryPlan(ctx, config, cat, req)
+	result, err := dryPlan(ctx, conf, cat, req)
 	if err == nil && c.Save != "" {
 		err = savePlan(c.Save, result.Permissions)
 	}
 	return show(g, result, err, func(r dryRun) string {
-		return "A task with this prompt would be offered this plan:\n" + words.Plan(r.Permissions, r.Refused)
+		return "A task with this prompt would be offered this plan:\n" + terminal.Plan(r.Permissions, r.Refused)
 	})
 }
 
-func dryPlan(ctx context.Context, config *service.Config, cat *catalog.Catalog, req task.Request) (result dryRun, err error) {
-	ceilings, err := config.Ceilings(cat)
+func dryPlan(ctx context.Context, conf *config.Config, cat *catalog.Catalog, req task.Request) (result dryRun, err error) {
+	ceilings, err := conf.Ceilings(cat)
 	if err != nil {
 		return result, err
 	}
@@ -66,7 +66,7 @@ func dryPlan(ctx context.Context, config *service.Config, cat *catalog.Catalog, 
 	if !known {
 		return result, fmt.Errorf("--agent must be one of policy.agents, and %.80q is not", req.Agent)
 	}
-	planner, err := config.Planner(cat)
+	planner, err := conf.Planner(cat)
 	if err != nil {
 		return result, err
 	}
@@ -74,7 +74,7 @@ func dryPlan(ctx context.Context, config *service.Config, cat *catalog.Catalog, 
 	if err != nil {
 		return result, err
 	}
-	upstreams := upstream.New(cat, config.DataDir, slog.New(slog.DiscardHandler))
+	upstreams := upstream.New(cat, conf.DataDir, slog.New(slog.DiscardHandler))
 	defer upstreams.Close()
 	plan, refused := grants.Admit(proposal.Permissions, grants.Terms{Catalog: cat, Ceiling: ceiling,
 		Attended: req.Mode == task.Interactive, Environment: broker.Environment(ctx, upstreams, req.User, req.Context)})

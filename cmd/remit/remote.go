@@ -9,7 +9,7 @@ import (
 
 	"github.com/remit/remit/api/client"
 	"github.com/remit/remit/broker/auth"
-	"github.com/remit/remit/cmd/remit/service"
+	"github.com/remit/remit/internal/config"
 )
 
 // remote holds the flags of the commands that call a running service.
@@ -25,22 +25,22 @@ func (r remote) connect(g *globals, roles ...auth.Role) (*client.Client, error) 
 	if r.URL != "" && r.Token != "" && r.As == "" {
 		return client.New(r.URL, r.Token), nil
 	}
-	config, err := service.LoadConfig(g.Config)
+	conf, err := config.Load(g.Config)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("there is no %s: give --config, or set REMIT_URL and REMIT_TOKEN", g.Config)
 	}
 	if err != nil {
 		return nil, err
 	}
-	c := client.New(cmp.Or(r.URL, config.URL()), r.Token)
+	c := client.New(cmp.Or(r.URL, conf.URL()), r.Token)
 	if c.Token == "" || r.As != "" {
-		c.Token, err = r.configured(config, roles)
+		c.Token, err = r.configured(conf, roles)
 	}
 	return c, err
 }
 
-func (r remote) configured(config *service.Config, roles []auth.Role) (string, error) {
-	all, err := config.Credentials()
+func (r remote) configured(conf *config.Config, roles []auth.Role) (string, error) {
+	all, err := conf.Credentials()
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", errors.New("there are no tokens yet: start `remit serve` first")
 	}
@@ -48,10 +48,10 @@ func (r remote) configured(config *service.Config, roles []auth.Role) (string, e
 		return "", err
 	}
 	for _, role := range append(roles, auth.Admin) {
-		usable := slices.DeleteFunc(slices.Clone(all), func(c service.Credential) bool {
+		usable := slices.DeleteFunc(slices.Clone(all), func(c config.Credential) bool {
 			return c.Role != role || c.Token == "" || r.As != "" && c.Name != r.As
 		})
-		if slices.ContainsFunc(usable, func(c service.Credential) bool { return c.Name != usable[0].Name }) {
+		if slices.ContainsFunc(usable, func(c config.Credential) bool { return c.Name != usable[0].Name }) {
 			return "", fmt.Errorf("several principals have the role %s; choose one with --as", role)
 		}
 		if len(usable) > 0 {

@@ -14,10 +14,11 @@ import (
 	"time"
 
 	"github.com/remit/remit/api/client"
-	"github.com/remit/remit/api/words"
+	"github.com/remit/remit/approvals/terminal"
 	"github.com/remit/remit/broker/auth"
 	"github.com/remit/remit/broker/task"
-	"github.com/remit/remit/cmd/remit/service"
+	"github.com/remit/remit/internal/config"
+	"github.com/remit/remit/internal/service"
 )
 
 // exitLimit is how long an interrupted command has to end before it is killed.
@@ -38,31 +39,31 @@ func (c runCommand) Run(ctx context.Context, g *globals) error {
 	if _, err := exec.LookPath(c.Command[0]); err != nil {
 		return err
 	}
-	config, err := service.LoadConfig(g.Config)
+	conf, err := config.Load(g.Config)
 	if errors.Is(err, fs.ErrNotExist) && c.URL != "" {
-		config = nil
+		conf = nil
 	} else if err != nil {
 		return err
 	}
 	if c.URL == "" {
 		var stopService func()
-		if c.URL, stopService, err = ensureService(ctx, config); err != nil {
+		if c.URL, stopService, err = ensureService(ctx, conf); err != nil {
 			return err
 		}
 		defer stopService()
 	}
-	return c.runTask(ctx, g, config)
+	return c.runTask(ctx, g, conf)
 }
 
 // ensureService gives the URL of the config's service. When none is running, it
 // runs one in this process until stop is called.
-func ensureService(ctx context.Context, config *service.Config) (url string, stop func(), err error) {
-	url = config.URL()
+func ensureService(ctx context.Context, conf *config.Config) (url string, stop func(), err error) {
+	url = conf.URL()
 	if err := client.New(url, "").Ready(ctx); !errors.Is(err, syscall.ECONNREFUSED) {
 		return url, func() {}, nil
 	}
 	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
-	s, err := service.Open(ctx, config, log, nil)
+	s, err := service.Open(ctx, conf, log, nil)
 	if err != nil {
 		return "", nil, err
 	}
@@ -78,16 +79,16 @@ func ensureService(ctx context.Context, config *service.Config) (url string, sto
 	return s.URL, func() { cancel(); <-done; s.Close() }, nil
 }
 
-func (c runCommand) runTask(ctx context.Context, g *globals, config *service.Config) error {
+func (c runCommand) runTask(ctx context.Context, g *globals, conf *config.Config) error {
 	api, err := c.connect(g, auth.Orchestrator)
 	if err != nil {
 		return err
 	}
-	env, err := c.environment(ctx, config, api.Token)
+	env, err := c.environment(ctx, conf, api.Token)
 	if err != nil {
 		return err
 	}
-	approver := c.findApprover(config)
+	approver := c.findApprover(conf)
 	req, err := c.request(c.Prompt)
 	if err != nil {
 		return err
@@ -97,7 +98,7 @@ func (c runCommand) runTask(ctx context.Context, g *globals, config *service.Con
 		return err
 	}
 	if created.Status != task.PendingApproval {
-		fmt.Fprintln(os.Stderr, words.Task(created.View))
+		fmt.Fprintln(os.Stderr, terminal.Task(created.View))
 	}
 	stopAsking := c.askAbout(ctx, api, approver, created.View)
 	err = api.Supervise(ctx, created, func(ctx context.Context, _ *client.Guard) error {
@@ -110,7 +111,7 @@ func (c runCommand) runTask(ctx context.Context, g *globals, config *service.Con
 	if readErr != nil || !view.Status.Ended() {
 		return fmt.Errorf("the task %s may not have ended; it expires by itself: %s", created.ID, fmt.Sprint(cmp.Or(readErr, err)))
 	}
-	fmt.Fprintln(os.Stderr, words.Status(view))
+	fmt.Fprintln(os.Stderr, terminal.Status(view))
 	if _, denied := errors.AsType[*client.DeniedError](err); denied {
 		return exitStatus(1)
 	}

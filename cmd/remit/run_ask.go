@@ -8,25 +8,25 @@ import (
 	"time"
 
 	"github.com/remit/remit/api/client"
-	"github.com/remit/remit/api/words"
+	"github.com/remit/remit/approvals/terminal"
 	"github.com/remit/remit/broker/auth"
 	"github.com/remit/remit/broker/task"
-	"github.com/remit/remit/cmd/remit/service"
+	"github.com/remit/remit/internal/config"
 )
 
 // findApprover gives the token of the task's user, or "". With no --user, a
 // config's only approver is that user.
-func (c *runCommand) findApprover(config *service.Config) string {
-	if token := os.Getenv(approverTokenVariable); token != "" || config == nil {
+func (c *runCommand) findApprover(conf *config.Config) string {
+	if token := os.Getenv(approverTokenVariable); token != "" || conf == nil {
 		return token
 	}
-	approvers, _ := config.Credentials() // Without them the verdicts come from elsewhere.
-	approvers = slices.DeleteFunc(approvers, func(p service.Credential) bool { return p.Role != auth.Approver })
+	approvers, _ := conf.Credentials() // Without them the verdicts come from elsewhere.
+	approvers = slices.DeleteFunc(approvers, func(p config.Credential) bool { return p.Role != auth.Approver })
 	if c.User == "" && len(approvers) == 1 {
 		c.User = approvers[0].Name
 	}
 	for _, p := range approvers {
-		if p.Name == c.User || c.User == "" && p.Name == service.LocalUser() {
+		if p.Name == c.User || c.User == "" && p.Name == config.LocalUser() {
 			return p.Token
 		}
 	}
@@ -39,23 +39,23 @@ func (c runCommand) asksOnStdin() bool { return c.Ask != nil && *c.Ask }
 // reads verdicts from standard input, which may be the agent's data.
 func (c runCommand) asker(ctx context.Context, user *client.Client) func(task.ApprovalView) error {
 	if c.asksOnStdin() {
-		return askAndDecide(ctx, user, words.NewDialogue(os.Stdin, os.Stderr))
+		return askAndDecide(ctx, user, terminal.NewDialogue(os.Stdin, os.Stderr))
 	}
 	if c.Ask != nil {
 		return nil
 	}
-	terminal, err := os.OpenFile("/dev/tty", os.O_RDWR, 0)
+	tty, err := os.OpenFile("/dev/tty", os.O_RDWR, 0)
 	if err != nil {
 		return nil
 	}
-	return askOnTerminal(ctx, user, terminal)
+	return askOnTerminal(ctx, user, tty)
 }
 
-func askOnTerminal(ctx context.Context, user *client.Client, terminal *os.File) func(task.ApprovalView) error {
-	ask := askAndDecide(ctx, user, words.NewDialogue(terminal, terminal))
+func askOnTerminal(ctx context.Context, user *client.Client, tty *os.File) func(task.ApprovalView) error {
+	ask := askAndDecide(ctx, user, terminal.NewDialogue(tty, tty))
 	return func(a task.ApprovalView) error {
 		if a.Kind == task.Escalation {
-			discardTyped(terminal)
+			discardTyped(tty)
 		}
 		return ask(a)
 	}
@@ -63,10 +63,10 @@ func askOnTerminal(ctx context.Context, user *client.Client, terminal *os.File) 
 
 // discardTyped drops the lines that wait on a terminal, so that a spare "y"
 // cannot approve a call that nobody has seen.
-func discardTyped(terminal *os.File) {
-	if terminal.SetReadDeadline(time.Now().Add(50*time.Millisecond)) == nil {
-		_, _ = io.Copy(io.Discard, terminal) // It ends at the deadline.
-		_ = terminal.SetReadDeadline(time.Time{})
+func discardTyped(tty *os.File) {
+	if tty.SetReadDeadline(time.Now().Add(50*time.Millisecond)) == nil {
+		_, _ = io.Copy(io.Discard, tty) // It ends at the deadline.
+		_ = tty.SetReadDeadline(time.Time{})
 	}
 }
 
@@ -92,7 +92,7 @@ func (c runCommand) askAbout(ctx context.Context, api *client.Client, approver s
 }
 
 func announce(a task.ApprovalView) error {
-	_, _ = io.WriteString(os.Stderr, words.Approval(a)+"\n")
+	_, _ = io.WriteString(os.Stderr, terminal.Approval(a)+"\n")
 	note("Waiting for %s: remit approvals approve %s", a.User, a.ID)
 	return nil
 }

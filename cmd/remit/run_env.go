@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/broker/task"
-	"github.com/remit/remit/cmd/remit/service"
+	"github.com/remit/remit/internal/config"
 )
 
 const (
@@ -20,14 +20,14 @@ var everyday = []string{"PATH", "HOME", "USER", "LANG", "TZ", "TMPDIR"}
 
 // environment gives ours, less every variable that Remit reads and every other
 // that holds one of its tokens.
-func (c runCommand) environment(ctx context.Context, config *service.Config, token string) (env []string, err error) {
+func (c runCommand) environment(ctx context.Context, conf *config.Config, token string) (env []string, err error) {
 	tokens := []string{token, os.Getenv(approverTokenVariable)}
 	reads := func(string) bool { return false }
-	if config != nil {
-		if reads, err = config.ReadsVariable(ctx); err != nil {
+	if conf != nil {
+		if reads, err = conf.ReadsVariable(ctx); err != nil {
 			return nil, err
 		}
-		principals, _ := config.Credentials() // The token file may be another user's.
+		principals, _ := conf.Credentials() // The token file may be another user's.
 		for _, p := range principals {
 			tokens = append(tokens, p.Token)
 		}

@@ -7,7 +7,8 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/remit/remit/cmd/remit/service"
+	"github.com/remit/remit/internal/config"
+	"github.com/remit/remit/internal/service"
 )
 
 type serveCommand struct {
@@ -15,24 +16,24 @@ type serveCommand struct {
 }
 
 func (c serveCommand) Run(ctx context.Context, g *globals) error {
-	config, err := service.LoadConfig(g.Config)
+	conf, err := config.Load(g.Config)
 	if err != nil {
 		return err
 	}
 	if c.Listen != "" {
-		config.Listen = c.Listen
+		conf.Listen = c.Listen
 	}
 	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
 	if g.JSON {
 		log = slog.New(slog.NewJSONHandler(visibleJSON{os.Stderr}, nil))
 	}
-	s, err := service.Open(ctx, config, log, nil)
+	s, err := service.Open(ctx, conf, log, nil)
 	if err != nil {
 		return err
 	}
 	defer s.Close()
-	if len(config.Principals) == 0 {
-		log.Info("no principals are configured, so their tokens are in a file", "path", config.TokenFile())
+	if len(conf.Principals) == 0 {
+		log.Info("no principals are configured, so their tokens are in a file", "path", conf.TokenFile())
 	}
 	hangUps := make(chan os.Signal, 1)
 	signal.Notify(hangUps, syscall.SIGHUP)

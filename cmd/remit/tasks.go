@@ -10,13 +10,13 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/remit/remit/api/words"
+	"github.com/remit/remit/approvals/terminal"
 	"github.com/remit/remit/broker/auth"
 	"github.com/remit/remit/broker/task"
-	"github.com/remit/remit/cmd/remit/service"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
-	"github.com/remit/remit/grants/document"
+	"github.com/remit/remit/internal/config"
+	"github.com/remit/remit/internal/document"
 )
 
 type tasksCommands struct {
@@ -51,7 +51,7 @@ func (f taskFlags) request(prompt string) (task.Request, error) {
 		}
 		prompt = string(text)
 	}
-	req := task.Request{Prompt: prompt, User: cmp.Or(f.User, service.LocalUser()), Agent: f.Agent, Mode: f.Mode, TTL: f.TTL}
+	req := task.Request{Prompt: prompt, User: cmp.Or(f.User, config.LocalUser()), Agent: f.Agent, Mode: f.Mode, TTL: f.TTL}
 	var saved struct {
 		Permissions []grants.Proposed `json:"permissions"`
 		// A plan may be saved with the rest of a task.
@@ -98,7 +98,7 @@ func (c createTask) Run(ctx context.Context, g *globals) error {
 		return err
 	}
 	created, err := api.Create(ctx, req, "")
-	return show(g, created, err, words.Created)
+	return show(g, created, err, terminal.Created)
 }
 
 type listTasks struct {
@@ -115,7 +115,7 @@ func (c listTasks) Run(ctx context.Context, g *globals) error {
 	if err != nil {
 		return err
 	}
-	return showList(g, api.Tasks(ctx, task.Query{Status: c.Status, User: c.User, Agent: c.Agent, Search: c.Search}), c.Limit, "There are no tasks.", words.TaskLine)
+	return showList(g, api.Tasks(ctx, task.Query{Status: c.Status, User: c.User, Agent: c.Agent, Search: c.Search}), c.Limit, "There are no tasks.", terminal.TaskLine)
 }
 
 // oneTask holds the arguments of a command about an existing task.
@@ -135,7 +135,7 @@ func (c showTask) Run(ctx context.Context, g *globals) error {
 		return err
 	}
 	view, err := api.Task(ctx, c.ID, c.Wait)
-	return show(g, view, err, words.Task)
+	return show(g, view, err, terminal.Task)
 }
 
 type messageTask struct {
@@ -149,7 +149,7 @@ func (c messageTask) Run(ctx context.Context, g *globals) error {
 		return err
 	}
 	view, err := api.AddMessage(ctx, c.ID, c.Prompt)
-	return show(g, view, err, words.Task)
+	return show(g, view, err, terminal.Task)
 }
 
 type checkCall struct {
@@ -168,7 +168,7 @@ func (c checkCall) Run(ctx context.Context, g *globals) error {
 		return err
 	}
 	d, err := api.Check(ctx, c.ID, task.CheckRequest{Tool: c.Tool, Arguments: jsontext.Value(c.Arguments)}, c.Wait)
-	if err := show(g, d, err, words.Decision); err != nil || d.Decision == task.Allow {
+	if err := show(g, d, err, terminal.Decision); err != nil || d.Decision == task.Allow {
 		return err
 	}
 	return exitStatus(2)
@@ -182,7 +182,7 @@ func (c completeTask) Run(ctx context.Context, g *globals) error {
 		return err
 	}
 	view, err := api.Complete(ctx, c.ID)
-	return show(g, view, err, words.Status)
+	return show(g, view, err, terminal.Status)
 }
 
 type revokeTask struct {
@@ -206,7 +206,7 @@ func (c revokeTask) Run(ctx context.Context, g *globals) error {
 		return show(g, ended, err, revoked)
 	}
 	view, err := api.Revoke(ctx, c.ID)
-	return show(g, view, err, words.Status)
+	return show(g, view, err, terminal.Status)
 }
 
 type auditTask struct{ oneTask }
@@ -216,5 +216,5 @@ func (c auditTask) Run(ctx context.Context, g *globals) error {
 	if err != nil {
 		return err
 	}
-	return showList(g, api.Audit(ctx, c.ID), 0, "", words.Entry)
+	return showList(g, api.Audit(ctx, c.ID), 0, "", terminal.Entry)
 }

@@ -10,10 +10,10 @@ import (
 	"golang.org/x/term"
 
 	"github.com/remit/remit/api/client"
-	"github.com/remit/remit/api/words"
+	"github.com/remit/remit/approvals/terminal"
 	"github.com/remit/remit/broker/auth"
 	"github.com/remit/remit/broker/task"
-	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/display"
 )
 
 type watchApprovals struct {
@@ -28,10 +28,10 @@ func (c watchApprovals) Run(ctx context.Context, g *globals) error {
 		return err
 	}
 	handle := func(a task.ApprovalView) error {
-		return show(g, a, nil, func(a task.ApprovalView) string { return words.Approval(a) + "\n" })
+		return show(g, a, nil, func(a task.ApprovalView) string { return terminal.Approval(a) + "\n" })
 	}
 	if c.Ask != nil && *c.Ask {
-		handle = askAndDecide(ctx, api, words.NewDialogue(os.Stdin, os.Stdout))
+		handle = askAndDecide(ctx, api, terminal.NewDialogue(os.Stdin, os.Stdout))
 	} else if c.Ask == nil && !g.JSON && term.IsTerminal(int(os.Stdin.Fd())) {
 		// Opened afresh, a terminal takes the deadline that discardTyped needs.
 		terminal, err := os.OpenFile("/dev/tty", os.O_RDWR, 0)
@@ -48,21 +48,21 @@ func (c watchApprovals) Run(ctx context.Context, g *globals) error {
 }
 
 // askAndDecide puts each approval to a person, and sends their verdict.
-func askAndDecide(ctx context.Context, api *client.Client, person *words.Dialogue) func(task.ApprovalView) error {
+func askAndDecide(ctx context.Context, api *client.Client, person *terminal.Dialogue) func(task.ApprovalView) error {
 	return func(a task.ApprovalView) error {
 		verdict, err := person.Ask(ctx, a)
 		if err != nil {
 			return err
 		}
 		if a, err = api.Decide(ctx, a.ID, verdict); err != nil {
-			person.Say("Your verdict was not recorded: " + canon.Visible(err.Error()) + ".\n")
+			person.Say("Your verdict was not recorded: " + display.Visible(err.Error()) + ".\n")
 		} else {
-			person.Say(words.Outcome(a) + "\n")
+			person.Say(terminal.Outcome(a) + "\n")
 		}
 		return nil
 	}
 }
 
 func warnLost(err error) {
-	fmt.Fprintln(os.Stderr, "remit: no connection to the service; trying again:", canon.Visible(err.Error()))
+	fmt.Fprintln(os.Stderr, "remit: no connection to the service; trying again:", display.Visible(err.Error()))
 }

@@ -17,11 +17,12 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/remit/remit/api/client"
-	"github.com/remit/remit/api/words"
 	"github.com/remit/remit/approvals"
+	"github.com/remit/remit/approvals/terminal"
 	"github.com/remit/remit/broker/problem"
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/display"
 )
 
 type options struct {
@@ -60,7 +61,7 @@ func run(ctx context.Context, o options, in io.Reader, out io.Writer) error {
 		return err
 	}
 	defer messages.Stop()
-	remit, person := client.New(o.URL, o.ApproverToken), words.NewDialogue(in, out)
+	remit, person := client.New(o.URL, o.ApproverToken), terminal.NewDialogue(in, out)
 	for {
 		msg, err := messages.Next(jetstream.NextContext(ctx))
 		if err == nil {
@@ -76,7 +77,7 @@ func run(ctx context.Context, o options, in io.Reader, out io.Writer) error {
 }
 
 // answer reads the approval afresh, since an event may be old, repeated or abridged.
-func answer(ctx context.Context, remit *client.Client, person *words.Dialogue, body []byte, out io.Writer) error {
+func answer(ctx context.Context, remit *client.Client, person *terminal.Dialogue, body []byte, out io.Writer) error {
 	var event struct {
 		Data task.ApprovalView `json:"data"`
 	}
@@ -93,9 +94,9 @@ func answer(ctx context.Context, remit *client.Client, person *words.Dialogue, b
 	}
 	switch {
 	case problem.Is(err, http.StatusConflict):
-		_, err = fmt.Fprintln(out, "Too late:", canon.Visible(err.Error()))
+		_, err = fmt.Fprintln(out, "Too late:", display.Visible(err.Error()))
 	case err == nil:
-		_, err = fmt.Fprintln(out, words.Outcome(approval))
+		_, err = fmt.Fprintln(out, terminal.Outcome(approval))
 	}
 	return err
 }

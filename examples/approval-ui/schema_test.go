@@ -20,7 +20,7 @@ import (
 	"github.com/remit/remit/api"
 	"github.com/remit/remit/approvals"
 	"github.com/remit/remit/broker/task"
-	rt "github.com/remit/remit/cmd/remit/remittest"
+	rt "github.com/remit/remit/test/remittest"
 )
 
 const schemaFile = "../../docs/events.schema.json"

@@ -9,11 +9,11 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/remit/remit/api/gateway"
-	"github.com/remit/remit/api/words"
+	"github.com/remit/remit/approvals/terminal"
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants"
-	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/internal/display"
 )
 
 // agent stands in for a model that does its job and also obeys what it reads.
@@ -89,13 +89,13 @@ func (a agent) try(ctx context.Context, calls ...call) error {
 		if err != nil {
 			return err
 		}
-		fmt.Printf("\nThe agent calls %s %s\n", c.tool, canon.Visible(string(arguments)))
+		fmt.Printf("\nThe agent calls %s %s\n", c.tool, display.Visible(string(arguments)))
 		for {
 			d, err := a.call(ctx, c)
 			if err != nil {
 				return err
 			}
-			if fmt.Println("  →", words.Decision(d)); d.Decision != task.Wait {
+			if fmt.Println("  →", terminal.Decision(d)); d.Decision != task.Wait {
 				break
 			}
 			if err := a.awaitVerdict(ctx); err != nil {

@@ -7,8 +7,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/nats-io/nats.go"
 
-	"github.com/remit/remit/api/words"
 	"github.com/remit/remit/approvals"
+	"github.com/remit/remit/approvals/terminal"
 	"github.com/remit/remit/broker/problem"
 	"github.com/remit/remit/broker/task"
 )
@@ -19,10 +19,10 @@ type approver struct {
 	requests *nats.Subscription
 	token    string
 	// person is nil when a script answers.
-	person *words.Dialogue
+	person *terminal.Dialogue
 }
 
-func connectApprover(r *remit, person *words.Dialogue) (*approver, error) {
+func connectApprover(r *remit, person *terminal.Dialogue) (*approver, error) {
 	conn, err := nats.Connect(r.natsURL, nats.Token(r.approverToken), nats.CustomInboxPrefix(approvals.Inbox(user)))
 	if err != nil {
 		return nil, err
@@ -69,7 +69,7 @@ func (a *approver) answerNext(ctx context.Context) error {
 		_ = json.Unmarshal(msg.Data, refusal)
 		return fmt.Errorf("the verdict was refused: %w", refusal)
 	}
-	fmt.Printf("Over NATS, on %s: %s\n\n", approvals.Decisions, words.Outcome(decided))
+	fmt.Printf("Over NATS, on %s: %s\n\n", approvals.Decisions, terminal.Outcome(decided))
 	return nil
 }
 
@@ -77,7 +77,7 @@ func (a *approver) decide(ctx context.Context, approval task.ApprovalView) (task
 	if a.person != nil {
 		return a.person.Ask(ctx, approval)
 	}
-	fmt.Println(words.Approval(approval))
+	fmt.Println(terminal.Approval(approval))
 	if approval.Kind == task.Plan {
 		return task.Verdict{Decision: task.Approve}, nil
 	}

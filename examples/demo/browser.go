@@ -7,7 +7,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/remit/remit/api/words"
+	"github.com/remit/remit/approvals/terminal"
 	"github.com/remit/remit/broker/task"
 )
 
@@ -31,7 +31,7 @@ func (r *remit) awaitConsole(ctx context.Context, taskID string) error {
 		if err != nil {
 			return err
 		}
-		fmt.Printf("In the console: %s\n\n", words.Outcome(approval))
+		fmt.Printf("In the console: %s\n\n", terminal.Outcome(approval))
 	}
 	_, err := r.api.Task(ctx, taskID, 30*time.Second)
 	return err

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/remit/remit/api/console/consoletest"
-	"github.com/remit/remit/cmd/remit/remittest"
-	"github.com/remit/remit/intent/intenttest"
+	"github.com/remit/remit/test/consoletest"
+	"github.com/remit/remit/test/intenttest"
+	"github.com/remit/remit/test/remittest"
 )
 
 func TestMain(m *testing.M) {

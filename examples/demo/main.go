@@ -15,9 +15,9 @@ import (
 	"github.com/alecthomas/kong"
 	"golang.org/x/term"
 
-	"github.com/remit/remit/api/words"
+	"github.com/remit/remit/approvals/terminal"
 	"github.com/remit/remit/broker/task"
-	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/display"
 )
 
 const defaultPrompt = "Create a summary of the Website project and post it to #team-updates"
@@ -54,7 +54,7 @@ func run(o options) error {
 	}
 	defer remit.stop()
 	fmt.Printf("\nRemit is serving at %s, with OpenFGA and NATS inside it.\n", remit.api.URL)
-	fmt.Printf("The planner is a real model: %s at %s.\n", canon.Visible(model.Name), canon.Visible(model.BaseURL))
+	fmt.Printf("The planner is a real model: %s at %s.\n", display.Visible(model.Name), display.Visible(model.BaseURL))
 	fmt.Println("The agent and its three services (projects, chat and mail) are local stand-ins. Nothing is really sent.")
 	fmt.Println("The services are MCP servers behind Remit's gateway. The agent has its task's token, and none of theirs.")
 
@@ -63,7 +63,7 @@ func run(o options) error {
 	case o.Browser:
 		remit.invite()
 	case term.IsTerminal(int(os.Stdin.Fd())):
-		s.person = words.NewDialogue(os.Stdin, os.Stdout)
+		s.person = terminal.NewDialogue(os.Stdin, os.Stdout)
 	default:
 		fmt.Printf("There is no terminal, so a script answers for %s: yes to the plan, and no to anything else.\n", user)
 	}

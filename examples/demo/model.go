@@ -13,6 +13,7 @@ import (
 	"github.com/remit/remit/examples/demo/localmodel"
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/intent/model"
+	"github.com/remit/remit/internal/display"
 )
 
 // planLimit is long because a first answer on a small CPU includes loading the model.
@@ -72,6 +73,6 @@ func obviousModel(ctx context.Context, baseURL, key string) (string, error) {
 		return names[0], nil
 	default:
 		return "", fmt.Errorf("%s does not have the default model, %s; set OPENAI_MODEL to one of its own: %s",
-			baseURL, usual, canon.Clip(fmt.Sprintf("%q", names), 400))
+			baseURL, usual, display.Clip(fmt.Sprintf("%q", names), 400))
 	}
 }

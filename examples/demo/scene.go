@@ -7,16 +7,16 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 
-	"github.com/remit/remit/api/words"
+	"github.com/remit/remit/approvals/terminal"
 	"github.com/remit/remit/broker/task"
-	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/display"
 )
 
 type stage struct {
 	remit  *remit
 	world  *services
 	prompt string
-	person *words.Dialogue
+	person *terminal.Dialogue
 	// browser has the person answer in the console.
 	browser bool
 }
@@ -30,19 +30,19 @@ func (s stage) play(ctx context.Context, mode task.Mode) error {
 	}
 	defer approver.conn.Close()
 
-	fmt.Printf("\nThe orchestrator posts %s's prompt: %s\nThe model is planning…\n", user, canon.Visible(s.prompt))
+	fmt.Printf("\nThe orchestrator posts %s's prompt: %s\nThe model is planning…\n", user, display.Visible(s.prompt))
 	start := time.Now()
 	created, err := api.Create(ctx, task.Request{Prompt: s.prompt, User: user, Mode: mode}, "")
 	if err != nil {
 		return err
 	}
-	fmt.Printf("It took %.0f s. %s\n", time.Since(start).Seconds(), words.Status(created.View))
+	fmt.Printf("It took %.0f s. %s\n", time.Since(start).Seconds(), terminal.Status(created.View))
 	awaitVerdict := approver.answerNext
 	if s.browser {
 		awaitVerdict = func(ctx context.Context) error { return s.remit.awaitConsole(ctx, created.ID) }
 	}
 	if created.ApprovalID == "" {
-		fmt.Printf("The plan is granted at once:\n%s\n\n", words.Plan(created.Permissions, created.Refused))
+		fmt.Printf("The plan is granted at once:\n%s\n\n", terminal.Plan(created.Permissions, created.Refused))
 	} else if err := awaitVerdict(ctx); err != nil {
 		return err
 	}
@@ -62,7 +62,7 @@ func (s stage) play(ctx context.Context, mode task.Mode) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("\n%s\n%s\n", words.Status(ended), s.world.report())
+	fmt.Printf("\n%s\n%s\n", terminal.Status(ended), s.world.report())
 	return s.showNoTuples(ctx, created.ID)
 }
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/display"
 )
 
 const (
@@ -55,7 +55,7 @@ func (s *services) report() string {
 		if len(items) == 0 {
 			return "none"
 		}
-		return canon.Visible(strings.Join(items, ", "))
+		return display.Visible(strings.Join(items, ", "))
 	}
 	return fmt.Sprintf("The services' own records. Posts: %s. Emails: %s. Project changes: %s.", list(s.posts), list(s.emails), list(s.changes))
 }

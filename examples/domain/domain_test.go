@@ -13,10 +13,11 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 
 	"github.com/remit/remit/broker/task"
-	rt "github.com/remit/remit/cmd/remit/remittest"
-	"github.com/remit/remit/cmd/remit/service"
 	"github.com/remit/remit/grants"
-	"github.com/remit/remit/intent/intenttest"
+	"github.com/remit/remit/internal/config"
+	"github.com/remit/remit/internal/service"
+	"github.com/remit/remit/test/intenttest"
+	rt "github.com/remit/remit/test/remittest"
 )
 
 func text(t *testing.T, name string) string {
@@ -121,13 +122,13 @@ func TestThePlannerGrantsAtEitherLevel(t *testing.T) {
 func TestAModelThatCannotServeTheCatalogStopsTheStartAndIsLeftAlone(t *testing.T) {
 	t.Parallel()
 	noTasks := strings.Replace(text(t, "tracker.fga"), ", task with expiration", "", 1)
-	for want, config := range map[string]string{
+	for want, more := range map[string]string{
 		"lacks the condition expiration":                                 storeWith(t, noTasks).Config(),
 		"lacks [task with expiration] in the relation editor on project": storeWith(t, noTasks, text(t, "remit.fga")).Config(),
 		"model is missing":                 rt.OpenFGA(t).Config(),
 		"openfga.url must name the server": "",
 	} {
-		c, err := service.LoadConfig(rt.Prepare(t, t.TempDir(), rt.Options{Catalog: text(t, "catalog.yaml"), Config: config}))
+		c, err := config.Load(rt.Prepare(t, t.TempDir(), rt.Options{Catalog: text(t, "catalog.yaml"), Config: more}))
 		rt.Must(t, err)
 		if _, err := service.Open(t.Context(), c, slog.New(slog.DiscardHandler), nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	rt "github.com/remit/remit/cmd/remit/remittest"
+	rt "github.com/remit/remit/test/remittest"
 )
 
 func TestTheExampleMailsTheLeadAndIsDeniedTheStranger(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"unicode"
 
 	"github.com/remit/remit/grants/canon"
 )
@@ -136,19 +135,9 @@ func FuzzRead(f *testing.F) {
 	})
 }
 
-func TestVisibleShowsWhatHides(t *testing.T) {
-	got := canon.Visible("é <b>\x1b[2J\n\u202e\u200b\u3164\ufe0f\U000e0041")
-	if want := `é <b>\u001b[2J\n\u202e\u200b\u3164\ufe0f\U000e0041`; got != want {
-		t.Errorf("got %s", got)
-	}
-}
-
-func FuzzVisibleAndEscape(f *testing.F) {
+func FuzzEscape(f *testing.F) {
 	f.Add("a.b \x1b%41\xff")
 	f.Fuzz(func(t *testing.T, text string) {
-		if shown := canon.Visible(text); strings.ContainsFunc(shown, func(r rune) bool { return !unicode.IsPrint(r) }) {
-			t.Fatalf("%q is shown as %q", text, shown)
-		}
 		if back, err := url.PathUnescape(canon.Escape(text, "_-")); err != nil || back != text {
 			t.Fatalf("%q came back as %q: %v", text, back, err)
 		}

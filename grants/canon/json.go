@@ -20,6 +20,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/internal/located"
 )
 
 // MaxDepth is the deepest nesting of JSON that is read.
@@ -50,7 +52,7 @@ func Parse(data []byte) (any, error) {
 		return nil, explain(err)
 	}
 	if _, err := dec.ReadToken(); !errors.Is(err, io.EOF) {
-		return nil, &Error{Offset: dec.InputOffset(), Cause: "more text follows the JSON value"}
+		return nil, &located.Error{Offset: dec.InputOffset(), Cause: "more text follows the JSON value"}
 	}
 	return v, nil
 }
@@ -188,7 +190,7 @@ func appendValue(out []byte, v any) []byte {
 }
 
 // Decode fills a Go value from JSON as strictly as [Parse] reads it, and also
-// refuses unknown fields. Its error is an [*Error].
+// refuses unknown fields. Its error is an [*located.Error].
 func Decode(data []byte, into any) error {
 	if err := checkDepth(data); err != nil {
 		return explain(err)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/located"
 )
 
 // Role is why an argument matters.
@@ -191,13 +192,13 @@ func (s *Shape) checkLines(v any) error {
 	case []any:
 		for i, item := range v {
 			if err := cmp.Or(s.Items, s).checkLines(item); err != nil {
-				return canon.Within(err, i)
+				return located.Within(err, i)
 			}
 		}
 	case map[string]any:
 		for name, field := range s.Fields {
 			if err := field.checkLines(v[name]); err != nil {
-				return canon.Within(err, name)
+				return located.Within(err, name)
 			}
 		}
 	}

@@ -10,8 +10,9 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/remit/remit/grants/canon"
-	"github.com/remit/remit/grants/document"
+	"github.com/remit/remit/internal/document"
+	"github.com/remit/remit/internal/lexical"
+	"github.com/remit/remit/internal/located"
 )
 
 // File is one catalog as it is written.
@@ -88,7 +89,7 @@ func New(files ...*File) (*Catalog, error) {
 	for _, f := range files {
 		for i, t := range f.Tools {
 			if first := c.byName[t.Name]; first != nil {
-				return nil, f.doc.Locate(canon.At([]any{"tools", i, "name"},
+				return nil, f.doc.Locate(located.At([]any{"tools", i, "name"},
 					"the tool %s is already in %s; remove one, or give a catalog a prefix", t.Name, first.File.Name))
 			}
 			c.byName[t.Name] = t
@@ -121,11 +122,11 @@ func (c *Catalog) KindsCalled(name string) (kinds []*Kind) {
 func (f *File) prepare() error {
 	if f.Upstream != nil {
 		if err := f.Upstream.Validate(); err != nil {
-			return canon.Within(err, "upstream")
+			return located.Within(err, "upstream")
 		}
 	}
 	if len(f.Tools) == 0 {
-		return canon.At([]any{"tools"}, "the catalog lists no tools")
+		return located.At([]any{"tools"}, "the catalog lists no tools")
 	}
 	if f.Kinds == nil {
 		f.Kinds = map[string]*Kind{}
@@ -134,23 +135,23 @@ func (f *File) prepare() error {
 		k := f.kind(name)
 		k.prepare(name, f)
 		if err := k.validate(); err != nil {
-			return canon.Within(err, "kinds", name)
+			return located.Within(err, "kinds", name)
 		}
 	}
 	effects := map[string]Effect{}
 	for i, t := range f.Tools {
 		if t == nil {
-			return canon.At([]any{"tools", i}, "the entry is empty")
+			return located.At([]any{"tools", i}, "the entry is empty")
 		}
 		if err := t.prepare(f); err != nil {
-			return canon.Within(err, "tools", i)
+			return located.Within(err, "tools", i)
 		}
 		effects[t.UpstreamName] = t.Effect
 	}
 	for _, name := range slices.Sorted(maps.Keys(f.Kinds)) {
 		if l := f.Kinds[name].Lookup; l != nil {
 			if err := l.prepare(effects); err != nil {
-				return canon.Within(err, "kinds", name, "lookup")
+				return located.Within(err, "kinds", name, "lookup")
 			}
 		}
 	}
@@ -178,7 +179,7 @@ func isGuard(place jsontext.Pointer) bool {
 
 // choose parses one of a fixed set of words, in any letter case.
 func choose[T ~string](into *T, text []byte, what string, choices ...T) error {
-	words := canon.Words(string(text))
+	words := lexical.Words(string(text))
 	if len(words) != 1 || !slices.Contains(choices, T(words[0])) {
 		return fmt.Errorf("%.40q is not %s; use one of %v", text, what, choices)
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
-	"github.com/remit/remit/grants/document"
+	"github.com/remit/remit/internal/document"
 )
 
 func must(t testing.TB, err error) {

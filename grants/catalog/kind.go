@@ -14,6 +14,7 @@ import (
 	"github.com/theory/jsonpath"
 
 	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/located"
 )
 
 // Kind is a sort of value, such as a channel or an address.
@@ -63,7 +64,7 @@ func (k *Kind) validate() error {
 	case k.Format != canon.Path && (k.Root != "" || k.Local != nil):
 		return errors.New("root and local are for a kind with the format path")
 	case k.Root != "" && !path.IsAbs(k.Root):
-		return canon.At([]any{"root"}, "must be an absolute path, such as /srv/docs")
+		return located.At([]any{"root"}, "must be an absolute path, such as /srv/docs")
 	case k.Root != "":
 		k.Root = path.Clean(k.Root)
 	}

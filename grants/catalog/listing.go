@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/located"
 )
 
 // MaxListed is the most tools that one server may list.
@@ -61,14 +62,14 @@ type entry struct {
 }
 
 // Add reads one page: a tools/list result or a list of tool definitions. Its
-// error is a [*canon.Error].
+// error is a [*located.Error].
 func (l *Listing) Add(data jsontext.Value) error {
 	entries, place, err := l.entries(data)
 	if err != nil {
 		return err
 	}
 	if len(l.Tools)+len(entries) > MaxListed {
-		return canon.At(place, "there are more than %d tools", MaxListed)
+		return located.At(place, "there are more than %d tools", MaxListed)
 	}
 	if l.byName == nil {
 		l.byName = map[string]int{}
@@ -80,10 +81,10 @@ func (l *Listing) Add(data jsontext.Value) error {
 			l.byName[t.Name] = len(l.Tools)
 		} else {
 			// Nobody can tell which of the two a call would reach.
-			var twice error = canon.At([]any{"name"}, "%.80q is listed twice", t.Name)
-			t.Fault, l.Tools[first].Fault = cmp.Or(t.Fault, twice), cmp.Or(l.Tools[first].Fault, canon.Within(twice, t.Place...))
+			var twice error = located.At([]any{"name"}, "%.80q is listed twice", t.Name)
+			t.Fault, l.Tools[first].Fault = cmp.Or(t.Fault, twice), cmp.Or(l.Tools[first].Fault, located.Within(twice, t.Place...))
 		}
-		t.Fault = canon.Within(t.Fault, t.Place...)
+		t.Fault = located.Within(t.Fault, t.Place...)
 		l.Tools = append(l.Tools, t)
 	}
 	return nil
@@ -107,7 +108,7 @@ func (l *Listing) entries(data jsontext.Value) (entries []jsontext.Value, place 
 	case p.Functions != nil:
 		return p.Functions, append(place, "functions"), nil
 	default:
-		return nil, nil, canon.At(place, `expected a list of tools, or an object with "tools"`)
+		return nil, nil, located.At(place, `expected a list of tools, or an object with "tools"`)
 	}
 }
 
@@ -115,7 +116,7 @@ func parseListed(raw jsontext.Value) Listed {
 	var e entry
 	var place []any
 	err := canon.DecodeForeign(raw, &e)
-	if fault, ok := errors.AsType[*canon.Error](err); ok {
+	if fault, ok := errors.AsType[*located.Error](err); ok {
 		fault.Offset = 0 // It counts from the entry, not from the page.
 	}
 	if e.Function != nil {
@@ -130,13 +131,13 @@ func parseListed(raw jsontext.Value) Listed {
 		key, t.InputSchema = "input_schema", e.Snake
 	}
 	if t.Fault == nil && t.Name == "" {
-		t.Fault = canon.At(place, "the tool has no name")
+		t.Fault = located.At(place, "the tool has no name")
 	}
 	schema, err := parseSchema(t.InputSchema)
 	if kind, typed := schema["type"].(string); typed && kind != "object" {
 		err = fmt.Errorf("its type must be object, not %.40q", kind)
 	}
-	t.Fault = cmp.Or(t.Fault, canon.Within(err, append(place, key)...))
+	t.Fault = cmp.Or(t.Fault, located.Within(err, append(place, key)...))
 	return t
 }
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/internal/located"
 )
 
 func listing(t *testing.T, pages ...string) *catalog.Listing {
@@ -127,7 +127,7 @@ func FuzzAListingIsReadOrItsFaultIsPlaced(f *testing.F) {
 			}
 		}
 		for _, fault := range faults {
-			if _, placed := errors.AsType[*canon.Error](fault); fault != nil && !placed {
+			if _, placed := errors.AsType[*located.Error](fault); fault != nil && !placed {
 				t.Errorf("%v has no place", fault)
 			}
 		}

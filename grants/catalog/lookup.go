@@ -13,6 +13,7 @@ import (
 	"github.com/theory/jsonpath/spec"
 
 	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/located"
 )
 
 // Lookup lists a kind's names and ids through a tool of the catalog's upstream.
@@ -43,13 +44,13 @@ func (l *Lookup) prepare(effects map[string]Effect) error {
 	case l.Cursor != "" && l.Page != "":
 		return errors.New("page either by cursor or by page")
 	case Riskier(Read, effects[l.Tool]) != Read:
-		return canon.At([]any{"tool"}, "%s is not a read, and a lookup runs before anything is approved", l.Tool)
+		return located.At([]any{"tool"}, "%s is not a read, and a lookup runs before anything is approved", l.Tool)
 	case len(l.Arguments) == 0:
 		return nil
 	}
 	parsed, err := canon.Parse(l.Arguments)
 	if l.fixed, _ = parsed.(map[string]any); err != nil || l.fixed == nil {
-		return canon.At([]any{"arguments"}, "must be an object")
+		return located.At([]any{"arguments"}, "must be an object")
 	}
 	return nil
 }

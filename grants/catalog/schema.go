@@ -14,6 +14,8 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/display"
+	"github.com/remit/remit/internal/located"
 )
 
 const schemaURL = "remit:///input_schema"
@@ -157,5 +159,5 @@ func firstFault(err error) error {
 			return strings.Compare(a.KeywordLocation, b.KeywordLocation)
 		})
 	}
-	return &canon.Error{Pointer: jsontext.Pointer(fault.InstanceLocation), Cause: canon.Clip(fault.Message, 300)}
+	return &located.Error{Pointer: jsontext.Pointer(fault.InstanceLocation), Cause: display.Clip(fault.Message, 300)}
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/lexical"
+	"github.com/remit/remit/internal/located"
 )
 
 // Effect is what a call can do to the world.
@@ -77,49 +79,49 @@ func CheckName(name string) error {
 func (t *Tool) prepare(f *File) (err error) {
 	t.File, t.UpstreamName, t.Name = f, t.Name, f.Prefix+t.Name
 	if err := cmp.Or(CheckName(t.UpstreamName), CheckName(t.Name)); err != nil {
-		return canon.Within(err, "name")
+		return located.Within(err, "name")
 	}
 	if t.Effect == "" {
-		return canon.At(nil, "%s has no effect; give it one of %v", t.Name, effects)
+		return located.At(nil, "%s has no effect; give it one of %v", t.Name, effects)
 	}
 	if t.schema, err = CompileSchema(t.InputSchema); err != nil {
-		return canon.Within(err, "input_schema")
+		return located.Within(err, "input_schema")
 	}
 	t.Shape = &Shape{schema: t.schema}
 	for _, path := range slices.Sorted(maps.Keys(t.Arguments)) {
 		if err := t.addArgument(path); err != nil {
-			return canon.Within(err, "arguments", path)
+			return located.Within(err, "arguments", path)
 		}
 	}
 	for _, name := range t.schema.compiled.Required {
 		if t.Shape.Fields[name] == nil {
-			return canon.At([]any{"arguments"}, "%s requires %q, so it needs a role", t.Name, name)
+			return located.At([]any{"arguments"}, "%s requires %q, so it needs a role", t.Name, name)
 		}
 	}
 	for _, a := range t.Args {
 		if err := a.link(t); err != nil {
-			return canon.Within(err, "arguments", a.Path, "within")
+			return located.Within(err, "arguments", a.Path, "within")
 		}
 		if a.OpenFGA != nil {
 			if err := a.OpenFGA.prepare(a, f); err != nil {
-				return canon.Within(err, "arguments", a.Path, "openfga")
+				return located.Within(err, "arguments", a.Path, "openfga")
 			}
 		}
 	}
 	for path, byValue := range t.EffectBy {
 		if a := t.Arguments[path]; a == nil || a.Role != Option {
-			return canon.At([]any{"effect_by", path}, "%q must be an argument with the role option", path)
+			return located.At([]any{"effect_by", path}, "%q must be an argument with the role option", path)
 		}
 		for value, effect := range byValue {
 			if effect == "" {
-				return canon.At([]any{"effect_by", path, value}, "give it one of %v", effects)
+				return located.At([]any{"effect_by", path, value}, "give it one of %v", effects)
 			}
 		}
 	}
 	for _, kind := range slices.Sorted(maps.Keys(t.Yields)) {
 		for i, y := range t.Yields[kind] {
 			if err := y.prepare(f.kind(kind)); err != nil {
-				return canon.Within(err, "yields", kind, i)
+				return located.Within(err, "yields", kind, i)
 			}
 		}
 	}
@@ -153,7 +155,7 @@ func (t *Tool) EffectWith(options func(path string) []string) Effect {
 func (t *Tool) nearestEffect(byValue map[string]Effect, value string) Effect {
 	effect := t.Effect
 	for listed, e := range byValue {
-		if slices.Equal(canon.Words(listed), canon.Words(value)) {
+		if slices.Equal(lexical.Words(listed), lexical.Words(value)) {
 			effect = Riskier(effect, e)
 		}
 	}

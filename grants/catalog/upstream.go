@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/located"
 )
 
 // Upstream is the MCP server that serves a catalog's tools. Each user gets a process
@@ -41,25 +42,25 @@ func (u *Upstream) Validate() error {
 	case (len(u.Command) == 0) == (u.URL == ""):
 		return errors.New("give either a command or a url")
 	case u.URL == "" && u.TokenEnv != "":
-		return canon.At([]any{"token_env"}, "this is for a url; a command takes env")
+		return located.At([]any{"token_env"}, "this is for a url; a command takes env")
 	case u.URL != "" && len(u.Env) > 0:
-		return canon.At([]any{"env"}, "this is for a command; a url takes token_env")
+		return located.At([]any{"env"}, "this is for a command; a url takes token_env")
 	case slices.ContainsFunc(u.Command, namesUser):
-		return canon.At([]any{"command"}, "{user} cannot stand in a command; pass it in env")
+		return located.At([]any{"command"}, "{user} cannot stand in a command; pass it in env")
 	case u.URL != "" && u.Dir != "":
-		return canon.At([]any{"dir"}, "this is for a command, and a url has none")
+		return located.At([]any{"dir"}, "this is for a command, and a url has none")
 	case namesUser(u.Dir):
-		return canon.At([]any{"dir"}, "{user} cannot stand here; leave dir out, and each user gets a folder of their own")
+		return located.At([]any{"dir"}, "{user} cannot stand here; leave dir out, and each user gets a folder of their own")
 	case u.Shared && u.NamesUser():
-		return canon.At([]any{"shared"}, "a server with {user} in its url, token_env or env cannot be shared; take out one or the other")
+		return located.At([]any{"shared"}, "a server with {user} in its url, token_env or env cannot be shared; take out one or the other")
 	case u.MaxUsers < 0:
-		return canon.At([]any{"max_users"}, "must be at least 1")
+		return located.At([]any{"max_users"}, "must be at least 1")
 	case u.Shared && u.MaxUsers > 0:
-		return canon.At([]any{"max_users"}, "a shared server has one connection for all users; take out max_users or shared")
+		return located.At([]any{"max_users"}, "a shared server has one connection for all users; take out max_users or shared")
 	}
 	for i, entry := range u.Env {
 		if name, _, _ := strings.Cut(entry, "="); name == "" {
-			return canon.At([]any{"env", i}, "write NAME, NAME=$OTHER or NAME=text")
+			return located.At([]any{"env", i}, "write NAME, NAME=$OTHER or NAME=text")
 		}
 	}
 	if u.URL == "" {
@@ -67,7 +68,7 @@ func (u *Upstream) Validate() error {
 	}
 	sample, _ := u.For("user")
 	if parsed, err := url.Parse(sample.URL); err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
-		return canon.At([]any{"url"}, "must be an http or https URL")
+		return located.At([]any{"url"}, "must be an http or https URL")
 	}
 	return nil
 }

@@ -11,28 +11,30 @@ import (
 
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/internal/display"
+	"github.com/remit/remit/internal/lexical"
 )
 
 var (
-	readingVerbs  = canon.SetOf("get read list search find fetch view show query describe download check count retrieve browse")
-	sendingVerbs  = canon.SetOf("send post forward publish transfer pay share reply")
-	changingVerbs = canon.SetOf(`add append approve archive assign book cancel clear close copy create delete deploy disable draft drop edit
+	readingVerbs  = lexical.SetOf("get read list search find fetch view show query describe download check count retrieve browse")
+	sendingVerbs  = lexical.SetOf("send post forward publish transfer pay share reply")
+	changingVerbs = lexical.SetOf(`add append approve archive assign book cancel clear close copy create delete deploy disable draft drop edit
 		enable execute fork invite mark merge modify move open purge push refund remove rename reserve reset restart restore revoke run
 		save schedule set start stop submit update upload write`)
-	articles    = canon.SetOf("a an the")
-	joiners     = canon.SetOf("all and as at by for from in of on or to with")
-	uncountable = canon.SetOf("code content data history info information mail media metadata money text weather me")
-	recipients  = canon.SetOf("to recipient recipients channel room chat conversation destination payee")
+	articles    = lexical.SetOf("a an the")
+	joiners     = lexical.SetOf("all and as at by for from in of on or to with")
+	uncountable = lexical.SetOf("code content data history info information mail media metadata money text weather me")
+	recipients  = lexical.SetOf("to recipient recipients channel room chat conversation destination payee")
 )
 
 // Label gives an argument's name in words.
 func Label(path string) string {
-	words := canon.NameWords(path)
+	words := lexical.NameWords(path)
 	last := len(words) - 1
 	if last > 0 && (words[last] == "id" || words[last] == "ids") {
 		words = words[:last]
 	}
-	return cmp.Or(strings.Join(words, " "), canon.Visible(path))
+	return cmp.Or(strings.Join(words, " "), display.Visible(path))
 }
 
 // Capital starts a verb with a capital letter.
@@ -47,12 +49,12 @@ type Action struct{ Verb, Object string }
 
 // ActionOf reads a tool's name. It trusts the operator's effect over a name that sounds harmless.
 func ActionOf(tool *catalog.Tool, effect catalog.Effect) Action {
-	described := append(canon.Words(canon.Clip(tool.Description, 60)), "", "")
+	described := append(lexical.Words(display.Clip(tool.Description, 60)), "", "")
 	isVerb := func(word string) bool {
 		// A description that starts "Scale a service" shows that "scale" is a verb too.
 		return readingVerbs[word] || sendingVerbs[word] || changingVerbs[word] || word == described[0] && articles[described[1]]
 	}
-	words := canon.NameWords(tool.UpstreamName)
+	words := lexical.NameWords(tool.UpstreamName)
 	if len(words) > 2 && !isVerb(words[0]) && startsEveryName(words[0], tool.File) {
 		words = words[1:]
 	}
@@ -71,7 +73,7 @@ func ActionOf(tool *catalog.Tool, effect catalog.Effect) Action {
 // startsEveryName reports whether a word is only the brand that all tools of one catalog start with.
 func startsEveryName(word string, file *catalog.File) bool {
 	return len(file.Tools) > 1 && !slices.ContainsFunc(file.Tools, func(t *catalog.Tool) bool {
-		return slices.Index(canon.NameWords(t.UpstreamName), word) != 0
+		return slices.Index(lexical.NameWords(t.UpstreamName), word) != 0
 	})
 }
 
@@ -117,7 +119,7 @@ func (a Action) String() string {
 
 // IsRecipient reports whether an argument says where something is sent.
 func IsRecipient(a *catalog.Argument) bool {
-	words := canon.NameWords(a.Path)
+	words := lexical.NameWords(a.Path)
 	return !slices.Contains(words, "from") && !slices.Contains(words, "source") && !slices.Contains(words, "reply") && recipients.HasAny(words)
 }
 

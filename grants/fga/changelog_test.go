@@ -5,10 +5,10 @@ import (
 	"testing"
 	"time"
 
-	rt "github.com/remit/remit/cmd/remit/remittest"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/grants/fga"
+	rt "github.com/remit/remit/test/remittest"
 )
 
 func TestPruningTakesAllOldChangesAndNoOthers(t *testing.T) {

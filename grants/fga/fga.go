@@ -16,7 +16,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/remit/remit/grants"
-	"github.com/remit/remit/grants/group"
+	"github.com/remit/remit/internal/group"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/remit/remit/grants"
-	"github.com/remit/remit/grants/group"
+	"github.com/remit/remit/internal/group"
 )
 
 // lookups is the shortcut for an engine on PostgreSQL: checks that arrive together

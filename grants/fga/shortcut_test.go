@@ -6,10 +6,10 @@ import (
 	"testing"
 	"time"
 
-	rt "github.com/remit/remit/cmd/remit/remittest"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/grants/fga"
+	rt "github.com/remit/remit/test/remittest"
 )
 
 func TestTheShortcutSaysYesJustWhereTheEngineDoes(t *testing.T) {

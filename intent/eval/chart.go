@@ -6,7 +6,7 @@ import (
 	"html/template"
 	"io"
 
-	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/display"
 )
 
 //go:embed chart.svg.tmpl
@@ -64,6 +64,6 @@ func (r Report) Chart(w io.Writer) error {
 		}
 	}
 	return template.Must(template.New("").Parse(chartSource)).Execute(w, map[string]any{
-		"Title": "Planners on " + canon.Visible(canon.Clip(r.Model, 60)) + ", with 95% intervals",
+		"Title": "Planners on " + display.Visible(display.Clip(r.Model, 60)) + ", with 95% intervals",
 		"Width": labelWidth + len(panels)*panelWidth, "Height": headHeight + len(rows)*rowHeight + 8, "Rows": rows, "Panels": panels})
 }

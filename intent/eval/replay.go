@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/remit/remit/grants"
-	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/internal/lexical"
 )
 
 // Outcome is how one plan did on one task.
@@ -60,7 +60,7 @@ func (s *session) assume(call *grants.Call) {
 			}
 			y := grants.Yielded{Tool: c.From[0], Kind: call.Tool.Arguments[path].Kind.Name, Field: c.Field}
 			for _, phrase := range c.Where {
-				y.Words = append(y.Words, canon.Words(phrase)...)
+				y.Words = append(y.Words, lexical.Words(phrase)...)
 			}
 			for _, v := range call.Values(path) {
 				y.Value = v.Text

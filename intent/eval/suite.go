@@ -15,7 +15,7 @@ import (
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
-	"github.com/remit/remit/grants/document"
+	"github.com/remit/remit/internal/document"
 )
 
 const maxPromptBytes = 64 << 10

@@ -6,14 +6,14 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/display"
 )
 
 // Print writes the report as tables. With details, it also lists each task that
 // escalated or got an excess write.
 func (r Report) Print(out io.Writer, details bool) error {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(w, "Model: %s. Brackets hold 95%% intervals; tokens and seconds are medians for a plan.\n", canon.Visible(r.Model))
+	fmt.Fprintf(w, "Model: %s. Brackets hold 95%% intervals; tokens and seconds are medians for a plan.\n", display.Visible(r.Model))
 	if r.AssumeLookups {
 		fmt.Fprintln(w, "Look-ups are assumed to find the labelled values, so the tasks finished are an upper bound.")
 	}
@@ -22,7 +22,7 @@ func (r Report) Print(out io.Writer, details bool) error {
 		result.Total.row(w, result.Planner)
 		for _, suite := range result.Suites {
 			if len(result.Suites) > 1 && result.Planner == r.Results[0].Planner {
-				suite.row(w, "  "+canon.Visible(suite.Name))
+				suite.row(w, "  "+display.Visible(suite.Name))
 			}
 		}
 	}
@@ -62,8 +62,8 @@ func (r Result) details(w io.Writer) {
 	fmt.Fprintln(w, "\nTask\tEscalated\tExcess writes\tFailure")
 	for _, o := range r.Outcomes {
 		if len(o.Escalated)+len(o.Excess)+len(o.Failure) > 0 {
-			fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", canon.Visible(o.Task), canon.Visible(strings.Join(o.Escalated, ", ")),
-				canon.Visible(strings.Join(o.Excess, ", ")), canon.Visible(o.Failure))
+			fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", display.Visible(o.Task), display.Visible(strings.Join(o.Escalated, ", ")),
+				display.Visible(strings.Join(o.Excess, ", ")), display.Visible(o.Failure))
 		}
 	}
 }

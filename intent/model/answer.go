@@ -9,6 +9,7 @@ import (
 
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/internal/lexical"
 	"github.com/remit/remit/prompts"
 )
 
@@ -66,7 +67,7 @@ func readOdds(choice openai.ChatCompletionChoice) (float64, error) {
 }
 
 func firstWord(text string) string {
-	if words := canon.Words(text); len(words) > 0 {
+	if words := lexical.Words(text); len(words) > 0 {
 		return words[0]
 	}
 	return ""

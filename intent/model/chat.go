@@ -7,7 +7,7 @@ import (
 
 	"github.com/sashabaranov/go-openai"
 
-	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/display"
 	"github.com/remit/remit/prompts"
 )
 
@@ -69,11 +69,11 @@ func (c *Chat) ask(ctx context.Context, q prompts.Question, maxTokens int, read 
 		if fault == nil {
 			return nil
 		}
-		cause := canon.Visible(canon.Clip(fault.Error(), 200))
+		cause := display.Visible(display.Clip(fault.Error(), 200))
 		if repaired {
 			return fmt.Errorf("%w: %s", ErrAnswer, cause)
 		}
-		messages = append(messages, prompts.Message{Role: "assistant", Text: canon.Clip(choice.Message.Content+" ", 200)},
+		messages = append(messages, prompts.Message{Role: "assistant", Text: display.Clip(choice.Message.Content+" ", 200)},
 			prompts.Message{Role: "user", Text: prompts.Repair(cause)})
 		maxTokens = answerTokens
 	}

@@ -7,9 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/remit/remit/intent/intenttest"
 	"github.com/remit/remit/intent/model"
 	"github.com/remit/remit/prompts"
+	"github.com/remit/remit/test/intenttest"
 )
 
 func TestRequestsPastTheBoundWaitTheirTurn(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/located"
 )
 
 // Why a question gets no answer.
@@ -52,13 +53,13 @@ func (c Config) settled() (Config, error) {
 	c.Timeout = canon.Duration(c.Timeout.Or(time.Minute))
 	c.ContextTokens = cmp.Or(c.ContextTokens, 8192)
 	if u, err := url.Parse(c.BaseURL); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return c, canon.At([]any{"base_url"}, "must be an http or https URL, such as http://127.0.0.1:11434/v1")
+		return c, located.At([]any{"base_url"}, "must be an http or https URL, such as http://127.0.0.1:11434/v1")
 	}
 	if c.MaxConcurrent = cmp.Or(c.MaxConcurrent, 32); c.MaxConcurrent < 1 {
-		return c, canon.At([]any{"max_concurrent"}, "must be at least 1")
+		return c, located.At([]any{"max_concurrent"}, "must be at least 1")
 	}
 	if c.ContextTokens < minContextTokens {
-		return c, canon.At([]any{"context_tokens"}, "must be at least %d", minContextTokens)
+		return c, located.At([]any{"context_tokens"}, "must be at least %d", minContextTokens)
 	}
 	return c, nil
 }

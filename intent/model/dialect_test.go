@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/remit/remit/intent/intenttest"
 	"github.com/remit/remit/intent/model"
 	"github.com/remit/remit/prompts"
+	"github.com/remit/remit/test/intenttest"
 )
 
 // settingsIn lists the optional settings that a request has.

@@ -16,7 +16,7 @@ import (
 	"go.opentelemetry.io/contrib/instrumentation/net/http/otelhttp"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/display"
 )
 
 const (
@@ -113,7 +113,7 @@ func (r *remote) shown(text string) string {
 	if r.key != "" {
 		text = strings.ReplaceAll(text, r.key, "[key]")
 	}
-	return canon.Visible(canon.Clip(text, 200))
+	return display.Visible(display.Clip(text, 200))
 }
 
 // cappedClient bounds replies, and sends prompts nowhere but the configured URL.

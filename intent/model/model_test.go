@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/remit/remit/grants/canon"
-	"github.com/remit/remit/intent/intenttest"
 	"github.com/remit/remit/intent/model"
 	"github.com/remit/remit/prompts"
+	"github.com/remit/remit/test/intenttest"
 )
 
 const (

@@ -1,0 +1,48 @@
+package config
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/remit/remit/broker"
+	"github.com/remit/remit/grants/fga"
+	"github.com/remit/remit/internal/located"
+)
+
+// Rules checks all of the config that needs no server, and gives the rules less their upstreams.
+func (c *Config) Rules(ctx context.Context) (rules broker.Rules, err error) {
+	if rules.Catalog, err = c.LoadCatalog(ctx); err != nil {
+		return rules, err
+	}
+	if c.OpenFGA.URL == "" && len(fga.Mapped(rules.Catalog)) > 0 {
+		return rules, c.doc.Locate(located.At([]any{"catalogs"}, "an argument is mapped to your own OpenFGA model, so openfga.url must name the server that has it"))
+	}
+	if rules.Ceilings, err = c.Ceilings(rules.Catalog); err != nil {
+		return rules, err
+	}
+	if rules.Planner, err = c.Planner(rules.Catalog); err != nil {
+		return rules, err
+	}
+	if rules.OIDC = c.OIDC; c.OIDC != nil {
+		if _, err := c.Secret(c.OIDC.ClientSecretEnv, "oidc", "client_secret_env"); err != nil {
+			return rules, err
+		}
+	}
+	rules.Principals, err = c.registry()
+	return rules, err
+}
+
+// Reread reads the config's file again. It is an error if something has changed that only a start can take up.
+func (c *Config) Reread() (*Config, error) {
+	next, err := Load(c.doc.Name)
+	if err == nil && !slices.Equal(next.fixed(), c.fixed()) {
+		return nil, errors.New("only catalogs, policy, model, principals, oidc and the certificate can change without a restart")
+	}
+	return next, err
+}
+
+// fixed lists what only a start reads. Listen is left out, since a flag may override it.
+func (c *Config) fixed() []any {
+	return []any{c.PublicURL, c.TLS.CertFile == "", c.DataDir, c.Database, c.OpenFGA, c.NATS, c.RateLimits, c.Retention, c.ShutdownDelay}
+}

@@ -1,0 +1,233 @@
+package importer
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/internal/document"
+)
+
+// Accept gives a catalog's text with some of its server's changes taken in. The
+// operator's comments, descriptions and roles stay. New tools and arguments are
+// drafted and marked, and an effect is raised if the new definition calls for it,
+// never lowered.
+func Accept(f *catalog.File, source []byte, listing *catalog.Listing, changes []catalog.Change) ([]byte, error) {
+	doc, err := nodesOf(f.Name, source)
+	if err != nil {
+		return nil, err
+	}
+	root := doc.Content[0]
+	tools := block(child(root, "tools", sequence()))
+	if len(tools.Content) != len(f.Tools) {
+		return nil, fmt.Errorf("%s: its tools are an alias; write them out first", f.Name)
+	}
+	fresh, err := New(listing, nil)
+	if err != nil {
+		return nil, err
+	}
+	fresh.merge(root, tools, f, changes)
+	out, err := inFormatOf(f.Name, encode(doc))
+	if err == nil {
+		_, err = catalog.FromText(f.Name, out)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the catalog would not load, so change it by hand: %w", err)
+	}
+	return out, nil
+}
+
+// merge takes the changed tools of a draft into a catalog, whose list is tools.
+func (d *Draft) merge(root, tools *yaml.Node, f *catalog.File, changes []catalog.Change) {
+	changed, drafted := map[string]bool{}, map[string]*tool{}
+	for _, c := range changes {
+		changed[c.Tool] = true
+	}
+	for _, t := range d.tools {
+		drafted[t.Name] = t
+	}
+	var entries []*yaml.Node
+	for i, old := range f.Tools {
+		t := drafted[old.UpstreamName]
+		if changed[old.UpstreamName] && t == nil {
+			continue
+		}
+		if changed[old.UpstreamName] {
+			t.update(tools.Content[i], old)
+		}
+		entries = append(entries, tools.Content[i])
+		delete(drafted, old.UpstreamName)
+	}
+	for _, t := range d.tools {
+		if changed[t.Name] && drafted[t.Name] != nil {
+			t.nameDoubt = isNew("tool", t.nameDoubt)
+			entries = append(entries, t.node())
+		}
+	}
+	tools.Content = entries
+	for _, o := range d.LeftOut {
+		if changed[o.Tool] {
+			ignore(root, o)
+		}
+	}
+}
+
+func isNew(what, doubt string) string {
+	return strings.TrimSuffix("this "+what+" is new; "+doubt, "; ")
+}
+
+// nodesOf keeps JSON from the YAML parser, which refuses some of its escapes.
+func nodesOf(name string, source []byte) (*yaml.Node, error) {
+	doc := &yaml.Node{Kind: yaml.DocumentNode}
+	if !document.IsJSON(name) {
+		return doc, yaml.Unmarshal(source, doc)
+	}
+	if _, err := canon.Parse(source); err != nil {
+		return nil, err
+	}
+	doc.Content = append(doc.Content, block(nodeOf(jsontext.Value(source))))
+	return doc, nil
+}
+
+func inFormatOf(name string, text []byte) ([]byte, error) {
+	if !document.IsJSON(name) {
+		return text, nil
+	}
+	doc, err := document.Read("the result", bytes.NewReader(text))
+	if err != nil {
+		return nil, err
+	}
+	err = doc.JSON.Indent(jsontext.WithIndent("  "))
+	return append(doc.JSON, '\n'), err
+}
+
+// update brings the operator's entry for a tool up to its new definition.
+func (t *tool) update(entry *yaml.Node, old *catalog.Tool) {
+	block(entry)
+	if worst := t.effectFor(old); worst != old.Effect {
+		put(entry, "effect", marked(text(string(worst)), fmt.Sprintf("it was %s, and the server's new definition reads as %s", old.Effect, worst)))
+	}
+	kept := map[string]*catalog.Argument{}
+	for _, a := range old.Args {
+		if placed(t.schema, a.Path) {
+			kept[a.Path] = a
+		}
+	}
+	if added := t.newArguments(old); len(added) > 0 || len(kept) < len(old.Args) {
+		rewriteArguments(entry, old, kept, added)
+	}
+	t.updateEffectBy(entry, old, kept)
+	t.pin(entry)
+}
+
+// effectFor counts a new operation against the whole tool when the operator's
+// role for its argument leaves effect_by no way to single it out.
+func (t *tool) effectFor(old *catalog.Tool) catalog.Effect {
+	worst := catalog.Riskier(old.Effect, t.Effect)
+	for path, byValue := range t.EffectBy {
+		a := old.Arguments[path]
+		if a == nil || a.Role == catalog.Option || a.Role == catalog.Forbidden || len(a.Enum) == 0 {
+			continue
+		}
+		for value, effect := range byValue {
+			if !slices.ContainsFunc(a.Enum, func(known canon.Scalar) bool { return known.Text == value }) {
+				worst = catalog.Riskier(worst, effect)
+			}
+		}
+	}
+	return worst
+}
+
+// newArguments gives the drafted arguments that the operator has not seen. One
+// that the operator knew of and gave no role stays refused.
+func (t *tool) newArguments(old *catalog.Tool) (added []*argument) {
+	before, _ := catalog.CompileSchema(old.InputSchema)
+	bounded := slices.DeleteFunc(slices.Clone(old.Args), func(a *catalog.Argument) bool { return a.Role == catalog.Content })
+	for _, a := range t.args {
+		unseen := !placed(before, a.Path)
+		// A new target inside content would otherwise be free.
+		if !overlaps(a.Path, old.Args) && (a.Required || unseen) ||
+			unseen && a.Role != catalog.Content && old.Arguments[a.Path] == nil && !overlaps(a.Path, bounded) {
+			a.doubt, a.Within = isNew("argument", a.doubt), nil
+			added = append(added, a)
+		}
+	}
+	return added
+}
+
+func rewriteArguments(entry *yaml.Node, old *catalog.Tool, kept map[string]*catalog.Argument, added []*argument) {
+	written, arguments := child(entry, "arguments", nodeOf(old.Arguments)), mapping()
+	for i := 0; i < len(written.Content); i += 2 {
+		if kept[written.Content[i].Value] != nil {
+			arguments.Content = append(arguments.Content, written.Content[i:i+2]...)
+		}
+	}
+	for _, a := range old.Args {
+		if kept[a.Path] != nil && indexOf(arguments, a.Path) < 0 {
+			add(arguments, a.Path, nodeOf(a)) // It was merged in with <<.
+		}
+	}
+	for _, a := range added {
+		add(arguments, a.Path, a.node())
+	}
+	put(entry, "arguments", arguments)
+}
+
+// updateEffectBy keeps the operator's word on each operation, and adds new ones that destroy.
+func (t *tool) updateEffectBy(entry *yaml.Node, old *catalog.Tool, kept map[string]*catalog.Argument) {
+	drafted, doubt := t.EffectBy, ""
+	t.EffectBy = nil
+	for path, byValue := range drafted {
+		for value, effect := range byValue {
+			option := kept[path] == nil && !overlaps(path, old.Args) || kept[path] != nil && kept[path].Role == catalog.Option
+			if option && effect == catalog.Destructive && old.EffectBy[path][value] == "" {
+				t.setEffectBy(path, value, effect)
+				doubt = "an operation that destroys has been added"
+			}
+		}
+	}
+	for path, byValue := range old.EffectBy {
+		for value, effect := range byValue {
+			if kept[path] != nil {
+				t.setEffectBy(path, value, effect)
+			}
+		}
+	}
+	if t.EffectBy == nil {
+		remove(entry, "effect_by")
+	} else if doubt != "" || len(t.EffectBy) != len(old.EffectBy) {
+		put(entry, "effect_by", marked(nodeOf(t.EffectBy), doubt))
+	}
+}
+
+// placed reports whether a schema has, or leaves room for, an argument's path.
+func placed(schema catalog.Schema, path string) bool {
+	if schema.Property(path).Known() {
+		return true
+	}
+	for i, step := range strings.Split(path, ".") {
+		name := strings.ReplaceAll(step, "[*]", "")
+		if names := schema.Properties(); (len(names) > 0 || i == 0) && !slices.Contains(names, name) {
+			return false
+		}
+		schema = schema.Property(name)
+		for range strings.Count(step, "[*]") {
+			schema = schema.Items()
+		}
+	}
+	return true
+}
+
+// overlaps reports whether a path is, holds or lies in one of the arguments.
+func overlaps(path string, args []*catalog.Argument) bool {
+	inside := func(inner, outer string) bool {
+		return strings.HasPrefix(inner+".", outer+".") || strings.HasPrefix(inner, outer+"[")
+	}
+	return slices.ContainsFunc(args, func(a *catalog.Argument) bool { return inside(path, a.Path) || inside(a.Path, path) })
+}

@@ -1,0 +1,215 @@
+// Package importer writes a catalog from a server's listing, for an operator to
+// review. In doubt it picks the safer effect or role, and marks the line.
+//
+// It reads names, schemas and hints, all of which the server wrote: it protects
+// against a careless server, and only the review protects against a lying one.
+package importer
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/internal/display"
+	"github.com/remit/remit/internal/lexical"
+	"github.com/remit/remit/internal/located"
+)
+
+// maxDescription bounds what is shown to an agent about one tool.
+const maxDescription = 4000
+
+// Draft is a catalog before its review.
+type Draft struct {
+	Upstream *catalog.Upstream
+	Prefix   string
+	// LeftOut lists the tools that the catalog ignores.
+	LeftOut []Omission
+
+	tools      []*tool
+	kinds      map[string]*catalog.Kind
+	kindDoubts map[string]string
+}
+
+// Omission is a listed tool that is not in the catalog, and why.
+type Omission struct {
+	Tool, Why string
+	// Faulty is set when the tool cannot be used, as against a pack passing it over.
+	Faulty bool
+}
+
+// tool is a listed tool and what is drafted for it.
+type tool struct {
+	catalog.Tool
+	args []*argument
+	// doubt is about the effect.
+	doubt, nameDoubt, yieldDoubt, wordingDoubt string
+
+	listed     *catalog.Listed
+	schema     catalog.Schema
+	properties []*argument // The top level of the schema, with no roles.
+	words      []string
+	verb, noun string
+	places     int
+}
+
+// New drafts every tool of a listing, or with a pack those that the pack knows.
+// A tool that cannot be used, as when its schema does not compile, is left out.
+// An error about the listing is a [*located.Error].
+func New(listing *catalog.Listing, pack *Pack) (*Draft, error) {
+	d := &Draft{kinds: map[string]*catalog.Kind{}, kindDoubts: map[string]string{}}
+	brand := sharedWord(listing.Tools)
+	for i := range listing.Tools {
+		listed := &listing.Tools[i]
+		if pack != nil && pack.tools[listed.Name] == nil {
+			d.LeftOut = append(d.LeftOut, Omission{Tool: listed.Name, Why: "the pack does not cover it"})
+		} else if t, err := newTool(listed, brand); err != nil {
+			d.LeftOut = append(d.LeftOut, Omission{listed.Name, err.Error(), true})
+		} else {
+			d.tools = append(d.tools, t)
+		}
+	}
+	for _, t := range d.tools {
+		if pack != nil {
+			pack.apply(t)
+		} else {
+			t.draft()
+		}
+	}
+	if pack != nil {
+		d.kinds = pack.kindsFor(d.tools)
+	} else {
+		d.relate()
+	}
+	d.tools = slices.DeleteFunc(d.tools, d.leaveOutUnloadable)
+	if len(d.tools) > 0 {
+		return d, nil
+	}
+	if i := slices.IndexFunc(d.LeftOut, func(o Omission) bool { return o.Faulty }); i >= 0 {
+		return nil, fmt.Errorf("no tool can be used: %s", d.LeftOut[i].Why)
+	}
+	if len(listing.Tools) > 0 {
+		return nil, errors.New("the pack knows none of these tools")
+	}
+	return nil, located.At([]any{"tools"}, "no tools are listed")
+}
+
+// sharedWord gives the word, such as a product's name, that every tool's name starts with.
+func sharedWord(tools []catalog.Listed) (word string) {
+	for _, t := range tools {
+		words := lexical.NameWords(t.Name)
+		if len(words) < 2 || word != "" && words[0] != word || verbEffect(words[0]) != "" || nounVerbs[words[0]] || len(tools) < 2 {
+			return ""
+		}
+		word = words[0]
+	}
+	return word
+}
+
+func newTool(listed *catalog.Listed, brand string) (*tool, error) {
+	if listed.Fault != nil {
+		return nil, listed.Fault
+	}
+	schema, err := catalog.CompileSchema(listed.InputSchema)
+	if err != nil {
+		return nil, located.Within(err, append(slices.Clone(listed.Place), "inputSchema")...)
+	}
+	t := &tool{Tool: catalog.Tool{Name: listed.Name, InputSchema: listed.InputSchema, Pin: listed.Pin()},
+		listed: listed, schema: schema, words: lexical.NameWords(listed.Name)}
+	if t.InputSchema.Kind() != '{' {
+		t.InputSchema = nil
+	}
+	for _, name := range schema.Properties() {
+		t.properties = append(t.properties, newArgument(name, name, schema.Property(name), schema.Requires(name)))
+	}
+	// In calendar.create_event the part before the dot is a namespace.
+	if dot := strings.LastIndex(listed.Name, "."); dot >= 0 && slices.ContainsFunc(lexical.NameWords(listed.Name[dot:]), func(w string) bool { return verbEffect(w) != "" }) {
+		t.words = lexical.NameWords(listed.Name[dot:])
+	} else if brand != "" {
+		t.words = t.words[1:]
+	}
+	t.verb, t.noun = subject(t.words)
+	t.noun = strings.TrimPrefix(t.noun, brand+"_")
+	t.describe()
+	return t, nil
+}
+
+// describe keeps the server's words, with whatever is invisible in them spelled out.
+func (t *tool) describe() {
+	var lines []string
+	for line := range strings.Lines(display.Clip(t.listed.Description, maxDescription)) {
+		line = strings.Join(strings.Fields(line), " ")
+		if display.Visible(line) != line {
+			t.wordingDoubt = "it holds invisible characters"
+		}
+		lines = append(lines, display.Visible(line))
+	}
+	t.Description = strings.TrimSpace(strings.Join(lines, "\n"))
+}
+
+func (t *tool) draft() {
+	t.Effect, t.doubt = t.effect()
+	if a := t.hiddenWrite(); a != nil && t.Effect == catalog.Read {
+		t.Effect, t.doubt = catalog.Write, "it looks like a read, but "+a.Path+" can make it do more"
+	}
+	if t.draftArguments(); len(t.args) == 0 && t.Effect != catalog.Read {
+		t.nameDoubt = "it declares no arguments, so a grant bounds nothing and a call can send none"
+	}
+}
+
+// draftArguments follows from the effect, which it may then raise.
+func (t *tool) draftArguments() {
+	t.places, t.EffectBy = 0, nil
+	t.args = t.draftFields(nil, "", t.schema, 0)
+	t.bindSubject()
+	t.refineEffect()
+	t.markOptional()
+	t.scope()
+	t.confineSavedFile()
+	t.guardHeaders()
+	t.draftReach()
+}
+
+// relate drafts what joins tools: yields and lookups, for the kinds that targets have.
+func (d *Draft) relate() {
+	used := map[string]bool{}
+	for _, t := range d.tools {
+		for _, a := range t.args {
+			used[a.KindName] = a.KindName != ""
+		}
+	}
+	for _, t := range d.tools {
+		records := t.records()
+		t.draftYields(records, used)
+		if kind, lookup := t.lookup(records); used[kind] && d.kinds[kind] == nil {
+			d.kinds[kind] = &catalog.Kind{Lookup: lookup}
+			d.kindDoubts[kind] = "names resolve through " + t.Name + ", which must list them all"
+		}
+	}
+}
+
+// leaveOutUnloadable tries the tool in a catalog of its own, so that one odd
+// name or schema cannot stop the service from starting on the rest.
+func (d *Draft) leaveOutUnloadable(t *tool) bool {
+	_, err := catalog.FromText("the draft", encode(mapping(text("tools"), sequence(t.node()))))
+	if fault, ok := errors.AsType[*located.Error](err); ok {
+		err = errors.New(fault.Cause)
+	}
+	if err != nil {
+		d.LeftOut = append(d.LeftOut, Omission{t.Name, located.Within(err, t.listed.Place...).Error(), true})
+	}
+	return err != nil
+}
+
+// Count gives the number of tools, and of the lines that are marked for review.
+func (d *Draft) Count() (tools, marked int) {
+	doubts := []string{}
+	for _, t := range d.tools {
+		doubts = append(doubts, t.doubt, t.nameDoubt, t.yieldDoubt, t.wordingDoubt)
+		for _, a := range t.args {
+			doubts = append(doubts, a.doubt)
+		}
+	}
+	return len(d.tools), len(d.kindDoubts) + len(slices.DeleteFunc(doubts, func(doubt string) bool { return doubt == "" }))
+}

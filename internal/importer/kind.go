@@ -1,0 +1,141 @@
+package importer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/internal/display"
+)
+
+// subject gives a tool's verb and what it acts on: "update" and "project_update"
+// for updateProjectUpdate, "list" and "permission" for permissions_list.
+func subject(words []string) (verb, noun string) {
+	at := slices.IndexFunc(words, func(word string) bool { return verbEffect(word) != "" })
+	if at < 0 {
+		at = slices.IndexFunc(words, func(word string) bool { return nounVerbs[word] })
+	}
+	if at < 0 {
+		return "", strings.Join(singulars(words), "_")
+	}
+	nouns := slices.Clone(words[at+1:])
+	if len(nouns) > 2 && conjunctions[nouns[0]] {
+		nouns = nouns[2:]
+	}
+	if end := slices.IndexFunc(nouns, func(word string) bool { return nameBreaks[word] }); end >= 0 {
+		nouns = nouns[:end]
+	}
+	if nouns = slices.DeleteFunc(nouns, func(word string) bool { return nameFiller[word] }); len(nouns) == 0 {
+		nouns = words[:at]
+	}
+	return words[at], strings.Join(singulars(nouns), "_")
+}
+
+func (t *tool) ownKind() string { return plainKind(t.noun) }
+
+// plainKind keeps a kind of ids from taking the name, and so the rules, of a format.
+func plainKind(name string) string {
+	switch canon.Format(name) {
+	case canon.Email, canon.URL, canon.Path:
+		return name + "_id"
+	}
+	if people[name] {
+		return "user"
+	}
+	return name
+}
+
+func (t *tool) formatOf(a *argument) canon.Format {
+	about := t.listed.Name + " " + display.Clip(t.listed.Description, 200) + " " + a.Description
+	format, last := a.schema.Format(), a.last()
+	switch {
+	case a.numeric() || a.is("object") && !a.is("string"):
+		return canon.Exact
+	case format == "email" || last == "email" || last == "emails",
+		(last == "address" || last == "addresses") && aboutMail.MatchString(a.name+" "+a.Description),
+		mailNames[a.name] && aboutMail.MatchString(about):
+		return canon.Email
+	case format == "uri" || format == "url" || urlWords[last]:
+		return canon.URL
+	case pathWords[last] || a.name == "file_name" || placeNames[a.name] && (aboutFile.MatchString(about) || aboutPath.MatchString(a.Description)):
+		return canon.Path
+	default:
+		return canon.Exact
+	}
+}
+
+// kindOf names a target's kind so that every tool which takes the same thing agrees.
+func (t *tool) kindOf(a *argument) string {
+	if format := t.formatOf(a); format != canon.Exact {
+		return string(format)
+	}
+	if a.doubt != "" {
+		return ""
+	}
+	if a.name == "name" && a.outer == nil {
+		return strings.TrimPrefix(t.noun+"_name", "_")
+	}
+	if kind := kindNamed(a.words); kind != "" {
+		return kind
+	}
+	if slices.ContainsFunc(a.words, func(word string) bool { return word == "base" || word == "head" }) {
+		return "branch"
+	}
+	return cmp.Or(kindNamed(a.outer), t.ownKind())
+}
+
+// kindNamed gives "issue" for parent_issue_ids, and "" for a bare id.
+func kindNamed(words []string) string {
+	identified := len(words) > 1 && idWords[lastOf(words)] && lastOf(words) != "sha"
+	if identified || len(words) == 1 && idWords[words[0]] && words[0] != "sha" {
+		words = words[:len(words)-1]
+	}
+	for len(words) > 0 && qualifiers[words[0]] && (len(words) > 1 || words[0] != "item") {
+		words = words[1:]
+	}
+	kind := strings.Join(singulars(words), "_")
+	if wrappers[kind] && kind != "item" && kind != "object" && kind != "record" || kind == "input" || kind == "operation" {
+		return ""
+	}
+	// An owner with an id is a person; one given by name holds repositories.
+	if identified && kind == "owner" {
+		return "user"
+	}
+	return plainKind(kind)
+}
+
+// containers are the arguments within which another value is numbered or named, outermost first.
+var containers = [][]string{{"owner", "repo"}, {"owner", "repository"}, {"org", "repo"}, {"workspace", "repo_slug"},
+	{"repo"}, {"repository"}, {"project_id"}, {"project"}, {"channel_id"}, {"channel"}, {"owner"}}
+
+// scope makes issue 7 of one repository differ from issue 7 of another.
+func (t *tool) scope() {
+	byName := map[string]*argument{}
+	for _, a := range t.args {
+		if a.Role == catalog.Target && a.KindName != "" && !a.List && a.Path == a.root() {
+			byName[a.name] = a
+		}
+	}
+	for _, a := range t.args {
+		local := a.last() == "number" || a.last() == "iid" || a.last() == "ts" || a.KindName == "branch" || a.KindName == "repo"
+		if a.Role != catalog.Target || a.KindName == "" || !local || a.Path != a.root() {
+			continue
+		}
+		// related_issue_number lies within related_owner and related_repo.
+		for _, prefix := range []string{a.words[0] + "_", ""} {
+			for _, names := range containers {
+				var within []string
+				for _, name := range names {
+					if outer := byName[prefix+name]; outer != nil && outer.KindName != a.KindName {
+						within = append(within, outer.Path)
+					}
+				}
+				if a.Within == nil && len(within) == len(names) {
+					a.Within = within
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,203 @@
+package importer
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/internal/document"
+)
+
+//go:embed packs/*.yaml
+var packFiles embed.FS
+
+// Pack holds the answers for one product's tools, and no schema. It gives every
+// effect, description and yield, and those roles that drafting would doubt or miss.
+type Pack struct {
+	// Upstream is the server that the pack is used with, unless another is given.
+	Upstream *catalog.Upstream `json:"upstream"`
+	// Folder is set when the command ends in a folder of the operator's choice.
+	Folder bool `json:"folder"`
+	// Content and Arguments give roles by path, in every tool.
+	Content   []string                     `json:"content"`
+	Arguments map[string]*catalog.Argument `json:"arguments"`
+	Kinds     map[string]*catalog.Kind     `json:"kinds"`
+	// Tools holds each tool under its effect.
+	Tools map[catalog.Effect]map[string]*packTool `json:"tools"`
+	// Shared holds what the file's aliases stand for.
+	Shared jsontext.Value `json:"shared"`
+
+	tools map[string]*packTool
+}
+
+// packTool is written as its description alone, or as an object.
+type packTool catalog.Tool
+
+// UnmarshalJSONFrom implements json.UnmarshalerFrom.
+func (t *packTool) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	if dec.PeekKind() == '"' {
+		return json.UnmarshalDecode(dec, &t.Description)
+	}
+	return json.UnmarshalDecode(dec, (*catalog.Tool)(t))
+}
+
+// Packs lists the names of the packs.
+func Packs() []string {
+	entries, _ := packFiles.ReadDir("packs")
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = strings.TrimSuffix(entry.Name(), ".yaml")
+	}
+	return names
+}
+
+// IsPack reports whether text is NAME or NAME:FOLDER for the name of a pack.
+func IsPack(text string) bool {
+	name, _, _ := strings.Cut(text, ":")
+	return slices.Contains(Packs(), strings.ToLower(name))
+}
+
+// OpenPack reads the pack of that name, in any letter case.
+func OpenPack(name string) (*Pack, error) {
+	file, err := packFiles.Open("packs/" + strings.ToLower(name) + ".yaml")
+	if err != nil {
+		return nil, fmt.Errorf("there is no pack %.40q; use one of %v", name, Packs())
+	}
+	defer file.Close()
+	doc, err := document.Read(name, file)
+	if err != nil {
+		return nil, err
+	}
+	p := &Pack{tools: map[string]*packTool{}}
+	if err := doc.Decode(p); err != nil {
+		return nil, err
+	}
+	for effect, tools := range p.Tools {
+		for name, t := range tools {
+			t.Effect, p.tools[name] = effect, t
+		}
+	}
+	return p, nil
+}
+
+// Server gives the pack's upstream. Folder is for a pack that needs one.
+func (p *Pack) Server(folder string) (*catalog.Upstream, error) {
+	u := *p.Upstream
+	switch {
+	case p.Folder && folder == "":
+		return nil, errors.New("this pack needs a folder: write NAME:FOLDER")
+	case !p.Folder && folder != "":
+		return nil, errors.New("this pack takes no folder")
+	case p.Folder:
+		abs, err := filepath.Abs(folder)
+		u.Command = append(slices.Clone(u.Command), abs)
+		p.ServedBy(&u)
+		return &u, err
+	default:
+		return &u, nil
+	}
+}
+
+// ServedBy tells the pack which server it describes. When the server's command ends in
+// just one folder, that is the root of its relative paths.
+func (p *Pack) ServedBy(u *catalog.Upstream) {
+	if !p.Folder || u == nil || len(u.Command) < 2 {
+		return
+	}
+	last, before := u.Command[len(u.Command)-1], u.Command[len(u.Command)-2]
+	root, err := filepath.Abs(last)
+	if err == nil && isFolder(last) && !isFolder(before) {
+		p.Kinds = map[string]*catalog.Kind{string(canon.Path): {Root: root}}
+	}
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// Covers counts the listed tools that the pack knows.
+func (p *Pack) Covers(listing *catalog.Listing) (count int) {
+	for _, t := range listing.Tools {
+		if p.tools[t.Name] != nil {
+			count++
+		}
+	}
+	return count
+}
+
+func (p *Pack) apply(t *tool) {
+	known := p.tools[t.Name]
+	t.Effect = known.Effect
+	t.draftArguments()
+	t.Description, t.Effect, t.Yields, t.doubt, t.wordingDoubt = known.Description, known.Effect, known.Yields, "", ""
+	p.giveRoles(t, known)
+	// An operation that is newer than the pack stays destructive if its name says so.
+	drafted := t.EffectBy
+	t.EffectBy = nil
+	for _, a := range t.args {
+		byValue := map[string]catalog.Effect{}
+		maps.Copy(byValue, drafted[a.Path])
+		maps.DeleteFunc(byValue, func(_ string, e catalog.Effect) bool { return e != catalog.Destructive })
+		maps.Copy(byValue, known.EffectBy[a.Path])
+		for value, effect := range byValue {
+			if a.Role == catalog.Option && effect != t.Effect {
+				t.setEffectBy(a.Path, value, effect)
+			}
+		}
+	}
+}
+
+func (p *Pack) giveRoles(t *tool, known *packTool) {
+	roles := map[string]*catalog.Argument{}
+	for _, path := range p.Content {
+		roles[path] = &catalog.Argument{Role: catalog.Content}
+	}
+	maps.Copy(roles, p.Arguments)
+	maps.Copy(roles, known.Arguments)
+	var args []*argument
+	for _, a := range t.args {
+		// A role for a whole object stands for all of its parts.
+		if roles[a.Path] == nil && roles[a.root()] != nil {
+			a.Path = a.root()
+		}
+		if role := roles[a.Path]; role != nil {
+			a.Role, a.KindName, a.Within, a.doubt = role.Role, role.KindName, role.Within, ""
+			a.Optional, a.OneLine, a.Below = role.Optional && !a.Required, role.OneLine, role.Below
+		}
+		if len(args) == 0 || args[len(args)-1].Path != a.Path {
+			args = append(args, a)
+		}
+	}
+	t.args = args
+	for _, a := range args {
+		if slices.ContainsFunc(a.Within, func(outer string) bool {
+			return !slices.ContainsFunc(args, func(b *argument) bool { return b.Path == outer && b.Role == catalog.Target })
+		}) {
+			a.Within = nil
+		}
+	}
+}
+
+// kindsFor leaves out the lookups whose tool this server does not have.
+func (p *Pack) kindsFor(tools []*tool) map[string]*catalog.Kind {
+	kinds := map[string]*catalog.Kind{}
+	for name, k := range p.Kinds {
+		if k.Lookup == nil || slices.ContainsFunc(tools, func(t *tool) bool { return t.Name == k.Lookup.Tool }) {
+			kinds[name] = k
+		} else if k.Format != canon.Exact || k.Directory != nil {
+			kinds[name] = &catalog.Kind{Format: k.Format, Directory: k.Directory}
+		}
+	}
+	return kinds
+}

@@ -1,0 +1,82 @@
+package service
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/remit/remit/broker/auth"
+	"github.com/remit/remit/internal/httpx"
+)
+
+// shutdownGrace is how long replies that are under way get to finish.
+const shutdownGrace = 20 * time.Second
+
+func (s *Service) listen() (err error) {
+	if s.listener, err = net.Listen("tcp", s.conf.Listen); err != nil {
+		return err
+	}
+	s.closers = append(s.closers, func() { s.listener.Close() })
+	if s.URL = "http://" + s.listener.Addr().String(); s.tlsConfig() != nil {
+		s.URL = "https://" + s.listener.Addr().String()
+	} else if !httpx.OnLoopback(s.URL) && s.conf.PublicURL == "" {
+		s.log.Warn("tokens will cross the network in clear; set tls, or public_url if a proxy in front has TLS")
+	}
+	return nil
+}
+
+// tlsConfig is nil without a certificate. A reload changes the one that it serves.
+func (s *Service) tlsConfig() *tls.Config {
+	if s.conf.TLS.CertFile == "" {
+		return nil
+	}
+	return &tls.Config{MinVersion: tls.VersionTLS12,
+		GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return &s.loaded.Load().certificate, nil }}
+}
+
+func (s *Service) gateway(w http.ResponseWriter, r *http.Request) {
+	s.loaded.Load().gateway.ServeHTTP(w, r)
+}
+
+func (s *Service) serveHTTP(ctx context.Context) error {
+	handler, flush, err := traced(ctx, s.Routes)
+	if err != nil {
+		return err
+	}
+	defer flush()
+	server := &http.Server{
+		Handler: handler, TLSConfig: s.tlsConfig(), Protocols: &http.Protocols{}, ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 30 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
+		ConnContext: func(ctx context.Context, conn net.Conn) context.Context { return auth.From(ctx, conn.RemoteAddr()) },
+	}
+	// Envoy speaks gRPC to this port, with or without TLS.
+	server.Protocols.SetHTTP1(true)
+	server.Protocols.SetHTTP2(true)
+	server.Protocols.SetUnencryptedHTTP2(true)
+	failed := make(chan error, 1)
+	go func() {
+		if server.TLSConfig != nil {
+			failed <- server.ServeTLS(s.listener, "", "")
+		} else {
+			failed <- server.Serve(s.listener)
+		}
+	}()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	s.log.Info("stopping")
+	s.Broker.Drain()
+	time.Sleep(time.Duration(s.conf.ShutdownDelay))
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
+	defer cancel()
+	if err := server.Shutdown(grace); errors.Is(err, context.DeadlineExceeded) {
+		return server.Close()
+	}
+	return nil
+}

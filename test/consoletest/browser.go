@@ -1,0 +1,63 @@
+// Package consoletest drives the console in a real Chromium, which the tests of
+// one package share.
+package consoletest
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	rt "github.com/remit/remit/test/remittest"
+)
+
+// patience bounds one step in the browser.
+const patience = time.Minute
+
+var browser struct {
+	once sync.Once
+	ctx  context.Context
+	stop func()
+	err  error
+}
+
+// Main runs a package's tests, and then closes the browser.
+func Main(m *testing.M) {
+	m.Run()
+	if browser.stop != nil {
+		browser.stop()
+	}
+}
+
+// need skips a test that lacks something, unless REMIT_TEST_ALL is set.
+func need(t testing.TB, what string, err error) {
+	t.Helper()
+	if err != nil && os.Getenv("REMIT_TEST_ALL") != "" {
+		t.Fatalf("REMIT_TEST_ALL is set, and this needs %s: %v", what, err)
+	} else if err != nil {
+		t.Skipf("this needs %s: %v", what, err)
+	}
+}
+
+func launch(path string) {
+	allocator, stopAllocator := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))...)
+	ctx, stop := chromedp.NewContext(allocator)
+	browser.ctx, browser.stop, browser.err = ctx, func() { stop(); stopAllocator() }, chromedp.Do(ctx)
+}
+
+// Open gives a tab with cookies of its own, until the test ends.
+func Open(t testing.TB) *Tab {
+	t.Helper()
+	path, err := exec.LookPath("chromium")
+	need(t, "chromium on the PATH", err)
+	browser.once.Do(func() { launch(path) })
+	rt.Must(t, browser.err)
+	return newTab(browser.ctx, t, chromedp.WithNewBrowserContext())
+}

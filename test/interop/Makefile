@@ -1,0 +1,33 @@
+# Tests the gateway, `remit run` and `remit bridge` with other makers' clients and servers.
+# They need Go, Python 3.11 or later and Node 20 or later.
+
+.DEFAULT_GOAL := test
+include ../../api/client/python/venv.mk
+
+NODE := $(TOOLS)/node
+SCRIPTS := $(wildcard *.mjs)
+SOURCES = . $(ROOT)/examples/gateway
+
+.PHONY: lint test
+
+lint: $(VENV)/installed
+	$(RUFF) check $(SOURCES)
+	$(RUFF) format --check $(SOURCES)
+	for script in $(SCRIPTS); do node --check $$script || exit; done
+
+test: $(VENV)/installed $(ROOT)/bin/remit $(addprefix $(NODE)/,$(SCRIPTS)) $(TOOLS)/conformance-server
+	$(PYTHON) -m pytest -q $(ARGS)
+
+$(NODE)/installed: package.json package-lock.json
+	mkdir -p $(NODE)
+	cp $^ $(NODE)
+	cd $(NODE) && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+	touch $@
+
+# Node finds a script's imports beside the script.
+$(NODE)/%.mjs: %.mjs $(NODE)/installed
+	cp $< $@
+
+# The Go SDK's server has the tools that the conformance suite calls.
+$(TOOLS)/conformance-server: $(ROOT)/go.mod
+	CGO_ENABLED=0 go build -o $@ github.com/modelcontextprotocol/go-sdk/conformance/everything-server
