@@ -1,8 +1,8 @@
 # `make help` lists the targets. They need Go; `make test` also needs a C compiler, for the race detector.
 
-GOLANGCI_LINT = github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
-OPENFGA = github.com/openfga/openfga/cmd/openfga@v1.23.0
-NATS_SERVER = github.com/nats-io/nats-server/v2@v2.15.3
+GOLANGCI_LINT = github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0
+OPENFGA = github.com/openfga/openfga/cmd/openfga@v1.23.1
+NATS_SERVER = github.com/nats-io/nats-server/v2@v2.15.4
 # It runs `go test`, and ends by listing each skipped test with its reason.
 TEST = go run gotest.tools/gotestsum@v1.13.0 --
 PURE = ./grants ./grants/canon ./grants/catalog ./grants/disk ./grants/english ./grants/pattern ./broker/task ./approvals/terminal \
@@ -37,7 +37,7 @@ test-quick: ## Test the pure packages, in seconds. It starts no server.
 test-model: bin/remit ## Run the tests that need the local model (a 3.4 GB download, once).
 	CGO_ENABLED=0 go run ./examples/demo/withmodel go test -p 1 -count 1 -timeout 40m -run TestRealModel ./intent ./examples/demo
 
-test-clients: bin/remit ## Test the Python client, and the gateway with other makers' programs. Needs Python 3.11 and Node 20.
+test-clients: bin/remit ## Test the Python client, and the gateway with other makers' programs. Needs Python 3.15 and Node 26.
 	$(MAKE) -C api/client/python test
 	$(MAKE) -C test/interop test
 

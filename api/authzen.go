@@ -2,9 +2,8 @@ package api
 
 import (
 	"cmp"
+	"encoding/json/jsontext"
 	"net/http"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/api/status"
 	"github.com/remit/remit/broker/fault"

@@ -2,10 +2,9 @@ package api_test
 
 import (
 	"context"
+	"encoding/json/jsontext"
 	"errors"
 	"testing"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/api/client"
 	"github.com/remit/remit/broker/task"

@@ -2,6 +2,7 @@ package api_test
 
 import (
 	"cmp"
+	"encoding/json/v2"
 	"fmt"
 	"io"
 	"net"
@@ -13,7 +14,6 @@ import (
 	"testing"
 
 	authv3 "github.com/envoyproxy/go-control-plane/envoy/service/auth/v3"
-	"github.com/go-json-experiment/json"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
 

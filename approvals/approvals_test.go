@@ -1,6 +1,7 @@
 package approvals_test
 
 import (
+	"encoding/json/v2"
 	"errors"
 	"net/http"
 	"slices"
@@ -8,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 

@@ -3,13 +3,13 @@ package approvals
 import (
 	"cmp"
 	"context"
+	"encoding/json/v2"
 	"errors"
 	"log/slog"
 	"strconv"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
-	"github.com/go-json-experiment/json"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 

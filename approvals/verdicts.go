@@ -2,11 +2,11 @@ package approvals
 
 import (
 	"context"
+	"encoding/json/v2"
 	"log/slog"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/nats-io/nats.go"
 	"golang.org/x/sync/errgroup"
 

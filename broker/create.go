@@ -3,13 +3,12 @@ package broker
 import (
 	"cmp"
 	"context"
+	"encoding/json/v2"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/remit/remit/broker/auth"
 	"github.com/remit/remit/broker/fault"

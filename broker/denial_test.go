@@ -1,11 +1,10 @@
 package broker_test
 
 import (
+	"encoding/json/v2"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/remit/remit/approvals/terminal"
 	"github.com/remit/remit/broker/task"

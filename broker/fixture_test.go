@@ -2,13 +2,12 @@ package broker_test
 
 import (
 	"context"
+	"encoding/json/jsontext"
 	"errors"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/broker"
 	"github.com/remit/remit/broker/task"

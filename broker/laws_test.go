@@ -3,6 +3,7 @@ package broker_test
 import (
 	"bytes"
 	"context"
+	"encoding/json/v2"
 	"fmt"
 	"io/fs"
 	"net/http"
@@ -15,8 +16,6 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/remit/remit/api/client"
 	"github.com/remit/remit/broker/task"

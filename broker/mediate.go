@@ -2,10 +2,9 @@ package broker
 
 import (
 	"context"
+	"encoding/json/jsontext"
 	"slices"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/broker/auth"
 	"github.com/remit/remit/broker/fault"

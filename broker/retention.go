@@ -2,9 +2,8 @@ package broker
 
 import (
 	"context"
+	"encoding/json/v2"
 	"time"
-
-	"github.com/go-json-experiment/json"
 )
 
 // changesKept is how long the log of an embedded OpenFGA outlasts a late tuple.

@@ -25,7 +25,7 @@ x-remit: &remit
     nats: {condition: service_started}
 
 x-openfga: &openfga
-  image: openfga/openfga:v1.23.0
+  image: openfga/openfga:v1.23.1
   environment:
     OPENFGA_DATASTORE_ENGINE: postgres
     OPENFGA_DATASTORE_URI: postgres://remit:${POSTGRES_PASSWORD:?}@postgres/remit?sslmode=disable

@@ -1,11 +1,10 @@
 package grants_test
 
 import (
+	"encoding/json/v2"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"

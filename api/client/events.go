@@ -4,10 +4,9 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/json/v2"
 	"io"
 	"net/http"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/remit/remit/broker/task"
 )

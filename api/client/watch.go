@@ -2,13 +2,13 @@ package client
 
 import (
 	"context"
+	"encoding/json/v2"
 	"errors"
 	"net/http"
 	"slices"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
-	"github.com/go-json-experiment/json"
 
 	"github.com/remit/remit/broker/problem"
 	"github.com/remit/remit/broker/task"

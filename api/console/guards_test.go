@@ -1,13 +1,12 @@
 package console_test
 
 import (
+	"encoding/json/v2"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
 	"strings"
 	"testing"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/remit/remit/broker"
 	"github.com/remit/remit/broker/task"

@@ -1,13 +1,13 @@
 package envoy
 
 import (
+	"encoding/json/jsontext"
 	"mime"
 	"net/http"
 	"slices"
 	"strings"
 
 	authv3 "github.com/envoyproxy/go-control-plane/envoy/service/auth/v3"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/api/gateway"
 	"github.com/remit/remit/api/status"

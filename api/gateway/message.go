@@ -3,11 +3,10 @@ package gateway
 import (
 	"bytes"
 	"context"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"slices"
 	"sync"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // message is what the gateway needs of a JSON-RPC message before the SDK has it.

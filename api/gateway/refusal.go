@@ -1,7 +1,8 @@
 package gateway
 
 import (
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
+
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/remit/remit/broker/task"

@@ -3,13 +3,12 @@
 package terminal
 
 import (
+	"encoding/json/jsontext"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants"

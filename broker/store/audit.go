@@ -2,9 +2,8 @@ package store
 
 import (
 	"context"
+	"encoding/json/v2"
 	"fmt"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/remit/remit/broker/task"
 )

@@ -1,10 +1,9 @@
 package store
 
 import (
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"time"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants"

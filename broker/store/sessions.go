@@ -2,9 +2,8 @@ package store
 
 import (
 	"context"
+	"encoding/json/v2"
 	"time"
-
-	"github.com/go-json-experiment/json"
 )
 
 // SaveSession keeps a signed-in person's record under the hash of their cookie.

@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"encoding/json/v2"
 	"strings"
 	"time"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/task"

@@ -3,10 +3,9 @@ package store
 import (
 	"context"
 	"database/sql"
+	"encoding/json/v2"
 	"fmt"
 	"runtime/debug"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/remit/remit/broker/task"
 )

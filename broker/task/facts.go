@@ -1,9 +1,8 @@
 package task
 
 import (
+	"encoding/json/jsontext"
 	"slices"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/catalog"

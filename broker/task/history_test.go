@@ -1,13 +1,13 @@
 package task_test
 
 import (
+	"encoding/json/v2"
 	"flag"
 	"reflect"
 	"slices"
 	"testing"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"pgregory.net/rapid"
 
 	"github.com/remit/remit/broker/task"

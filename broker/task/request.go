@@ -2,9 +2,8 @@ package task
 
 import (
 	"bytes"
+	"encoding/json/jsontext"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/grants"

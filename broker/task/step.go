@@ -1,10 +1,9 @@
 package task
 
 import (
+	"encoding/json/jsontext"
 	"slices"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"

@@ -1,11 +1,10 @@
 package main
 
 import (
+	"encoding/json/jsontext"
 	"runtime"
 	"runtime/debug"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/grants/fga"
 )

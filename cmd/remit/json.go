@@ -1,12 +1,11 @@
 package main
 
 import (
+	"encoding/json/v2"
 	"fmt"
 	"io"
 	"unicode"
 	"unicode/utf16"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/remit/remit/internal/display"
 )

@@ -1,12 +1,11 @@
 package main
 
 import (
+	"encoding/json/v2"
 	"log/slog"
 	"strings"
 	"testing"
 	"unicode/utf8"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/remit/remit/internal/display"
 	rt "github.com/remit/remit/test/remittest"

@@ -3,12 +3,11 @@ package main
 import (
 	"cmp"
 	"context"
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"os"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/approvals/terminal"
 	"github.com/remit/remit/broker/auth"

@@ -2,10 +2,10 @@ package main
 
 import (
 	"context"
+	"encoding/json/v2"
 	"fmt"
 	"slices"
 
-	"github.com/go-json-experiment/json"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/remit/remit/api/gateway"

@@ -2,9 +2,9 @@ package main
 
 import (
 	"context"
+	"encoding/json/v2"
 	"fmt"
 
-	"github.com/go-json-experiment/json"
 	"github.com/nats-io/nats.go"
 
 	"github.com/remit/remit/approvals"

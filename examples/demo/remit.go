@@ -5,13 +5,12 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"encoding/json/v2"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/remit/remit/api/client"
 	"github.com/remit/remit/intent"

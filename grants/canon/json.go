@@ -8,6 +8,8 @@ package canon
 import (
 	"bytes"
 	stdjson "encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io"
@@ -17,9 +19,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/internal/located"
 )

@@ -1,12 +1,11 @@
 package canon
 
 import (
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"time"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Scalar is a string, number or boolean. Scalars compare by Text, so the id 7

@@ -4,11 +4,10 @@ package catalog
 
 import (
 	"bytes"
+	"encoding/json/jsontext"
 	"fmt"
 	"maps"
 	"slices"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/internal/document"
 	"github.com/remit/remit/internal/lexical"

@@ -2,12 +2,11 @@ package catalog
 
 import (
 	"cmp"
+	"encoding/json/jsontext"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/internal/lexical"

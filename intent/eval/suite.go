@@ -4,13 +4,12 @@ package eval
 
 import (
 	"bytes"
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"

@@ -3,6 +3,7 @@ package config
 
 import (
 	"cmp"
+	"encoding/json/jsontext"
 	"net"
 	"net/url"
 	"os"
@@ -11,8 +12,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/broker"
 	"github.com/remit/remit/broker/auth"

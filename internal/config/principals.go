@@ -3,6 +3,8 @@ package config
 import (
 	"cmp"
 	"crypto/rand"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"io/fs"
 	"os"
@@ -10,8 +12,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/renameio/v2"
 
 	"github.com/remit/remit/broker/auth"

@@ -2,11 +2,11 @@ package importer
 
 import (
 	"bytes"
+	"encoding/json/jsontext"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/remit/remit/grants/canon"

@@ -2,6 +2,8 @@ package importer
 
 import (
 	"embed"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"maps"
@@ -9,9 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"

@@ -2,12 +2,11 @@
 package located
 
 import (
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"strconv"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/internal/display"
 )

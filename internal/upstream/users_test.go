@@ -2,13 +2,12 @@ package upstream
 
 import (
 	"context"
+	"encoding/json/v2"
 	"errors"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/test/upstreamtest"

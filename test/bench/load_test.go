@@ -5,6 +5,7 @@ package bench
 
 import (
 	"bytes"
+	"encoding/json/v2"
 	"io"
 	"math/rand/v2"
 	"net/http"
@@ -14,8 +15,6 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
-
-	"github.com/go-json-experiment/json"
 
 	rt "github.com/remit/remit/test/remittest"
 )

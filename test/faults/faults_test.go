@@ -5,6 +5,7 @@ package faults
 
 import (
 	"context"
+	"encoding/json/v2"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -18,7 +19,6 @@ import (
 	"time"
 
 	"github.com/anishathalye/porcupine"
-	"github.com/go-json-experiment/json"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 

@@ -2,13 +2,12 @@ package faults
 
 import (
 	"cmp"
+	"encoding/json/v2"
 	"flag"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/go-json-experiment/json"
 
 	rt "github.com/remit/remit/test/remittest"
 )

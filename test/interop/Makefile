@@ -1,5 +1,5 @@
 # Tests the gateway, `remit run` and `remit bridge` with other makers' clients and servers.
-# They need Go, Python 3.11 or later and Node 20 or later.
+# They need Go, Python 3.15 or later and Node 26 or later.
 
 .DEFAULT_GOAL := test
 include ../../api/client/python/venv.mk

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
+	"encoding/json/v2"
 	"log/slog"
 	"net/http/httptest"
 	"os"
@@ -15,8 +16,6 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/remit/remit/api/client"
 	"github.com/remit/remit/broker"

@@ -3,6 +3,7 @@ package remittest
 import (
 	"context"
 	"crypto/rand"
+	"encoding/json/v2"
 	"fmt"
 	"io"
 	"net/http"
@@ -12,7 +13,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/jackc/pgx/v5"
 	"github.com/nats-io/nats-server/v2/server"
 )

@@ -2,6 +2,7 @@ package remittest
 
 import (
 	"context"
+	"encoding/json/jsontext"
 	"fmt"
 	"iter"
 	"slices"
@@ -9,8 +10,6 @@ import (
 	"sync"
 	"testing"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/api/status"
 	"github.com/remit/remit/broker/task"

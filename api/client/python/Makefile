@@ -1,4 +1,4 @@
-# Lints, tests and times the Python client and its examples. They need Python 3.11 or later.
+# Lints, tests and times the Python client and its examples. They need Python 3.15 or later.
 
 .DEFAULT_GOAL := test
 include venv.mk
