@@ -20,7 +20,8 @@ import (
 )
 
 const (
-	condition = "expiration"
+	// expiryCondition is the name of the condition in model.fga.
+	expiryCondition = "expiration"
 	// pageSize is the most tuples that OpenFGA writes or reads at once.
 	pageSize = 100
 	// timeout bounds each request; the SDK has no limit of its own.
@@ -36,22 +37,30 @@ type Client struct {
 	// engine and shortcut are nil for an external OpenFGA.
 	engine   *server.Server
 	shortcut shortcut
-	// pinned is the model that the operator chose, or empty for the latest.
-	pinned  string
-	modelID atomic.Pointer[string]
-	// opened is zero when nothing can land late, since this process is the only writer.
-	opened          time.Time
-	prune           func(ctx context.Context, before time.Time) error
+	// pinnedModel is the id of the model that the operator chose, or empty for the latest.
+	pinnedModel string
+	// modelID is the id of the model that is in use.
+	modelID  atomic.Pointer[string]
+	openedAt time.Time
+	// onlyWriter is set when no other process can write to the store, so that no tuple can land late.
+	onlyWriter bool
+	// pruneChanges is nil unless Remit keeps the store's log of changes.
+	pruneChanges    func(ctx context.Context, store string, before time.Time) error
 	writes, deletes group.Queue[*change]
 	probes          singleflight.Group
 }
 
-func newClient(config *client.ClientConfiguration) (c *Client, err error) {
-	c = &Client{StoreID: config.StoreId, pinned: config.AuthorizationModelId, opened: time.Now()}
-	c.writes.Max, c.writes.Run = pageSize, func(all []*change) { c.sendAll(all, writing) }
-	c.deletes.Max, c.deletes.Run = pageSize, func(all []*change) { c.sendAll(all, deleting) }
-	c.api, err = client.NewSdkClient(config)
-	return c, err
+func newClient(config *client.ClientConfiguration) (*Client, error) {
+	api, err := client.NewSdkClient(config)
+	if err != nil {
+		return nil, err
+	}
+	c := &Client{StoreID: config.StoreId, api: api, pinnedModel: config.AuthorizationModelId, openedAt: time.Now()}
+	c.writes.Max = pageSize
+	c.writes.Run = func(changes []*change) { c.sendTogether(changes, writeRequest) }
+	c.deletes.Max = pageSize
+	c.deletes.Run = func(changes []*change) { c.sendTogether(changes, deleteRequest) }
+	return c, nil
 }
 
 // UseStore finds the store of that name, or makes it. No two replicas may call it at once.
@@ -74,7 +83,7 @@ func (c *Client) UseStore(ctx context.Context, name string) error {
 	return c.api.SetStoreId(c.StoreID)
 }
 
-// Check asks whether a tuple holds at a time. No cache answers for an external OpenFGA.
+// Check asks whether a tuple holds at a time. An external OpenFGA is told not to use its cache.
 func (c *Client) Check(ctx context.Context, t grants.Tuple, now time.Time) (bool, error) {
 	if c.shortcut != nil && c.shortcut.holds(t, now) {
 		return true, nil
@@ -82,6 +91,7 @@ func (c *Client) Check(ctx context.Context, t grants.Tuple, now time.Time) (bool
 	return c.ask(ctx, t, now)
 }
 
+// ask puts a check to OpenFGA itself, embedded or external.
 func (c *Client) ask(ctx context.Context, t grants.Tuple, now time.Time) (bool, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
@@ -89,10 +99,10 @@ func (c *Client) ask(ctx context.Context, t grants.Tuple, now time.Time) (bool, 
 	var err error
 	if c.engine != nil {
 		reply, err = c.engine.Check(ctx, &openfgav1.CheckRequest{StoreId: c.StoreID, AuthorizationModelId: *c.modelID.Load(),
-			TupleKey: &openfgav1.CheckRequestTupleKey{User: t.User, Relation: t.Relation, Object: t.Object}, Context: oneField("current_time", stamp(now))})
+			TupleKey: &openfgav1.CheckRequestTupleKey{User: t.User, Relation: t.Relation, Object: t.Object}, Context: oneField("current_time", timestamp(now))})
 	} else {
 		reply, err = c.api.Check(ctx).
-			Body(client.ClientCheckRequest{User: t.User, Relation: t.Relation, Object: t.Object, Context: &map[string]any{"current_time": stamp(now)}}).
+			Body(client.ClientCheckRequest{User: t.User, Relation: t.Relation, Object: t.Object, Context: &map[string]any{"current_time": timestamp(now)}}).
 			Options(client.ClientCheckOptions{AuthorizationModelId: c.modelID.Load(), Consistency: sdk.CONSISTENCYPREFERENCE_HIGHER_CONSISTENCY.Ptr()}).Execute()
 	}
 	if err != nil {
@@ -110,13 +120,13 @@ func (c *Client) Ready(ctx context.Context) error {
 	return err
 }
 
-// Prune deletes an embedded engine's log of changes from before a time. An
-// external one's log is its operator's.
+// Prune deletes an embedded engine's log of changes from before a time. The log
+// of an external OpenFGA is left for its operator to prune.
 func (c *Client) Prune(ctx context.Context, before time.Time) error {
-	if c.prune == nil {
+	if c.pruneChanges == nil {
 		return nil
 	}
-	return c.prune(ctx, before)
+	return c.pruneChanges(ctx, c.StoreID, before)
 }
 
 // Close releases an embedded engine and its database.
@@ -126,7 +136,7 @@ func (c *Client) Close() {
 	}
 }
 
-func stamp(t time.Time) string { return t.UTC().Format(time.RFC3339Nano) }
+func timestamp(t time.Time) string { return t.UTC().Format(time.RFC3339Nano) }
 
 func oneField(name, text string) *structpb.Struct {
 	return &structpb.Struct{Fields: map[string]*structpb.Value{name: structpb.NewStringValue(text)}}

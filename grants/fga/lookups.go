@@ -4,67 +4,59 @@ import (
 	"context"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgxpool"
-	"github.com/openfga/openfga/pkg/tuple"
-	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/types/known/structpb"
+	openfgav1 "github.com/openfga/api/proto/openfga/v1"
 
 	"github.com/remit/remit/grants"
+	"github.com/remit/remit/grants/fga/datastore"
 	"github.com/remit/remit/internal/group"
 )
 
-// lookups is the shortcut for an engine on PostgreSQL: checks that arrive together
-// read their tuples in one query. None joins a query that has begun, so none is stale.
+// lookupTimeout is short because a failed lookup is followed by a check in the engine, which has its own timeout.
+const lookupTimeout = time.Second
+
+// lookups is the [shortcut] for an engine on PostgreSQL. Checks that arrive together read their
+// tuples in one query. A check never joins a query that has begun, so it sees every earlier delete.
 type lookups struct {
-	pool  *pgxpool.Pool
-	store string
-	queue group.Queue[*lookup]
+	tables *datastore.Postgres
+	store  string
+	queue  group.Queue[*lookup]
 }
 
+// lookup is one check's question, and the answer that was found for it.
 type lookup struct {
-	grants.Tuple
-	// until is the latest expiry that was found.
-	until int64
+	tuple grants.Tuple
+	// expiry is the latest expiry among the tuples that were found, in Unix nanoseconds.
+	expiry int64
 }
 
-func newLookups(pool *pgxpool.Pool, store string) *lookups {
-	l := &lookups{pool: pool, store: store}
-	l.queue.Max, l.queue.Run = pageSize, l.read
+func newLookups(tables *datastore.Postgres, store string) *lookups {
+	l := &lookups{tables: tables, store: store}
+	l.queue.Max = pageSize
+	l.queue.Run = l.answer
 	return l
 }
 
 func (l *lookups) holds(t grants.Tuple, now time.Time) bool {
-	mine := &lookup{Tuple: t}
-	return l.queue.Do(mine) == nil && now.UnixNano() < mine.until
+	question := &lookup{tuple: t}
+	if err := l.queue.Do(question); err != nil {
+		return false
+	}
+	return now.UnixNano() < question.expiry
 }
 
-// The limit keeps each row a probe of the index, whatever the planner believes of the table.
-const lookupQuery = `SELECT asked.n, found.* FROM unnest($2::int[], $3::text[], $4::text[], $5::text[], $6::text[]) asked (n, type, id, relation, subject),
-	LATERAL (SELECT COALESCE(condition_name, ''), condition_context FROM tuple
-		WHERE (store, object_type, object_id, relation, _user) = ($1, asked.type, asked.id, asked.relation, asked.subject) LIMIT 1) found`
-
-func (l *lookups) read(all []*lookup) {
-	var places []int
-	var types, ids, relations, users []string
-	for i, one := range all {
-		objectType, id := tuple.SplitObject(one.Object)
-		for _, user := range granteesOf(one.Tuple) {
-			places, types, ids = append(places, i), append(types, objectType), append(ids, id)
-			relations, users = append(relations, one.Relation), append(users, user)
+func (l *lookups) answer(questions []*lookup) {
+	var wanted []*openfgav1.TupleKeyWithoutCondition
+	var wantedBy []*lookup
+	for _, q := range questions {
+		for _, user := range granteesOf(q.tuple) {
+			wanted = append(wanted, &openfgav1.TupleKeyWithoutCondition{User: user, Relation: q.tuple.Relation, Object: q.tuple.Object})
+			wantedBy = append(wantedBy, q)
 		}
 	}
-	// After an outage the engine is asked, and reports it.
-	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	ctx, cancel := context.WithTimeout(context.Background(), lookupTimeout)
 	defer cancel()
-	rows, _ := l.pool.Query(ctx, lookupQuery, l.store, places, types, ids, relations, users)
-	var i int
-	var name string
-	var encoded []byte
-	_, _ = pgx.ForEachRow(rows, []any{&i, &name, &encoded}, func() error {
-		var values structpb.Struct
-		err := proto.Unmarshal(encoded, &values)
-		all[i].until = max(all[i].until, expiryOf(name, &values))
-		return err
+	// A check whose tuple is not found goes to the engine, which reports any outage.
+	_ = l.tables.Find(ctx, l.store, wanted, func(i int, condition *openfgav1.RelationshipCondition) {
+		wantedBy[i].expiry = max(wantedBy[i].expiry, expiryOf(condition))
 	})
 }

@@ -31,30 +31,38 @@ func ModelJSON() string {
 func (c *Client) Adopt(ctx context.Context, cat *catalog.Catalog) error {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	stored, err := c.readModel(ctx)
-	if err == nil && stored == nil {
-		var body client.ClientWriteAuthorizationModelRequest
-		if err = json.Unmarshal([]byte(ModelJSON()), &body); err == nil && len(Mapped(cat)) == 0 {
-			_, err = c.api.WriteAuthorizationModel(ctx).Body(body).Execute()
-		}
-		if err == nil {
-			stored, err = c.readModel(ctx)
-		}
-	}
+	stored, err := c.readOrWriteModel(ctx, cat)
 	if err != nil {
 		return fmt.Errorf("read OpenFGA's model: %w", err)
 	}
 	m := (*model)(stored)
-	if err := m.serves(cat); err != nil {
+	if err := m.checkSupports(cat); err != nil {
 		return fmt.Errorf("OpenFGA's model %w. Remit does not change a model: add what `remit openfga` prints to yours", err)
 	}
 	c.modelID.Store(&m.Id)
 	return nil
 }
 
+// readOrWriteModel gives a store that has no model Remit's own, unless the catalog
+// needs types that only the operator can define. In that case the model is nil.
+func (c *Client) readOrWriteModel(ctx context.Context, cat *catalog.Catalog) (*sdk.AuthorizationModel, error) {
+	stored, err := c.readModel(ctx)
+	if err != nil || stored != nil || len(Mapped(cat)) > 0 {
+		return stored, err
+	}
+	var body client.ClientWriteAuthorizationModelRequest
+	if err := json.Unmarshal([]byte(ModelJSON()), &body); err != nil {
+		return nil, err
+	}
+	if _, err := c.api.WriteAuthorizationModel(ctx).Body(body).Execute(); err != nil {
+		return nil, err
+	}
+	return c.readModel(ctx)
+}
+
 func (c *Client) readModel(ctx context.Context) (*sdk.AuthorizationModel, error) {
 	read := c.api.ReadLatestAuthorizationModel(ctx).Execute
-	if c.pinned != "" {
+	if c.pinnedModel != "" {
 		read = c.api.ReadAuthorizationModel(ctx).Execute
 	}
 	reply, err := read()
@@ -90,43 +98,45 @@ func Types(cat *catalog.Catalog) []string {
 
 type model sdk.AuthorizationModel
 
-func (m *model) serves(cat *catalog.Catalog) error {
+// checkSupports says what the model lacks for Remit and a catalog. Its error reads on from the words "the model".
+func (m *model) checkSupports(cat *catalog.Catalog) error {
 	if m == nil {
 		return fmt.Errorf("is missing, and the catalog maps arguments to its objects")
 	}
-	expiry := (*sdk.AuthorizationModel)(m).GetConditions()[condition]
+	expiry := (*sdk.AuthorizationModel)(m).GetConditions()[expiryCondition]
 	if strings.Join(strings.Fields(expiry.Expression), "") != "current_time<expires_at" || len(expiry.GetParameters()) != 2 {
-		return fmt.Errorf("lacks the condition %s as Remit defines it", condition)
+		return fmt.Errorf("lacks the condition %s as Remit defines it", expiryCondition)
 	}
-	granted := [][2]string{{string(grants.WholeTool), grants.CanCall}, {string(grants.PerValue), grants.CanCall}, {string(grants.Opaque), grants.CanCall}}
+	type grantable struct{ objectType, relation string }
+	granted := []grantable{{string(grants.WholeTool), grants.CanCall}, {string(grants.PerValue), grants.CanCall}, {string(grants.Opaque), grants.CanCall}}
 	for _, a := range Mapped(cat) {
-		if _, defined := m.takes(a.Kind.ObjectType(), a.OpenFGA.Relation); !defined {
+		if _, defined := m.subjectsOf(a.Kind.ObjectType(), a.OpenFGA.Relation); !defined {
 			return fmt.Errorf("lacks the relation %s on %s, which the catalog names", a.OpenFGA.Relation, a.Kind.ObjectType())
 		}
 		for _, container := range a.Containers() {
-			granted = append(granted, [2]string{container.Kind.ObjectType(), a.OpenFGA.In[container.KindName]})
+			granted = append(granted, grantable{container.Kind.ObjectType(), a.OpenFGA.In[container.KindName]})
 		}
 	}
 	for _, g := range granted {
-		if subjects, _ := m.takes(g[0], g[1]); !slices.Contains(subjects, "task with "+condition) {
-			return fmt.Errorf("lacks [task with %s] in the relation %s on %s", condition, g[1], g[0])
+		if subjects, _ := m.subjectsOf(g.objectType, g.relation); !slices.Contains(subjects, "task with "+expiryCondition) {
+			return fmt.Errorf("lacks [task with %s] in the relation %s on %s", expiryCondition, g.relation, g.objectType)
 		}
 	}
-	if subjects, _ := m.takes(string(grants.WholeTool), grants.CanCall); !slices.Contains(subjects, "task:*") {
+	if subjects, _ := m.subjectsOf(string(grants.WholeTool), grants.CanCall); !slices.Contains(subjects, "task:*") {
 		return fmt.Errorf("lacks [task:*] in the relation %s on %s", grants.CanCall, grants.WholeTool)
 	}
 	return nil
 }
 
-// takes lists the subjects that can be written on a relation, as the language has them.
-func (m *model) takes(objectType, relation string) (subjects []string, defined bool) {
+// subjectsOf lists the subjects that can be written on a relation, spelt as in OpenFGA's language.
+func (m *model) subjectsOf(objectType, relation string) (subjects []string, defined bool) {
 	i := slices.IndexFunc(m.TypeDefinitions, func(t sdk.TypeDefinition) bool { return t.Type == objectType })
 	if i < 0 {
 		return nil, false
 	}
 	_, defined = m.TypeDefinitions[i].GetRelations()[relation]
-	about := m.TypeDefinitions[i].Metadata.GetRelations()[relation]
-	for _, s := range about.GetDirectlyRelatedUserTypes() {
+	metadata := m.TypeDefinitions[i].Metadata.GetRelations()[relation]
+	for _, s := range metadata.GetDirectlyRelatedUserTypes() {
 		text := s.Type
 		if s.Wildcard != nil {
 			text += ":*"

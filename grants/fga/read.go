@@ -13,6 +13,11 @@ import (
 	"github.com/remit/remit/grants"
 )
 
+// tupleID identifies a tuple, whatever its expiry.
+type tupleID struct{ user, relation, object string }
+
+func idOf(t grants.Tuple) tupleID { return tupleID{t.User, t.Relation, t.Object} }
+
 func fromKey(key sdk.TupleKey) grants.Tuple {
 	t := grants.Tuple{User: key.User, Relation: key.Relation, Object: key.Object}
 	if until, ok := key.Condition.GetContext()["expires_at"].(string); ok {
@@ -21,8 +26,8 @@ func fromKey(key sdk.TupleKey) grants.Tuple {
 	return t
 }
 
-// Read gives the stored tuples, expired ones too, that have the user and the relation
-// of a pattern whose object is a type alone, as in "tool:". The zero pattern gives all.
+// Read gives the stored tuples that match a pattern, expired ones too. The pattern has a
+// user, a relation, and an object that is only a type, as in "tool:". The zero pattern matches all.
 func (c *Client) Read(ctx context.Context, like grants.Tuple) (tuples []grants.Tuple, err error) {
 	var filter client.ClientReadRequest
 	if like.User != "" {
@@ -44,33 +49,46 @@ func (c *Client) Read(ctx context.Context, like grants.Tuple) (tuples []grants.T
 	return tuples, nil
 }
 
-// Landed gives the tasks' tuples on objects of a type that were written after a
-// place in the log of changes and not deleted since, and the place that it got to.
-// An empty place is the moment before this client was opened.
+// Landed reads the log of changes from a place, and gives the place that it reached. Its
+// tuples are the tasks' tuples on objects of a type that were written and not deleted again.
+// An empty place stands for a minute before this client was opened.
 func (c *Client) Landed(ctx context.Context, objectType, place string) (tuples []grants.Tuple, next string, err error) {
-	stored := map[[3]string]grants.Tuple{}
-	for more := !c.opened.IsZero(); more; {
-		body, options := client.ClientReadChangesRequest{Type: objectType}, client.ClientReadChangesOptions{PageSize: new(int32(pageSize))}
-		if options.ContinuationToken = &place; place == "" {
-			body.StartTime, options.ContinuationToken = c.opened.Add(-time.Minute), nil
-		}
-		ctx, cancel := context.WithTimeout(ctx, timeout)
-		page, err := c.api.ReadChanges(ctx).Body(body).Options(options).Execute()
-		cancel()
+	if c.onlyWriter {
+		return nil, place, nil
+	}
+	stored := map[tupleID]grants.Tuple{}
+	for {
+		page, err := c.readChanges(ctx, objectType, place)
 		if err != nil {
 			return nil, "", fmt.Errorf("read the changes of %s: %w", objectType, err)
 		}
 		for _, logged := range page.Changes {
 			t := fromKey(logged.TupleKey)
-			if key := [3]string{t.User, t.Relation, t.Object}; logged.Operation == sdk.TUPLEOPERATION_DELETE {
-				delete(stored, key)
+			if logged.Operation == sdk.TUPLEOPERATION_DELETE {
+				delete(stored, idOf(t))
 			} else if t.TaskID() != "" {
-				stored[key] = t
+				stored[idOf(t)] = t
 			}
 		}
-		if more = len(page.Changes) == pageSize; len(page.Changes) > 0 {
+		if len(page.Changes) > 0 {
 			place = page.GetContinuationToken()
 		}
+		if len(page.Changes) != pageSize {
+			return slices.Collect(maps.Values(stored)), place, nil
+		}
 	}
-	return slices.Collect(maps.Values(stored)), place, nil
+}
+
+// readChanges gives the page of the log of changes that follows a place.
+func (c *Client) readChanges(ctx context.Context, objectType, place string) (*client.ClientReadChangesResponse, error) {
+	body := client.ClientReadChangesRequest{Type: objectType}
+	options := client.ClientReadChangesOptions{PageSize: new(int32(pageSize))}
+	if place == "" {
+		body.StartTime = c.openedAt.Add(-time.Minute)
+	} else {
+		options.ContinuationToken = &place
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	return c.api.ReadChanges(ctx).Body(body).Options(options).Execute()
 }

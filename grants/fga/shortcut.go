@@ -5,19 +5,20 @@ import (
 	"strings"
 	"time"
 
-	"google.golang.org/protobuf/types/known/structpb"
+	openfgav1 "github.com/openfga/api/proto/openfga/v1"
 
 	"github.com/remit/remit/grants"
 )
 
-// shortcut spares an embedded engine the usual check. Its model is Remit's own, in
-// which a stored tuple that has not expired is a yes. All else is the engine's to answer.
+// shortcut answers the usual check without asking an embedded engine. Such an engine has
+// Remit's own model, in which a check succeeds if its tuple is stored and has not expired.
 type shortcut interface {
-	// holds reports whether such a tuple was found. False says nothing.
+	// holds reports whether such a tuple was found. After false, the engine must be asked.
 	holds(t grants.Tuple, now time.Time) bool
 }
 
-// granteesOf gives the users whose tuple answers a check: a standing tool's is every task's.
+// granteesOf gives the users whose tuple would answer a check. For a whole tool that
+// includes task:*, to which standing tools are granted.
 func granteesOf(t grants.Tuple) []string {
 	if strings.HasPrefix(t.Object, grants.ToolObject("")) && t.TaskID() != "" {
 		return []string{t.User, grants.Subject("*")}
@@ -25,14 +26,15 @@ func granteesOf(t grants.Tuple) []string {
 	return []string{t.User}
 }
 
-// expiryOf reads a tuple's condition, in Unix nanoseconds. One that it cannot read has expired.
-func expiryOf(conditionName string, values *structpb.Struct) int64 {
-	if conditionName == "" {
+// expiryOf gives the time at which a tuple with this condition expires, in Unix nanoseconds.
+// A condition that cannot be read counts as expired.
+func expiryOf(condition *openfgav1.RelationshipCondition) int64 {
+	if condition.GetName() == "" {
 		return math.MaxInt64
 	}
-	at, err := time.Parse(time.RFC3339Nano, values.GetFields()["expires_at"].GetStringValue())
+	at, err := time.Parse(time.RFC3339Nano, condition.GetContext().GetFields()["expires_at"].GetStringValue())
 	if err != nil {
 		return 0
 	}
-	return int64(at.Sub(time.Unix(0, 0))) // Unlike UnixNano, it does not wrap.
+	return int64(at.Sub(time.Unix(0, 0))) // Sub saturates for a distant time, where UnixNano would overflow.
 }

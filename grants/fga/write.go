@@ -10,9 +10,11 @@ import (
 	"github.com/openfga/go-sdk/client"
 
 	"github.com/remit/remit/grants"
+	"github.com/remit/remit/internal/group"
 )
 
-// change is one caller's tuples. Callers who come together share requests.
+// change is the tuples that one caller wants written or deleted, and the error that it gets back.
+// Changes that arrive together are sent to OpenFGA in the same requests.
 type change struct {
 	tuples []grants.Tuple
 	err    error
@@ -20,61 +22,70 @@ type change struct {
 
 // Write stores tuples, each until its time, or for good when that is zero.
 // Repeating a write is harmless.
-func (c *Client) Write(tuples []grants.Tuple) error { return queue(c.writes.Do, "write", tuples) }
+func (c *Client) Write(tuples []grants.Tuple) error { return submit(&c.writes, "write", tuples) }
 
 // Delete removes tuples, whether or not they are stored.
-func (c *Client) Delete(tuples []grants.Tuple) error { return queue(c.deletes.Do, "delete", tuples) }
+func (c *Client) Delete(tuples []grants.Tuple) error { return submit(&c.deletes, "delete", tuples) }
 
-func queue(do func(*change) error, verb string, tuples []grants.Tuple) error {
+// submit puts tuples on a queue, and waits until they have been sent.
+func submit(queue *group.Queue[*change], verb string, tuples []grants.Tuple) error {
 	if len(tuples) == 0 {
 		return nil
 	}
-	mine := &change{tuples: tuples}
-	abandoned := do(mine)
-	if err := errors.Join(abandoned, mine.err); err != nil {
+	submitted := &change{tuples: tuples}
+	queueErr := queue.Do(submitted)
+	if err := errors.Join(queueErr, submitted.err); err != nil {
 		return fmt.Errorf("%s tuples: %w", verb, err)
 	}
 	return nil
 }
 
-func (c *Client) sendAll(all []*change, body func([]grants.Tuple) client.ClientWriteRequest) {
-	// OpenFGA refuses a request that has a key twice.
-	var tuples []grants.Tuple
-	seen := map[[3]string]bool{}
-	for _, one := range all {
-		for _, t := range one.tuples {
-			if key := [3]string{t.User, t.Relation, t.Object}; !seen[key] {
-				seen[key], tuples = true, append(tuples, t)
-			}
-		}
-	}
+// sendTogether sends several changes in as few requests as it can, and sets each one's error.
+func (c *Client) sendTogether(changes []*change, request func([]grants.Tuple) client.ClientWriteRequest) {
 	var err error
-	for page := range slices.Chunk(tuples, pageSize) {
-		if err = c.send(body(page)); err != nil {
+	for page := range slices.Chunk(distinctTuples(changes), pageSize) {
+		err = c.send(request(page))
+		if err != nil {
 			break
 		}
 	}
 	_, invalid := errors.AsType[sdk.FgaApiValidationError](err)
-	for i, one := range all {
-		// One caller's bad tuple must not fail the others.
-		if one.err = err; invalid && len(all) > 1 {
-			c.sendAll(all[i:i+1], body)
+	for _, one := range changes {
+		if invalid && len(changes) > 1 {
+			// Each change is sent again by itself, so that one caller's bad tuple does not fail the others.
+			c.sendTogether([]*change{one}, request)
+		} else {
+			one.err = err
 		}
 	}
 }
 
-func writing(tuples []grants.Tuple) (body client.ClientWriteRequest) {
+// distinctTuples gives each of the changes' tuples once, because OpenFGA refuses a request that repeats one.
+func distinctTuples(changes []*change) (tuples []grants.Tuple) {
+	seen := map[tupleID]bool{}
+	for _, one := range changes {
+		for _, t := range one.tuples {
+			if !seen[idOf(t)] {
+				seen[idOf(t)] = true
+				tuples = append(tuples, t)
+			}
+		}
+	}
+	return tuples
+}
+
+func writeRequest(tuples []grants.Tuple) (body client.ClientWriteRequest) {
 	for _, t := range tuples {
 		key := sdk.TupleKey{User: t.User, Relation: t.Relation, Object: t.Object}
 		if !t.ExpiresAt.IsZero() {
-			key.Condition = &sdk.RelationshipCondition{Name: condition, Context: &map[string]any{"expires_at": stamp(t.ExpiresAt)}}
+			key.Condition = &sdk.RelationshipCondition{Name: expiryCondition, Context: &map[string]any{"expires_at": timestamp(t.ExpiresAt)}}
 		}
 		body.Writes = append(body.Writes, key)
 	}
 	return body
 }
 
-func deleting(tuples []grants.Tuple) (body client.ClientWriteRequest) {
+func deleteRequest(tuples []grants.Tuple) (body client.ClientWriteRequest) {
 	for _, t := range tuples {
 		body.Deletes = append(body.Deletes, sdk.TupleKeyWithoutCondition{User: t.User, Relation: t.Relation, Object: t.Object})
 	}

@@ -56,10 +56,11 @@ func BenchmarkPostgresPrune(b *testing.B) {
 			defer db.Close()
 			r.Kill()
 			old.store(b, db, "(SELECT substr(string_agg(sha256(int4send(n)), ''), 1, %[1]d) FROM generate_series(0, %[1]d / 32) n)", "md5(i::text)")
-			rt.SQL(b, url, fmt.Sprintf(`INSERT INTO remit_openfga.changelog (store, object_type, object_id, relation, _user, operation, ulid, inserted_at)
-				SELECT id, 'tool', 'a', 'can_call', 'task:old', 1, lpad(i::text, 26, '0'), now() FROM remit_openfga.store, generate_series(1, %d) i;
+			rt.SQL(b, url, fmt.Sprintf(`INSERT INTO remit_openfga.remit_changes
+				SELECT store, 'task:old', 'can_call', 'tool', 'a', '', '', 0, lpad(i::text, 26, '0'), true
+				FROM remit_openfga.remit_documents, generate_series(1, %d) i WHERE kind = 'store';
 				ANALYZE; CHECKPOINT`, old.entries))
-			checkWhilePruning(b, r, db, fmt.Sprintf("SELECT 1 FROM changelog, store WHERE store = id AND ulid = '%026d'", old.entries))
+			checkWhilePruning(b, r, db, fmt.Sprintf("SELECT 1 FROM remit_changes c JOIN remit_documents USING (store) WHERE c.id = '%026d'", old.entries))
 		})
 	}
 }
