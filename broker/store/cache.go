@@ -11,19 +11,19 @@ import (
 // cacheBytes roughly bounds the tasks kept in memory.
 const cacheBytes = 96 << 20
 
-// cache holds live tasks as last committed. It is never older than a reply that
-// this process has sent.
+// cache holds live tasks as they were last committed. A commit updates the cache before
+// its caller hears of it, so the cache is never behind a reply that this process has sent.
 type cache struct {
 	mu    sync.RWMutex
 	tasks map[string]*task.Task
 	sharing
-	// commits counts the changes to the tasks whose ids share a hash.
+	// commits counts changes to tasks, so that fill can notice one. Tasks share a counter by the hash of their ids.
 	commits [1024]uint64
 }
 
 func newCache() *cache {
 	return &cache{tasks: map[string]*task.Task{},
-		sharing: sharing{byWords: map[[3]string]*grants.Permission{}, holders: map[*grants.Permission]int{}}}
+		sharing: sharing{byLabel: map[permissionLabel]*grants.Permission{}, holders: map[*grants.Permission]int{}}}
 }
 
 var seed = maphash.MakeSeed()
@@ -38,8 +38,8 @@ func (c *cache) get(id string) *task.Task {
 	return c.tasks[id]
 }
 
-// fill loads a task, and keeps it unless a commit has come between: then what
-// was read may be the older.
+// fill loads a task and caches it. If a commit came during the load, the task is not
+// cached, because what was loaded may be older than that commit.
 func (c *cache) fill(id string, load func() (*task.Task, error)) (*task.Task, error) {
 	commits := c.commitsOf(id)
 	c.mu.RLock()
@@ -54,7 +54,7 @@ func (c *cache) fill(id string, load func() (*task.Task, error)) (*task.Task, er
 	return t, err
 }
 
-// commit notes a task's stored state, or nil when that is not known.
+// commit notes a task's stored state. Nil says that the state is not known, and drops the task.
 func (c *cache) commit(id string, t *task.Task) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -48,7 +48,7 @@ func TestTasksShareEqualPermissionsAndNoOthers(t *testing.T) {
 	for id := range values {
 		c.commit(id, nil)
 	}
-	if c.bytes != 0 || len(c.holders)+len(c.byWords) != 0 {
+	if c.bytes != 0 || len(c.holders)+len(c.byLabel) != 0 {
 		t.Errorf("an empty cache holds %+v", c.sharing)
 	}
 }

@@ -22,8 +22,8 @@ type deleter struct {
 	bytes      int
 }
 
-// add puts statements into one step, and commits the step once it is full. They
-// free that many bytes, and belong to that task unless its id is empty.
+// add puts statements into the current step, and commits the step once it is full. Bytes
+// is how much the statements free. TaskID is the task that they change, or empty for none.
 func (d *deleter) add(ctx context.Context, taskID string, bytes int, statements ...statement) error {
 	d.statements = append(d.statements, statements...)
 	d.bytes += bytes
@@ -36,13 +36,14 @@ func (d *deleter) add(ctx context.Context, taskID string, bytes int, statements 
 	return d.flush(ctx)
 }
 
-// flush commits the step. It then rests for as long as that took, which leaves
-// other writes the queue and the disk for at least half of the time.
+// flush commits the step. It then rests for as long as the commit took, so that
+// other writes have the queue and the disk for at least half of the time.
 func (d *deleter) flush(ctx context.Context) error {
 	if len(d.statements) == 0 {
 		return nil
 	}
-	engine, began := d.store.engine, time.Now()
+	engine := d.store.engine
+	began := time.Now()
 	if err := d.store.execAll(slices.Concat(engine.beforeDeleting(), d.statements), d.taskIDs...); err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ type Event struct {
 	Body []byte
 }
 
-// eventPage bounds the events read at once; one can hold a megabyte.
+// eventPage bounds how many events are read at once, because one event can hold a megabyte.
 const eventPage = 64
 
 func (b *batch) saveEvent(c *task.Change, notice task.Notice) {
@@ -59,32 +59,42 @@ func (s *Store) HasEvent(ctx context.Context, seq int64, id string) (bool, error
 // listenEvery is how long a change on another replica can go unnoticed by those who wait for it.
 const listenEvery = 50 * time.Millisecond
 
-// Listen wakes this replica's watchers for what other replicas commit, until the
-// context ends. Every change that anyone waits for has an event.
+// Listen wakes this replica's watchers when another replica commits, until the context
+// ends. It polls the events, since every change that anyone waits for has one. It ignores
+// the database's errors, because the requests that need the database report them.
 func (s *Store) Listen(ctx context.Context) error {
-	after := int64(-1)
-	for ticks := time.Tick(listenEvery); s.Shared(); {
+	if !s.Shared() {
+		return nil
+	}
+	const unknown = -1
+	after := int64(unknown)
+	ticks := time.Tick(listenEvery)
+	for {
 		select {
 		case <-ticks:
 		case <-ctx.Done():
 			return nil
 		}
-		if after < 0 {
-			if last, err := s.LastEvent(ctx); err == nil {
-				after = last
-				s.signals.raiseAll()
-			}
-			continue
+		if after != unknown {
+			after = s.signalEvents(ctx, after)
+		} else if last, err := s.LastEvent(ctx); err == nil {
+			after = last
+			// Any watcher may have missed a change from before this first reading.
+			s.signals.raiseAll()
 		}
-		var id, eventType string
-		// Whoever needs the database reports its outage.
-		_ = each(ctx, s.db, "SELECT seq, task_id, type FROM events WHERE seq > $1 ORDER BY seq", []any{after}, []any{&after, &id, &eventType}, func() error {
-			if eventType == task.TaskEnded {
-				s.cache.commit(id, nil)
-			}
-			s.signals.raise(Topic(id), NewEvents)
-			return nil
-		})
 	}
-	return nil
+}
+
+// signalEvents wakes the watchers of each event after a sequence number, and gives the number that it reached.
+func (s *Store) signalEvents(ctx context.Context, after int64) (reached int64) {
+	reached = after
+	var id, eventType string
+	_ = each(ctx, s.db, "SELECT seq, task_id, type FROM events WHERE seq > $1 ORDER BY seq", []any{after}, []any{&reached, &id, &eventType}, func() error {
+		if eventType == task.TaskEnded {
+			s.cache.commit(id, nil)
+		}
+		s.signals.raise(Topic(id), NewEvents)
+		return nil
+	})
+	return reached
 }

@@ -53,8 +53,8 @@ func connect(path, options string) (*sql.DB, error) {
 // database writes to a -wal file.
 const headerSize, journalModeOffset, walMode = 100, 18, 2
 
-// checkFile must run before SQLite sees the file. SQLite takes a missing or empty
-// file for a new database, and deletes the log beside it, which may be all that is left.
+// checkFile looks for signs of damage, and must run before SQLite opens the file. SQLite takes
+// a missing or empty file for a new database, and deletes the log beside it, which may be all that is left.
 func checkFile(path string) error {
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -75,7 +75,7 @@ func checkFile(path string) error {
 	case len(header) < headerSize:
 		return fmt.Errorf("%w: %s has been cut to %d bytes", ErrDamaged, path, len(header))
 	case header[journalModeOffset] != walMode && holdsData(path+"-wal"):
-		// A backup is not in WAL mode, so this is what copying one in by hand leaves.
+		// A backup is not in WAL mode. This happens when one is copied in by hand beside an old log.
 		return fmt.Errorf("%w: %s-wal is the log of another database than the one beside it", ErrDamaged, path)
 	}
 	return nil
@@ -86,14 +86,14 @@ func holdsData(path string) bool {
 	return err == nil && info.Size() > 0
 }
 
-// checkSchema refuses a database with no tables. [createFile] never leaves one,
-// so it has lost the log that held them.
+// checkSchema refuses a database with no tables. [createFile] never leaves such a
+// database, so this one must have lost the log that held its tables.
 func checkSchema(ctx context.Context, db *sql.DB, path string) error {
 	var hasTables bool
 	err := db.QueryRowContext(ctx, "SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = 'tasks')").Scan(&hasTables)
-	fault, fromSQLite := errors.AsType[*driver.Error](err)
+	cause, fromSQLite := errors.AsType[*driver.Error](err)
 	switch {
-	case fromSQLite && (fault.Code() == codes.SQLITE_CORRUPT || fault.Code() == codes.SQLITE_NOTADB):
+	case fromSQLite && (cause.Code() == codes.SQLITE_CORRUPT || cause.Code() == codes.SQLITE_NOTADB):
 		return fmt.Errorf("%w: %s: %w", ErrDamaged, path, err)
 	case err != nil:
 		return fmt.Errorf("open %s: %w", path, err)
@@ -111,7 +111,7 @@ func createFile(ctx context.Context, path string) error {
 			return err
 		}
 		defer db.Close()
-		return migrateSQLite(ctx, db)
+		return sqliteDialect.migrate(ctx, db)
 	})
 }
 

@@ -29,37 +29,46 @@ type Listed struct {
 	ID  string
 }
 
-// where gives the conditions of a page, whose limit is $2. The columns come with the
-// most selective first. SQLite has no statistics by which to choose among their
-// indexes, so only the first that is given, and the status, are written so that it can use one.
-func (f Filter) where(table string, equal ...[2]string) (string, []any) {
-	where, args := table+"seq < $1", []any{cmp.Or(f.Cursor, math.MaxInt64), f.Limit}
-	for _, column := range equal {
-		name, value := column[0], column[1]
-		if value == "" {
+// match asks for the rows in which a column has a value. An empty value asks for all rows.
+type match struct{ column, value string }
+
+// where gives the conditions and the arguments of a page's query, in which $2 is the limit.
+//
+// The matches must come with the most selective first, because SQLite has no statistics by
+// which to choose among their indexes. Only the first match that has a value, and the status,
+// may use an index. The other columns are written as expressions, which no index covers.
+func (f Filter) where(table string, matches ...match) (string, []any) {
+	where := table + "seq < $1"
+	args := []any{cmp.Or(f.Cursor, math.MaxInt64), f.Limit}
+	indexChosen := false
+	for _, m := range matches {
+		if m.value == "" {
 			continue
 		}
-		if len(args) > 2 && name != "status" {
-			name += " || ''"
+		column := m.column
+		if indexChosen && column != "status" {
+			column += " || ''"
 		}
-		args = append(args, value)
-		where += fmt.Sprintf(" AND %s = $%d", name, len(args))
+		indexChosen = true
+		args = append(args, m.value)
+		where += fmt.Sprintf(" AND %s = $%d", column, len(args))
 	}
 	return where, args
 }
 
-// Tasks lists tasks, newest first. Each word of a search must stand in the
+// Tasks lists tasks, newest first. Each word of a search must appear in the
 // task's id, user, agent or prompt.
 func (s *Store) Tasks(ctx context.Context, f Filter) ([]Listed, error) {
-	from, table, words := "tasks t", "t.", lexical.Words(f.Search)
+	words := lexical.Words(f.Search)
 	if len(words) == 0 && strings.TrimSpace(f.Search) != "" {
 		return nil, nil
 	}
+	from, table := "tasks t", "t."
 	if len(words) > 0 {
-		// A cross join has SQLite read the words first.
+		// A cross join makes SQLite read the words first, so that it reads only the tasks that match.
 		from, table = "task_words w CROSS JOIN tasks t", "w."
 	}
-	where, args := f.where(table, [][2]string{{"user_name", f.User}, {"status", f.Status}, {"agent", f.Agent}, {"owner", f.Owner}}...)
+	where, args := f.where(table, match{"user_name", f.User}, match{"status", f.Status}, match{"agent", f.Agent}, match{"owner", f.Owner})
 	for _, word := range words {
 		args = append(args, "%"+word+"%")
 		where += fmt.Sprintf(" AND words LIKE $%d AND t.seq = w.seq", len(args))
@@ -69,7 +78,7 @@ func (s *Store) Tasks(ctx context.Context, f Filter) ([]Listed, error) {
 
 // Approvals lists approvals, newest first.
 func (s *Store) Approvals(ctx context.Context, f Filter) ([]Listed, error) {
-	where, args := f.where("", [][2]string{{"task_id", f.TaskID}, {"user_name", f.User}, {"status", f.Status}, {"owner", f.Owner}}...)
+	where, args := f.where("", match{"task_id", f.TaskID}, match{"user_name", f.User}, match{"status", f.Status}, match{"owner", f.Owner})
 	return s.listed(ctx, "SELECT seq, id FROM approvals WHERE "+where+" ORDER BY seq DESC LIMIT $2", args...)
 }
 
@@ -78,10 +87,11 @@ func (s *Store) Due(ctx context.Context, now time.Time, limit int) ([]Listed, er
 	return s.listed(ctx, "SELECT seq, id FROM tasks WHERE due_at <= $1 ORDER BY due_at LIMIT $2", now.UnixMilli(), limit)
 }
 
-// Backlog counts the tasks that may have tuples, and gives the earliest end among
-// those whose tuples are still to be deleted, or zero.
+// Backlog counts the tasks that may have tuples. Since is the earliest time at which a task
+// ended whose tuples are still to be deleted, or zero if there is none.
 func (s *Store) Backlog(ctx context.Context) (tasks int, since time.Time, err error) {
 	var ended sql.NullInt64
+	// Adding 0 keeps the database from walking the index of all ended tasks to find the minimum.
 	_, err = one(ctx, s.db, "SELECT (SELECT COUNT(*) FROM tasks WHERE due_at IS NOT NULL), (SELECT MIN(ended_at + 0) FROM tasks WHERE due_at = 0)",
 		nil, &tasks, &ended)
 	if ended.Valid {

@@ -8,12 +8,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
-	"github.com/pressly/goose/v3"
 )
 
 // The keys of Remit's advisory locks.
@@ -22,14 +20,16 @@ const (
 	eventsLock int64 = 0x72656d6974_02
 )
 
-// session holds what every connection sets. A replica that stalls inside a
-// transaction loses its locks, and no commit returns before it is on disk.
-var session = map[string]string{"search_path": "remit", "application_name": "remit", "idle_in_transaction_session_timeout": "5s",
-	"default_transaction_isolation": "read committed"}
+// connectionSettings are set on every connection. The timeout makes a replica that
+// stalls inside a transaction lose its locks.
+var connectionSettings = map[string]string{
+	"search_path":                         "remit",
+	"application_name":                    "remit",
+	"idle_in_transaction_session_timeout": "5s",
+	"default_transaction_isolation":       "read committed",
+}
 
-var postgresWords = strings.NewReplacer("INTEGER PRIMARY KEY AUTOINCREMENT", "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY",
-	"/* generated */", "GENERATED ALWAYS AS IDENTITY", "INTEGER", "BIGINT", "BLOB", "BYTEA", " WITHOUT ROWID", "")
-
+// postgres is the [engine] for a database that replicas share.
 type postgres struct{ db *sql.DB }
 
 // OpenPostgres opens a database that any number of replicas may share. Its
@@ -39,7 +39,7 @@ func OpenPostgres(ctx context.Context, url string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	maps.Copy(config.RuntimeParams, session)
+	maps.Copy(config.RuntimeParams, connectionSettings)
 	config.ConnectTimeout = timeout
 	e := postgres{stdlib.OpenDB(*config)}
 	const connections = 10
@@ -54,22 +54,22 @@ func OpenPostgres(ctx context.Context, url string) (*Store, error) {
 }
 
 func (e postgres) prepare(ctx context.Context) error {
-	var standby, forgetful, exists bool
+	var standby, canLoseCommits, exists bool
 	err := e.db.QueryRowContext(ctx, `SELECT pg_is_in_recovery(), 'off' IN (current_setting('synchronous_commit'), current_setting('fsync')),
-		to_regnamespace('remit') IS NOT NULL`).Scan(&standby, &forgetful, &exists)
+		to_regnamespace('remit') IS NOT NULL`).Scan(&standby, &canLoseCommits, &exists)
 	switch {
 	case err != nil:
 		return err
 	case standby:
 		return errors.New("it is a standby, which takes no write")
-	case forgetful:
+	case canLoseCommits:
 		return errors.New("it has synchronous_commit or fsync off, so a crash could undo a revocation")
 	case !exists:
 		if _, err := e.db.ExecContext(ctx, "CREATE SCHEMA remit"); err != nil {
 			return err
 		}
 	}
-	return migrate(ctx, e.db, goose.DialectPostgres, postgresWords)
+	return postgresDialect.migrate(ctx, e.db)
 }
 
 func (postgres) shared() bool { return true }
@@ -81,8 +81,8 @@ func (postgres) skipTo(seq int64) []statement {
 	return []statement{{raise, []any{"audit", seq}}, {raise, []any{"events", seq}}}
 }
 
-// beforeDeleting keeps the planner to the indexes. While rows go by the million its
-// statistics are far out, and it would scan a whole table to find that a task has none left.
+// beforeDeleting makes the query planner use indexes. While millions of rows are being deleted,
+// its statistics are wrong, and it would scan a whole table to learn that a task has no rows left.
 func (postgres) beforeDeleting() []statement {
 	return []statement{{query: "SET LOCAL enable_seqscan = off"}}
 }
@@ -94,34 +94,36 @@ func (e postgres) alone(ctx context.Context, work func() error) error {
 	if err != nil {
 		return err
 	}
-	defer pipeline{conn}.release(false) // The lock ends with the connection.
+	defer pipeline{conn}.release(false) // This closes the connection, which releases the lock.
 	if _, err := conn.ExecContext(ctx, "SELECT pg_advisory_lock($1)", startLock); err != nil {
 		return err
 	}
 	return work()
 }
 
-// begin locks in one order, so that two replicas' batches cannot deadlock.
+// begin locks the tasks' rows in the order of their ids, so that two replicas' batches cannot deadlock.
 func (e postgres) begin(ctx context.Context, taskIDs []string) (transaction, map[string]int64, error) {
 	conn, err := e.db.Conn(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	tx, versions := pipeline{conn}, map[string]int64{}
-	batch := queue([]statement{{query: "BEGIN"}})
+	tx := pipeline{conn}
+	versions := map[string]int64{}
+	batch := pgxBatch([]statement{{query: "BEGIN"}})
 	batch.Queue("SELECT id, version FROM tasks WHERE id = ANY($1) ORDER BY id FOR UPDATE", taskIDs).Query(func(rows pgx.Rows) error {
 		var id string
 		var version int64
 		_, err := pgx.ForEachRow(rows, []any{&id, &version}, func() error { versions[id] = version; return nil })
 		return err
 	})
-	return tx, versions, tx.send(ctx, batch)
+	err = tx.send(ctx, batch)
+	return tx, versions, err
 }
 
-// pipeline sends any number of statements in one round trip.
+// pipeline is a [transaction] on PostgreSQL. It sends any number of statements in one round trip.
 type pipeline struct{ *sql.Conn }
 
-func queue(statements []statement) *pgx.Batch {
+func pgxBatch(statements []statement) *pgx.Batch {
 	batch := &pgx.Batch{}
 	for _, s := range statements {
 		batch.Queue(s.query, s.args...)
@@ -134,9 +136,10 @@ func (p pipeline) send(ctx context.Context, batch *pgx.Batch) error {
 }
 
 func (p pipeline) run(ctx context.Context, statements []statement) error {
-	return p.send(ctx, queue(statements))
+	return p.send(ctx, pgxBatch(statements))
 }
 
+// commit holds a lock from the first event until the commit, so that events are numbered in the order of commits.
 func (p pipeline) commit(ctx context.Context, statements, events []statement) error {
 	if len(events) > 0 {
 		statements = slices.Concat(statements, []statement{{"SELECT pg_advisory_xact_lock($1)", []any{eventsLock}}}, events)
@@ -144,7 +147,7 @@ func (p pipeline) commit(ctx context.Context, statements, events []statement) er
 	return p.run(ctx, append(statements, statement{query: "COMMIT"}))
 }
 
-// release drops a connection that is in an unknown state.
+// release returns the connection to the pool. Without a commit its state is unknown, so it is closed instead.
 func (p pipeline) release(committed bool) {
 	if !committed {
 		_ = p.Raw(func(any) error { return driver.ErrBadConn })

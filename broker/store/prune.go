@@ -21,7 +21,8 @@ func (s *Store) Prune(ctx context.Context, before time.Time) error {
 	return nil
 }
 
-// pruning finds old rows by reads, which hold up no write, and deletes each by its key.
+// pruning is one run of [Store.Prune]. It finds old rows with plain reads, which hold up
+// no write, and then deletes each row by its key.
 type pruning struct {
 	deleter
 	// before is in Unix milliseconds.
@@ -38,9 +39,9 @@ type oldRow struct {
 
 func (r *oldRow) columns() []any { return []any{&r.seq, &r.id, &r.bytes} }
 
-// drain deletes the rows of a query, a page at a time, until it gives no full page.
+// deleteAll deletes the rows of a query, a page at a time, until it gives no full page.
 // The query takes the time as $1 and the page's size as $2.
-func drain[T any](ctx context.Context, p *pruning, query string, columns func(*T) []any, remove func(T) error) error {
+func deleteAll[T any](ctx context.Context, p *pruning, query string, columns func(*T) []any, remove func(T) error) error {
 	for {
 		page, err := all(ctx, p.store.db, query, []any{p.before, prunePage}, columns)
 		if err != nil {
@@ -59,33 +60,33 @@ func drain[T any](ctx context.Context, p *pruning, query string, columns func(*T
 
 func (p *pruning) tasks(ctx context.Context) error {
 	const query = "SELECT seq, id, length(record) FROM tasks WHERE ended_at < $1 AND due_at IS NULL ORDER BY ended_at LIMIT $2"
-	return drain(ctx, p, query, (*oldRow).columns, func(t oldRow) error { return p.task(ctx, t) })
+	return deleteAll(ctx, p, query, (*oldRow).columns, func(t oldRow) error { return p.task(ctx, t) })
 }
 
-// task deletes a task's own row last, so that a pruning which stops leaves no row
-// that the next one cannot find.
+// task deletes all that is kept about a task. The task's own row goes last, because
+// if this pruning stops, the next one finds the remaining rows through it.
 func (p *pruning) task(ctx context.Context, t oldRow) error {
-	if _, err := p.rowsOf(ctx, t.id, "results", "'', COALESCE(length(yielded), 0) + COALESCE(length(sighted), 0)"); err != nil {
+	if _, err := p.deleteRows(ctx, t.id, "results", "'', COALESCE(length(yielded), 0) + COALESCE(length(sighted), 0)"); err != nil {
 		return err
 	}
-	if _, err := p.rowsOf(ctx, t.id, "approvals", "'', COALESCE(length(arguments), 0)"); err != nil {
+	if _, err := p.deleteRows(ctx, t.id, "approvals", "'', COALESCE(length(arguments), 0)"); err != nil {
 		return err
 	}
-	lastEntry, err := p.rowsOf(ctx, t.id, "audit", "call_id, length(entry)")
+	lastEntry, err := p.deleteRows(ctx, t.id, "audit", "call_id, length(entry)")
 	if err != nil {
 		return err
 	}
-	// A check on an ended task is still logged. If one has come meanwhile, the task
-	// stays for the next pruning, which finds that entry.
+	// A check on an ended task is still logged. If such an entry has been added since
+	// the audit log was read, the task stays, and the next pruning deletes both.
 	return p.add(ctx, t.id, t.bytes,
 		statement{"DELETE FROM budgets WHERE task_id = $1", []any{t.id}},
 		statement{"DELETE FROM tasks WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM audit WHERE task_id = $1 AND seq > $2)", []any{t.id, lastEntry}},
 		statement{"DELETE FROM task_words WHERE seq = $1 AND NOT EXISTS (SELECT 1 FROM tasks WHERE seq = $1)", []any{t.seq}})
 }
 
-// rowsOf deletes a task's rows in a table, and gives the last one's seq. Columns
+// deleteRows deletes a task's rows in a table, and gives the last one's seq. Columns
 // selects the id of the call that goes with a row, if any, and the row's size.
-func (p *pruning) rowsOf(ctx context.Context, taskID, table, columns string) (last int64, err error) {
+func (p *pruning) deleteRows(ctx context.Context, taskID, table, columns string) (last int64, err error) {
 	query := "SELECT seq, " + columns + " FROM " + table + " WHERE task_id = $1 AND seq > $2 ORDER BY seq LIMIT $3"
 	for {
 		page, err := all(ctx, p.store.db, query, []any{taskID, last, prunePage}, (*oldRow).columns)
@@ -108,9 +109,9 @@ func (p *pruning) rowsOf(ctx context.Context, taskID, table, columns string) (la
 	}
 }
 
-// events reads from the oldest on, since no index has their times, and stops at a
-// page that holds only events to keep. One that is dated after the latest event
-// was written under a wrong clock, and says nothing about those behind it.
+// events deletes old events. No index has their times, so it reads them in order, and stops
+// at a page on which every event is to be kept. An event that is dated after the latest one
+// was written under a wrong clock, so old events may follow it, and the reading goes on.
 func (p *pruning) events(ctx context.Context) error {
 	latest, err := p.store.lastEventTime(ctx)
 	if err != nil {
@@ -144,10 +145,10 @@ func (p *pruning) events(ctx context.Context) error {
 }
 
 func (p *pruning) tallies(ctx context.Context) error {
-	// An hour is kept until all of it is old.
+	// An hour's counts are kept until the end of that hour is old too.
 	const query = "SELECT hour, outcome, agent, tool, code FROM tallies WHERE hour < CAST($1 AS BIGINT) - 3600000 ORDER BY hour, outcome, agent, tool, code LIMIT $2"
 	columns := func(k *tallyKey) []any { return []any{&k.hour, &k.outcome, &k.agent, &k.tool, &k.code} }
-	return drain(ctx, p, query, columns, func(k tallyKey) error {
+	return deleteAll(ctx, p, query, columns, func(k tallyKey) error {
 		return p.add(ctx, "", 0, statement{"DELETE FROM tallies WHERE hour = $1 AND outcome = $2 AND agent = $3 AND tool = $4 AND code = $5",
 			[]any{k.hour, k.outcome, k.agent, k.tool, k.code}})
 	})
@@ -155,7 +156,7 @@ func (p *pruning) tallies(ctx context.Context) error {
 
 func (p *pruning) sessions(ctx context.Context) error {
 	const query = "SELECT 0, hash, length(record) FROM sessions WHERE expires_at < $1 ORDER BY hash LIMIT $2"
-	return drain(ctx, p, query, (*oldRow).columns, func(session oldRow) error {
+	return deleteAll(ctx, p, query, (*oldRow).columns, func(session oldRow) error {
 		return p.add(ctx, "", session.bytes, statement{"DELETE FROM sessions WHERE hash = $1", []any{session.id}})
 	})
 }

@@ -15,8 +15,8 @@ type probe struct {
 	mu  sync.Mutex
 	at  time.Time
 	err error
-	// doubted is set when a write has failed, or the store has closed, since the probe.
-	doubted atomic.Bool
+	// outdated is set if a write has failed, or the store has closed, since the probe was made.
+	outdated atomic.Bool
 }
 
 // Ready reports whether the database takes a write. However often it is called,
@@ -25,8 +25,8 @@ func (s *Store) Ready() error {
 	p := &s.probe
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	doubted := p.doubted.Swap(false)
-	if time.Since(p.at) >= probeEvery || doubted && p.err == nil {
+	outdated := p.outdated.Swap(false)
+	if time.Since(p.at) >= probeEvery || (outdated && p.err == nil) {
 		p.err = s.SetMark("probed", time.Now().UTC().Format(time.RFC3339Nano))
 		p.at = time.Now()
 	}

@@ -17,10 +17,11 @@ func (s *Store) SaveSession(hash string, until time.Time, record any) error {
 // Session reads the record of a session that has not expired.
 func (s *Store) Session(ctx context.Context, hash string, now time.Time, into any) (found bool, err error) {
 	var data []byte
-	if found, err = one(ctx, s.db, "SELECT record FROM sessions WHERE hash = $1 AND expires_at > $2", []any{hash, now.UnixMilli()}, &data); found {
-		err = json.Unmarshal(data, into)
+	found, err = one(ctx, s.db, "SELECT record FROM sessions WHERE hash = $1 AND expires_at > $2", []any{hash, now.UnixMilli()}, &data)
+	if !found {
+		return false, err
 	}
-	return found, err
+	return true, json.Unmarshal(data, into)
 }
 
 // EndSession forgets a session.

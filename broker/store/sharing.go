@@ -8,30 +8,28 @@ import (
 	"github.com/remit/remit/grants"
 )
 
-// sharing keeps one copy of each permission for all the cached tasks that were
-// granted it, as those of one saved plan are. It counts their memory too.
+// sharing keeps one copy of a permission for all the cached tasks that have it, which saves
+// memory when many tasks come from one saved plan. It also estimates the cache's size.
 type sharing struct {
-	byWords map[[3]string]*grants.Permission
+	// byLabel finds a shared permission that may equal a new one.
+	byLabel map[permissionLabel]*grants.Permission
+	// holders counts the grants of cached tasks that point to each permission.
 	holders map[*grants.Permission]int
 	bytes   int
 }
 
-func wordsOf(p *grants.Permission) [3]string { return [3]string{p.ID, p.Serves, p.Summary} }
+// permissionLabel is a cheap key for a permission. Equal permissions have equal labels, but so may others.
+type permissionLabel struct{ id, serves, summary string }
 
-// hold gives an equal task that uses the shared permissions, until it is released.
+func labelOf(p *grants.Permission) permissionLabel { return permissionLabel{p.ID, p.Serves, p.Summary} }
+
+// hold gives a copy of a task that points to the shared permissions. The copy counts
+// towards the cache's size until it is released.
 func (s *sharing) hold(t *task.Task) *task.Task {
 	held := *t
 	held.Grants = slices.Clone(t.Grants)
 	for i := range held.Grants {
-		p := held.Grants[i].Permission
-		if s.holders[p] == 0 {
-			if first := s.byWords[wordsOf(p)]; first != nil && reflect.DeepEqual(first, p) {
-				p = first
-			} else {
-				s.byWords[wordsOf(p)] = p
-				s.bytes += weighPermission(p)
-			}
-		}
+		p := s.share(held.Grants[i].Permission)
 		s.holders[p]++
 		held.Grants[i].Permission = p
 	}
@@ -39,21 +37,37 @@ func (s *sharing) hold(t *task.Task) *task.Task {
 	return &held
 }
 
+// share gives the shared copy of a permission. If there is none, the permission becomes it.
+func (s *sharing) share(p *grants.Permission) *grants.Permission {
+	if s.holders[p] > 0 {
+		return p
+	}
+	if shared := s.byLabel[labelOf(p)]; shared != nil && reflect.DeepEqual(shared, p) {
+		return shared
+	}
+	s.byLabel[labelOf(p)] = p
+	s.bytes += weighPermission(p)
+	return p
+}
+
+// release undoes hold, and forgets each permission that no other task has.
 func (s *sharing) release(t *task.Task) {
 	s.bytes -= weigh(t)
 	for _, g := range t.Grants {
 		p := g.Permission
-		if s.holders[p]--; s.holders[p] > 0 {
+		s.holders[p]--
+		if s.holders[p] > 0 {
 			continue
 		}
 		delete(s.holders, p)
-		if s.bytes -= weighPermission(p); s.byWords[wordsOf(p)] == p {
-			delete(s.byWords, wordsOf(p))
+		s.bytes -= weighPermission(p)
+		if s.byLabel[labelOf(p)] == p {
+			delete(s.byLabel, labelOf(p))
 		}
 	}
 }
 
-// weigh estimates a task's memory, less that of its grants' permissions.
+// weigh estimates the bytes of memory that a task takes, without its grants' permissions.
 func weigh(t *task.Task) int {
 	const record, grant, yield = 720, 16, 160
 	n := record + grant*len(t.Grants) + yield*len(t.Yields)
@@ -76,7 +90,7 @@ func weigh(t *task.Task) int {
 
 func weighPermission(p *grants.Permission) int {
 	const permission, constraint, value = 320, 450, 24
-	n := permission + 2*len(p.Summary) // The summary has every value's text.
+	n := permission + 2*len(p.Summary) // The summary repeats the text of every value, so its length is counted twice.
 	for _, c := range p.Arguments {
 		n += constraint + value*len(c.OneOf)
 	}

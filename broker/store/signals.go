@@ -6,7 +6,7 @@ import (
 	"sync"
 )
 
-// Topic is something that can be waited for. A task's id is one: its record changed.
+// Topic is something that can be waited for. Each task's id is a topic, which is raised when its record changes.
 type Topic string
 
 // The topics that are not tasks.
@@ -15,38 +15,44 @@ const (
 	TaskEnded Topic = "task ended"
 )
 
+// signals wakes the goroutines of this process that watch a topic.
 type signals struct {
 	mu       sync.Mutex
 	watchers map[Topic]map[chan struct{}]bool
 }
 
-// Watch gives a channel that is ready after each commit on a topic. Watch
-// first and read after, so that nothing falls between; then call stop.
+// Watch gives a channel that is ready after each commit on a topic. The caller must
+// watch before it reads, so that it misses no commit, and must call stop when it is done.
 func (s *Store) Watch(topic Topic) (changed <-chan struct{}, stop func()) {
-	g, ch := &s.signals, make(chan struct{}, 1)
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.watchers == nil {
-		g.watchers = map[Topic]map[chan struct{}]bool{}
+	return s.signals.watch(topic)
+}
+
+func (s *signals) watch(topic Topic) (changed <-chan struct{}, stop func()) {
+	ch := make(chan struct{}, 1)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.watchers == nil {
+		s.watchers = map[Topic]map[chan struct{}]bool{}
 	}
-	if g.watchers[topic] == nil {
-		g.watchers[topic] = map[chan struct{}]bool{}
+	if s.watchers[topic] == nil {
+		s.watchers[topic] = map[chan struct{}]bool{}
 	}
-	g.watchers[topic][ch] = true
+	s.watchers[topic][ch] = true
 	return ch, func() {
-		g.mu.Lock()
-		defer g.mu.Unlock()
-		if delete(g.watchers[topic], ch); len(g.watchers[topic]) == 0 {
-			delete(g.watchers, topic)
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		delete(s.watchers[topic], ch)
+		if len(s.watchers[topic]) == 0 {
+			delete(s.watchers, topic)
 		}
 	}
 }
 
-func (g *signals) raise(topics ...Topic) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
+func (s *signals) raise(topics ...Topic) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	for _, topic := range topics {
-		for ch := range g.watchers[topic] {
+		for ch := range s.watchers[topic] {
 			select {
 			case ch <- struct{}{}:
 			default:
@@ -55,9 +61,9 @@ func (g *signals) raise(topics ...Topic) {
 	}
 }
 
-func (g *signals) raiseAll() {
-	g.mu.Lock()
-	topics := slices.Collect(maps.Keys(g.watchers))
-	g.mu.Unlock()
-	g.raise(topics...)
+func (s *signals) raiseAll() {
+	s.mu.Lock()
+	topics := slices.Collect(maps.Keys(s.watchers))
+	s.mu.Unlock()
+	s.raise(topics...)
 }

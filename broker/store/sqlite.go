@@ -8,15 +8,14 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/pressly/goose/v3"
 	driver "modernc.org/sqlite"
 )
 
-// sqlite writes on one connection, which is also its only transaction.
+// sqlite is the [engine] for a database that only this process writes. All writes use one
+// connection, one transaction at a time, so the engine is also its own [transaction].
 type sqlite struct {
-	*prepared
+	*statementCache
 	conn *sql.Conn
 	db   *sql.DB
 }
@@ -24,7 +23,8 @@ type sqlite struct {
 // OpenSQLite opens the database in a folder, or makes it if there is no trace of
 // one. The process must be its only writer, since tasks are served from memory.
 func OpenSQLite(ctx context.Context, dir string) (*Store, error) {
-	_, _ = driver.Fdatasync(true) // As durable as fsync, and quicker. macOS does not have it.
+	// Fdatasync is as durable as fsync, and quicker. Where it is missing, as on macOS, fsync stays in use.
+	_, _ = driver.Fdatasync(true)
 	path := filepath.Join(dir, File)
 	if errors.Is(checkFile(path), fs.ErrNotExist) {
 		if err := createFile(ctx, path); err != nil {
@@ -43,45 +43,42 @@ func OpenSQLite(ctx context.Context, dir string) (*Store, error) {
 		db.Close()
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
-	return newStore(ctx, db, &prepared{on: db}, e)
+	return newStore(ctx, db, &statementCache{preparer: db}, e)
 }
 
 func (e *sqlite) prepare(ctx context.Context) (err error) {
-	if err := migrateSQLite(ctx, e.db); err != nil {
+	if err := sqliteDialect.migrate(ctx, e.db); err != nil {
 		return err
 	}
 	e.conn, err = e.db.Conn(ctx)
 	if err != nil {
 		return err
 	}
-	e.prepared = &prepared{on: e.conn}
-	// A commit that splits a page walks the whole cache, so a much larger one is slower.
-	// Rare checkpoints copy a busy page once for many writes.
+	e.statementCache = &statementCache{preparer: e.conn}
+	// The page cache is 12 MB. A commit that splits a page walks the whole cache, so a much larger cache is slower.
+	// Checkpoints are made rare, so that a page which many commits change is copied out of the log only once.
 	_, err = e.conn.ExecContext(ctx, "PRAGMA cache_size = -12000; PRAGMA wal_autocheckpoint = 16000")
 	return err
-}
-
-func migrateSQLite(ctx context.Context, db *sql.DB) error {
-	return migrate(ctx, db, goose.DialectSQLite3, strings.NewReplacer())
 }
 
 func (*sqlite) shared() bool { return false }
 
 func (*sqlite) alone(_ context.Context, work func() error) error { return work() }
 
-// close moves the log into the database, which is then the whole record by itself.
+// close moves the write-ahead log into the database file, so that this one file is the whole record.
 func (e *sqlite) close() error {
-	// SQLite keeps a connection, and so the log, open for as long as it has a statement.
+	// SQLite keeps a connection and its log open for as long as the connection has a prepared statement.
 	e.closeStatements()
 	if err := e.conn.Close(); errors.Is(err, sql.ErrConnDone) {
 		return nil
 	}
-	// The last connection to close would do this too, but a backup may hold one.
+	// SQLite does this itself when the last connection closes, but a running backup may still have one open.
 	_, err := e.db.Exec("PRAGMA wal_checkpoint(TRUNCATE)")
 	return err
 }
 
-// skipTo uses a row of no task for the audit log, whose next seq is one more than its highest.
+// skipTo adds a placeholder row, which has no task, to the audit log, because SQLite gives
+// a new entry one more than the highest seq there. The events have a counter that can be set.
 func (*sqlite) skipTo(seq int64) []statement {
 	return []statement{
 		{"INSERT INTO audit (seq, task_id, call_id, entry) SELECT MAX($1, COALESCE(MAX(seq), 0) + 1), '', '', '' FROM audit", []any{seq}},
@@ -90,8 +87,8 @@ func (*sqlite) skipTo(seq int64) []statement {
 	}
 }
 
-// beforeDeleting moves the row of no task to the end of the audit log. If the last
-// entry were deleted, its seq would be used again.
+// beforeDeleting moves the placeholder row to the end of the audit log. Without it,
+// SQLite would use the seq of the last entry again once that entry was deleted.
 func (*sqlite) beforeDeleting() []statement {
 	return []statement{
 		{query: "INSERT INTO audit (task_id, call_id, entry) VALUES ('', '', '')"},
@@ -99,8 +96,8 @@ func (*sqlite) beforeDeleting() []statement {
 	}
 }
 
-// afterDeleting copies the log on a reading connection, which holds up no write.
-// Deletions touch many pages, and the commit that found the log full would copy them all.
+// afterDeleting checkpoints the write-ahead log on a reading connection, which holds up no write.
+// Deletions change many pages, and otherwise some check's commit would have to copy them all.
 func (e *sqlite) afterDeleting(ctx context.Context) error {
 	_, err := e.db.ExecContext(ctx, "PRAGMA wal_checkpoint(PASSIVE)")
 	return err
@@ -116,7 +113,7 @@ func (e *sqlite) commit(ctx context.Context, statements, events []statement) err
 
 func (e *sqlite) release(committed bool) {
 	if !committed {
-		// SQLite may have rolled back already, so this error says nothing.
+		// SQLite may have rolled back already, so an error here is expected.
 		_, _ = e.conn.ExecContext(context.Background(), "ROLLBACK")
 	}
 }

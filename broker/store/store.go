@@ -25,24 +25,24 @@ const timeout = 10 * time.Second
 type Store struct {
 	db     *sql.DB
 	engine engine
-	// hot reads as db does, for the few queries that a check may make.
-	hot     querier
-	writes  group.Queue[*write]
-	cache   *cache
-	signals signals
-	tallies tallies
-	probe   probe
-	leftAt  time.Time
+	// checkReads is for the few queries that a check may make. On SQLite it keeps them prepared.
+	checkReads querier
+	writes     group.Queue[*write]
+	cache      *cache
+	signals    signals
+	tallies    tallies
+	probe      probe
+	leftAt     time.Time
 }
 
 // engine is what one sort of database does in its own way.
 type engine interface {
-	// shared is set when other processes write too.
+	// shared reports whether other processes write too.
 	shared() bool
 	// begin starts a transaction in which nobody else can change these tasks, and
 	// gives their versions if the engine is shared.
 	begin(ctx context.Context, taskIDs []string) (transaction, map[string]int64, error)
-	// alone runs work while no other process runs its own.
+	// alone runs work under a lock that only one process can hold.
 	alone(ctx context.Context, work func() error) error
 	// skipTo gives statements after which each new audit entry and event has a higher seq.
 	skipTo(seq int64) []statement
@@ -53,7 +53,7 @@ type engine interface {
 	close() error
 }
 
-// transaction is used by one goroutine.
+// transaction is an open transaction. Only one goroutine may use it.
 type transaction interface {
 	querier
 	run(ctx context.Context, statements []statement) error
@@ -70,9 +70,10 @@ type statement struct {
 }
 
 // newStore takes over the database, and closes it on an error.
-func newStore(ctx context.Context, db *sql.DB, hot querier, e engine) (*Store, error) {
-	s := &Store{db: db, hot: hot, engine: e, cache: newCache()}
-	s.writes.Max, s.writes.Run = maxBatch, s.commit
+func newStore(ctx context.Context, db *sql.DB, checkReads querier, e engine) (*Store, error) {
+	s := &Store{db: db, checkReads: checkReads, engine: e, cache: newCache()}
+	s.writes.Max = maxBatch
+	s.writes.Run = s.commit
 	leftAt, err := s.lastEventTime(ctx)
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
@@ -87,30 +88,32 @@ func (s *Store) LeftAt() time.Time { return s.leftAt }
 // Shared reports whether other replicas may use the database.
 func (s *Store) Shared() bool { return s.engine.shared() }
 
-// Alone runs a step of the start while no other replica runs one.
+// Alone runs work, such as a step of starting up, under a lock that only one replica can hold.
 func (s *Store) Alone(ctx context.Context, work func() error) error { return s.engine.alone(ctx, work) }
 
 // Close closes the database. Later calls fail as unavailable.
 func (s *Store) Close() error {
-	defer s.probe.doubted.Store(true)
+	defer s.probe.outdated.Store(true)
 	return errors.Join(s.engine.close(), s.db.Close())
 }
 
-// SkipSequences makes the audit log and the events go on from a number that no lost
-// later state of this database can have reached, so that a reader who resumes after a
-// number misses nothing. The number is the time in microseconds: no database takes an
-// entry every microsecond, and it stays exact as a JSON number until the year 2255.
+// SkipSequences makes the sequence numbers of audit entries and events jump ahead, after a
+// restore. A reader may have seen numbers that the backup lacks, and would skip new rows
+// that used them again.
+//
+// The numbers go on from the time in microseconds. The lost database cannot have reached
+// that, since none takes an entry every microsecond, and JSON holds it exactly until 2255.
 func (s *Store) SkipSequences(now time.Time) error {
 	return s.execAll(s.engine.skipTo(now.UnixMicro()))
 }
 
-// Mark gives a stored fact, or "".
+// Mark gives the value that [Store.SetMark] stored under a name, or "".
 func (s *Store) Mark(ctx context.Context, name string) (value string, err error) {
 	_, err = one(ctx, s.db, "SELECT value FROM marks WHERE name = $1", []any{name}, &value)
 	return value, err
 }
 
-// SetMark stores a fact.
+// SetMark stores a single value under a name, such as how far a scan has got.
 func (s *Store) SetMark(name, value string) error {
 	return s.exec("INSERT INTO marks (name, value) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = excluded.value", name, value)
 }
@@ -127,13 +130,10 @@ var errEnough = errors.New("no more rows are wanted")
 
 // each runs a query, and calls use after scanning each row into columns.
 func each(ctx context.Context, q querier, query string, args, columns []any, use func() error) error {
-	// No row holds such text, and PostgreSQL would answer it with an error.
-	if slices.ContainsFunc(args, func(arg any) bool {
-		text, _ := arg.(string)
-		return strings.ContainsRune(text, 0) || !utf8.ValidString(text)
-	}) {
+	if slices.ContainsFunc(args, isUnstorableText) {
 		return nil
 	}
+	// A transaction has its own deadline, and the statement cache takes none.
 	if _, pooled := q.(*sql.DB); pooled {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, timeout)
@@ -148,13 +148,22 @@ func each(ctx context.Context, q querier, query string, args, columns []any, use
 		if err := rows.Scan(columns...); err != nil {
 			return unavailable(err)
 		}
-		if err := use(); errors.Is(err, errEnough) {
+		err := use()
+		if errors.Is(err, errEnough) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return unavailable(rows.Err())
+}
+
+// isUnstorableText reports whether an argument is text that no row can hold. A query for
+// it can match nothing, and PostgreSQL would answer it with an error.
+func isUnstorableText(arg any) bool {
+	text, _ := arg.(string)
+	return strings.ContainsRune(text, 0) || !utf8.ValidString(text)
 }
 
 // one scans a query's only row, and reports whether there was one.
@@ -163,7 +172,7 @@ func one(ctx context.Context, q querier, query string, args []any, columns ...an
 	return found, err
 }
 
-// all gives a value for each row of a query. Columns says where a row goes in it.
+// all gives a value for each row of a query. Columns gives the value's fields, in the order of the query's columns.
 func all[T any](ctx context.Context, q querier, query string, args []any, columns func(*T) []any) (out []T, err error) {
 	var row T
 	err = each(ctx, q, query, args, columns(&row), func() error { out = append(out, row); return nil })

@@ -38,7 +38,9 @@ func (t *tallies) add(key tallyKey, n int64) {
 func (s *Store) Tally(c *task.Change, tool string) {
 	key := tallyKey{hour: c.Now.Truncate(time.Hour).UnixMilli(), outcome: string(c.Outcome.Category())}
 	if c.Outcome.Asks || c.Outcome.Would != "" {
-		key.agent, key.tool, key.code = c.Task.Agent, tool, string(c.Outcome.Code)
+		key.agent = c.Task.Agent
+		key.tool = tool
+		key.code = string(c.Outcome.Code)
 	}
 	if key.outcome != "" {
 		s.tallies.add(key, 1)
@@ -54,7 +56,7 @@ func (s *Store) SaveTallies() error {
 	if len(counts) == 0 {
 		return nil
 	}
-	// In one order, so that replicas cannot deadlock.
+	// Every replica updates the rows in the same order, so that two cannot deadlock.
 	keys := slices.SortedFunc(maps.Keys(counts), func(a, b tallyKey) int {
 		return cmp.Or(cmp.Compare(a.hour, b.hour), strings.Compare(a.outcome+a.agent+a.tool+a.code, b.outcome+b.agent+b.tool+b.code))
 	})
@@ -74,17 +76,18 @@ func (s *Store) SaveTallies() error {
 	return err
 }
 
-// maxFrequent is how many of the most frequent stops are listed.
+// maxFrequent is how many of the most frequent reasons to stop a call are listed.
 const maxFrequent = 20
 
-// Stats sums the checks from the hour of a time on.
+// Stats sums the checks since the start of the hour in which a time falls.
 func (s *Store) Stats(ctx context.Context, since time.Time) (stats task.Stats, err error) {
 	args := []any{since.Truncate(time.Hour).UnixMilli()}
 	var hour, calls int64
 	var outcome task.Category
 	err = each(ctx, s.db, "SELECT hour, outcome, SUM(calls) FROM tallies WHERE hour >= $1 GROUP BY hour, outcome ORDER BY hour", args,
 		[]any{&hour, &outcome, &calls}, func() error {
-			if at := time.UnixMilli(hour).UTC(); len(stats.Hours) == 0 || !stats.Hours[len(stats.Hours)-1].At.Equal(at) {
+			at := time.UnixMilli(hour).UTC()
+			if len(stats.Hours) == 0 || !stats.Hours[len(stats.Hours)-1].At.Equal(at) {
 				stats.Hours = append(stats.Hours, task.Hour{At: at, Calls: map[task.Category]int64{}})
 			}
 			stats.Hours[len(stats.Hours)-1].Calls[outcome] = calls

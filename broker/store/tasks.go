@@ -30,26 +30,26 @@ func (s *Store) Get(ctx context.Context, id string) (*task.Task, error) {
 	if t != nil {
 		return t, nil
 	}
-	return load(ctx, s.hot, id)
+	return load(ctx, s.checkReads, id)
 }
 
-// Peek is [Store.Get], but may miss what another replica has done. Nothing may be
-// allowed on its word alone.
+// Peek is [Store.Get], but may miss what another replica has done. A call must
+// never be allowed on the strength of Peek alone.
 func (s *Store) Peek(ctx context.Context, id string) (*task.Task, error) {
 	if t := s.cache.get(id); t != nil {
 		return t, nil
 	}
-	return s.cache.fill(id, func() (*task.Task, error) { return load(ctx, s.hot, id) })
+	return s.cache.fill(id, func() (*task.Task, error) { return load(ctx, s.checkReads, id) })
 }
 
-// load reads the record first: outside a transaction its rows may then be
-// newer than it, which is harmless, but never older.
+// load reads a task's record, and then its budgets and yields. Outside a transaction, this
+// order means that they may be newer than the record, which is harmless, but never older.
 func load(ctx context.Context, q querier, id string) (*task.Task, error) {
 	var data []byte
-	var spent, yielded bool
+	var hasBudgets, hasResults bool
 	t := &task.Task{}
 	found, err := one(ctx, q, `SELECT version, record, EXISTS (SELECT 1 FROM budgets WHERE task_id = $1),
-		EXISTS (SELECT 1 FROM results WHERE task_id = $1) FROM tasks WHERE id = $1`, []any{id}, &t.Version, &data, &spent, &yielded)
+		EXISTS (SELECT 1 FROM results WHERE task_id = $1) FROM tasks WHERE id = $1`, []any{id}, &t.Version, &data, &hasBudgets, &hasResults)
 	if err != nil {
 		return nil, err
 	}
@@ -59,14 +59,14 @@ func load(ctx context.Context, q querier, id string) (*task.Task, error) {
 	if err := json.Unmarshal(data, t, storedFormat); err != nil {
 		return nil, err
 	}
-	if spent {
+	if hasBudgets {
 		var permission string
 		var calls int
 		t.Spent = map[string]int{}
 		err = each(ctx, q, "SELECT permission, spent FROM budgets WHERE task_id = $1", []any{id}, []any{&permission, &calls},
 			func() error { t.Spent[permission] = calls; return nil })
 	}
-	if err != nil || !yielded || t.Status.Ended() {
+	if err != nil || !hasResults || t.Status.Ended() {
 		return t, err
 	}
 	return t, each(ctx, q, "SELECT yielded FROM results WHERE task_id = $1 AND yielded IS NOT NULL ORDER BY seq", []any{id}, []any{&data}, func() error {
@@ -80,16 +80,19 @@ func load(ctx context.Context, q querier, id string) (*task.Task, error) {
 // maxTraced bounds the results through which a value is traced.
 const maxTraced = 1000
 
-// Sightings shows what a task's results showed, oldest first, while see wants more.
+// Sightings calls see with the possible targets in each of a task's results, oldest first, until see returns false.
 func (s *Store) Sightings(ctx context.Context, id string, see func(grants.Sightings) (more bool)) error {
 	var data []byte
 	return each(ctx, s.db, "SELECT sighted FROM results WHERE task_id = $1 AND sighted IS NOT NULL ORDER BY seq LIMIT $2",
 		[]any{id, maxTraced}, []any{&data}, func() error {
 			var sighted grants.Sightings
-			if err := json.Unmarshal(data, &sighted); err != nil || see(sighted) {
+			if err := json.Unmarshal(data, &sighted); err != nil {
 				return err
 			}
-			return errEnough
+			if more := see(sighted); !more {
+				return errEnough
+			}
+			return nil
 		})
 }
 
@@ -105,7 +108,8 @@ func (s *Store) Status(ctx context.Context, id string) (status task.Status, err 
 // ByKey gives the task that an owner created under an idempotency key, or nil.
 func (s *Store) ByKey(ctx context.Context, owner, key string) (*task.Task, error) {
 	var id string
-	if found, err := one(ctx, s.db, "SELECT id FROM tasks WHERE owner = $1 AND idempotency_key = $2", []any{owner, key}, &id); !found {
+	found, err := one(ctx, s.db, "SELECT id FROM tasks WHERE owner = $1 AND idempotency_key = $2", []any{owner, key}, &id)
+	if !found {
 		return nil, err
 	}
 	return s.Get(ctx, id)
@@ -113,7 +117,7 @@ func (s *Store) ByKey(ctx context.Context, owner, key string) (*task.Task, error
 
 // Call gives the record of a call id, or nil.
 func (s *Store) Call(ctx context.Context, taskID, id string) (*task.CallRecord, error) {
-	return loadCall(ctx, s.hot, taskID, id)
+	return loadCall(ctx, s.checkReads, taskID, id)
 }
 
 func loadCall(ctx context.Context, q querier, taskID, id string) (*task.CallRecord, error) {
@@ -141,11 +145,14 @@ func (s *Store) Create(ctx context.Context, c *task.Change) error {
 	words := strings.Join(lexical.Words(t.ID+" "+t.User+" "+t.Agent+" "+display.Clip(t.Messages[0], maxSearched)), " ")
 	return s.do(func(b *batch) error {
 		key := sql.NullString{String: t.IdempotencyKey, Valid: t.IdempotencyKey != ""}
-		args := []any{t.ID, t.Owner, t.User, t.Agent, string(t.Status), key, due(t), b.encode(t, storedFormat)}
-		if !key.Valid {
+		args := []any{t.ID, t.Owner, t.User, t.Agent, string(t.Status), key, dueAt(t), b.encode(t, storedFormat)}
+		if key.Valid {
+			inserted, err := one(ctx, b, insert+" ON CONFLICT DO NOTHING RETURNING seq", args, new(int64))
+			if !inserted {
+				return cmp.Or(err, fault.New(fault.Conflict, "another request with this Idempotency-Key came first"))
+			}
+		} else {
 			b.exec(insert, args...)
-		} else if first, err := one(ctx, b, insert+" ON CONFLICT DO NOTHING RETURNING seq", args, new(int64)); !first {
-			return cmp.Or(err, fault.New(fault.Conflict, "another request with this Idempotency-Key came first"))
 		}
 		b.exec("INSERT INTO task_words (seq, words) SELECT seq, $2 FROM tasks WHERE id = $1", t.ID, words)
 		b.saveRows(c)
@@ -165,20 +172,24 @@ func (s *Store) Update(ctx context.Context, id, callID string, step func(*task.T
 		}
 		var prior *task.CallRecord
 		if callID != "" {
-			if prior, err = loadCall(ctx, b, id, callID); err != nil {
+			prior, err = loadCall(ctx, b, id, callID)
+			if err != nil {
 				return err
 			}
 		}
-		if c, err = step(t, prior); err != nil {
+		c, err = step(t, prior)
+		if err != nil {
 			return err
 		}
 		if c.Task != t {
 			c.Task.Version++
 		}
-		if next := c.Task; c.Edited {
+		next := c.Task
+		if c.Edited {
 			b.exec("UPDATE tasks SET version = $2, status = $3, due_at = $4, ended_at = $5, record = $6 WHERE id = $1",
-				id, next.Version, string(next.Status), due(next), instant(next.EndedAt), b.encode(next, storedFormat))
+				id, next.Version, string(next.Status), dueAt(next), nullableMillis(next.EndedAt), b.encode(next, storedFormat))
 		} else if next != t && s.Shared() {
+			// Only budgets or yields changed. The new version tells other replicas that their copies are old.
 			b.exec("UPDATE tasks SET version = $2 WHERE id = $1", id, next.Version)
 		}
 		b.saveRows(c)
@@ -190,6 +201,7 @@ func (s *Store) Update(ctx context.Context, id, callID string, step func(*task.T
 	return c, nil
 }
 
+// task gives a task's current state: as this batch left it, from the cache if that is current, or else from the database.
 func (b *batch) task(ctx context.Context, id string) (*task.Task, error) {
 	if t := b.tasks[id]; t != nil {
 		return t, nil
@@ -201,19 +213,19 @@ func (b *batch) task(ctx context.Context, id string) (*task.Task, error) {
 	return load(ctx, b, id)
 }
 
-// due is when the sweeper next has work on a task: zero for at once, and null for never.
-func due(t *task.Task) sql.NullInt64 {
+// dueAt gives the time at which the sweeper next has work on a task: zero for at once, and null for never.
+func dueAt(t *task.Task) sql.NullInt64 {
 	if t.OwesWrite() || t.OwesDelete() {
 		return sql.NullInt64{Valid: true}
 	}
-	return instant(t.Deadline())
+	return nullableMillis(t.Deadline())
 }
 
-func instant(at time.Time) sql.NullInt64 {
+func nullableMillis(at time.Time) sql.NullInt64 {
 	return sql.NullInt64{Int64: at.UnixMilli(), Valid: !at.IsZero()}
 }
 
-// saveRows stores all of a change but the task's record.
+// saveRows stores every part of a change except the task's own row.
 func (b *batch) saveRows(c *task.Change) {
 	t := c.Task
 	b.tasks[t.ID] = t

@@ -13,6 +13,7 @@ import (
 // maxBatch keeps one transaction from holding up the writes behind it.
 const maxBatch = 256
 
+// write is one caller's part of a transaction, and the error that the caller gets back.
 type write struct {
 	// locks names the stored tasks that run reads or changes.
 	locks []string
@@ -21,8 +22,8 @@ type write struct {
 }
 
 // do runs a function in a transaction, which other writes may share, and returns
-// once that is durable. The function must write nothing before it returns an
-// error of its own.
+// once that is durable. If the function returns an error, it must have written
+// nothing, because the transaction is still committed for the other writes.
 func (s *Store) do(run func(*batch) error, locks ...string) error {
 	w := &write{locks: locks, run: run}
 	if err := s.writes.Do(w); err != nil {
@@ -31,12 +32,12 @@ func (s *Store) do(run func(*batch) error, locks ...string) error {
 	return w.err
 }
 
-// exec is a write of one statement.
+// exec commits one statement.
 func (s *Store) exec(query string, args ...any) error {
 	return s.execAll([]statement{{query, args}})
 }
 
-// execAll is a write of several statements, with the tasks that they change.
+// execAll commits several statements together. Locks names the tasks that they change.
 func (s *Store) execAll(statements []statement, locks ...string) error {
 	return s.do(func(b *batch) error {
 		b.statements = append(b.statements, statements...)
@@ -44,8 +45,9 @@ func (s *Store) execAll(statements []statement, locks ...string) error {
 	}, locks...)
 }
 
+// commit runs writes in one transaction, and sets each one's error.
 func (s *Store) commit(writes []*write) {
-	// One caller's leaving must not interrupt the others' transaction.
+	// The transaction has a context of its own, so that a caller who gives up does not cancel it for the others.
 	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	var locks []string
@@ -72,8 +74,8 @@ func (s *Store) commit(writes []*write) {
 		s.signals.raise(b.topics...)
 		return
 	}
-	s.probe.doubted.Store(true)
-	// The commit may have happened all the same.
+	s.probe.outdated.Store(true)
+	// The database may have committed despite the error, so the tasks' states are no longer known.
 	for id := range b.tasks {
 		s.cache.commit(id, nil)
 	}
@@ -88,7 +90,7 @@ type batch struct {
 	store *Store
 	tx    transaction
 	err   error
-	// statements have not been sent yet, and events go last.
+	// statements and events wait to be sent. The events are sent last, with the commit.
 	statements, events []statement
 	// versions are those of the locked tasks, in a shared database.
 	versions map[string]int64
@@ -97,7 +99,7 @@ type batch struct {
 	topics []Topic
 }
 
-// attempt keeps a panic from stopping every later write.
+// attempt runs one write. It turns a panic into the batch's error, so that the transaction is rolled back and released.
 func (b *batch) attempt(run func(*batch) error) error {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -114,7 +116,8 @@ func (b *batch) exec(query string, args ...any) {
 // QueryContext implements querier. A query sees all that the batch has written.
 func (b *batch) QueryContext(_ context.Context, query string, args ...any) (rows *sql.Rows, err error) {
 	if b.err == nil && len(b.statements) > 0 {
-		b.err, b.statements = b.tx.run(b.ctx, b.statements), nil
+		b.err = b.tx.run(b.ctx, b.statements)
+		b.statements = nil
 	}
 	if b.err == nil {
 		rows, b.err = b.tx.QueryContext(b.ctx, query, args...)
@@ -122,6 +125,7 @@ func (b *batch) QueryContext(_ context.Context, query string, args ...any) (rows
 	return rows, b.err
 }
 
+// encode gives a value's JSON. A value that cannot be encoded fails the batch.
 func (b *batch) encode(v any, options ...json.Options) []byte {
 	data, err := json.Marshal(v, options...)
 	if b.err == nil {

@@ -1,13 +1,13 @@
 -- Tallies are kept by a reason's code in place of its sentence, so that rewording one does not split its counts.
 CREATE TABLE tallies_by_code (
-    hour    INTEGER NOT NULL,
+    hour    {{.Int64}} NOT NULL,
     outcome TEXT NOT NULL,
     agent   TEXT NOT NULL,
     tool    TEXT NOT NULL,
     code    TEXT NOT NULL,
-    calls   INTEGER NOT NULL,
+    calls   {{.Int64}} NOT NULL,
     PRIMARY KEY (hour, outcome, agent, tool, code)
-) WITHOUT ROWID;
+) {{.WithoutRowID}};
 
 INSERT INTO tallies_by_code (hour, outcome, agent, tool, code, calls)
 SELECT hour, outcome, agent, tool, code, SUM(calls)
