@@ -7,10 +7,17 @@ import (
 	"github.com/nats-io/nats.go"
 )
 
-// ownConnection never gives up, and keeps nothing to send later: SQL has it all.
-func ownConnection(o *nats.Options) error {
-	o.Name, o.InboxPrefix, o.MaxReconnect, o.ReconnectBufSize = "remit", brokerInbox, -1, -1
-	o.RetryOnFailedConnect, o.IgnoreAuthErrorAbort, o.ReconnectWait, o.PingInterval = true, true, time.Second, 5*time.Second
+// brokerOptions sets up the broker's own connection. It reconnects for ever. It buffers
+// nothing while it is down, because the events are in SQL and are sent again from there.
+func brokerOptions(o *nats.Options) error {
+	o.Name = "remit"
+	o.InboxPrefix = brokerInbox
+	o.MaxReconnect = -1
+	o.ReconnectBufSize = -1
+	o.RetryOnFailedConnect = true
+	o.IgnoreAuthErrorAbort = true
+	o.ReconnectWait = time.Second
+	o.PingInterval = 5 * time.Second
 	return nil
 }
 
@@ -19,16 +26,16 @@ type External struct {
 	URL                   string
 	Token, User, Password string
 	CredentialsFile       string
-	// CAFile vouches for the server, and CertFile and KeyFile for Remit.
+	// CAFile verifies the server's certificate. CertFile and KeyFile are Remit's client certificate.
 	CAFile, CertFile, KeyFile string
 }
 
 // Connect gives the broker's connection. While the server is down it keeps trying,
-// and tells trouble why.
-func (e External) Connect(trouble func(error)) (*nats.Conn, error) {
-	options := []nats.Option{ownConnection, nats.Token(e.Token), nats.UserInfo(e.User, e.Password),
-		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { trouble(err) }),
-		nats.ReconnectErrHandler(func(_ *nats.Conn, err error) { trouble(err) })}
+// and passes each failure to onError.
+func (e External) Connect(onError func(error)) (*nats.Conn, error) {
+	options := []nats.Option{brokerOptions, nats.Token(e.Token), nats.UserInfo(e.User, e.Password),
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { onError(err) }),
+		nats.ReconnectErrHandler(func(_ *nats.Conn, err error) { onError(err) })}
 	if e.CredentialsFile != "" {
 		options = append(options, nats.UserCredentials(e.CredentialsFile))
 	}

@@ -1,7 +1,6 @@
 package approvals
 
 import (
-	"cmp"
 	"context"
 	"encoding/json/v2"
 	"errors"
@@ -21,8 +20,8 @@ import (
 // MaxStreamAge is the longest that a UI can be away and still get its events from NATS.
 const MaxStreamAge = 7 * 24 * time.Hour
 
-// seqHeader holds an event's number in SQL. The stream's last message thus says
-// where to go on from, even after NATS has lost some that it acknowledged.
+// seqHeader holds an event's number in SQL. Publishing resumes after the number on the
+// stream's last message, which is right even if NATS has lost messages that it acknowledged.
 const seqHeader = "Remit-Seq"
 
 // Publisher carries the broker's events into the stream. While NATS is down they
@@ -44,14 +43,14 @@ func (p Publisher) Prepare(ctx context.Context) (jetstream.JetStream, jetstream.
 	}
 	stream, err := js.Stream(ctx, Stream)
 	if errors.Is(err, jetstream.ErrStreamNotFound) {
-		stream, err = js.CreateStream(ctx, jetstream.StreamConfig{Name: Stream, Subjects: []string{events + ">"}, MaxAge: p.Age, Replicas: p.Replicas})
+		stream, err = js.CreateStream(ctx, jetstream.StreamConfig{Name: Stream, Subjects: []string{eventPrefix + ">"}, MaxAge: p.Age, Replicas: p.Replicas})
 	}
 	return js, stream, err
 }
 
 // Run publishes until the context ends.
 func (p Publisher) Run(ctx context.Context) error {
-	// Retry ends only with the context.
+	// Retry returns only when the context ends, so its error is of no interest.
 	_, _ = backoff.Retry(ctx, func() (any, error) { return nil, p.relay(ctx) },
 		backoff.WithBackOff(backoff.NewConstantBackOff(time.Second)), backoff.WithMaxElapsedTime(0),
 		backoff.WithNotify(func(err error, _ time.Duration) {
@@ -60,7 +59,8 @@ func (p Publisher) Run(ctx context.Context) error {
 	return nil
 }
 
-// relay lasts no longer than the connection, since a server that has restarted may have less.
+// relay publishes events until the connection is lost. A server that restarts may have lost
+// messages, so after a reconnection the place to resume from must be read again.
 func (p Publisher) relay(ctx context.Context) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
@@ -77,11 +77,8 @@ func (p Publisher) relay(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var last store.Event
-	if msg, err := stream.GetLastMsgForSubject(ctx, events+">"); err == nil {
-		last.ID = msg.Header.Get(jetstream.MsgIDHeader)
-		last.Seq, _ = strconv.ParseInt(msg.Header.Get(seqHeader), 10, 64) // Without it, all is sent again.
-	} else if !errors.Is(err, jetstream.ErrMsgNotFound) {
+	last, err := lastPublished(ctx, stream)
+	if err != nil {
 		return err
 	}
 	return p.Broker.Relay(ctx, last, func(batch []store.Event) error {
@@ -97,20 +94,38 @@ func (p Publisher) relay(ctx context.Context) error {
 	})
 }
 
-// publish sends an event that is too large for the server without its data, which
-// a UI then reads over HTTP. It must not hold up those behind it.
+// lastPublished gives the id and the number of the stream's last event, or zero values if the stream is empty.
+func lastPublished(ctx context.Context, stream jetstream.Stream) (store.Event, error) {
+	msg, err := stream.GetLastMsgForSubject(ctx, eventPrefix+">")
+	if errors.Is(err, jetstream.ErrMsgNotFound) {
+		return store.Event{}, nil
+	}
+	if err != nil {
+		return store.Event{}, err
+	}
+	// A message with no number gives 0, and then every event is sent again.
+	seq, _ := strconv.ParseInt(msg.Header.Get(seqHeader), 10, 64)
+	return store.Event{ID: msg.Header.Get(jetstream.MsgIDHeader), Seq: seq}, nil
+}
+
+// publish sends one event. An event that is too large for the server is sent abridged,
+// so that it does not hold up the later ones. A UI can read the rest over HTTP.
 func (p Publisher) publish(ctx context.Context, js jetstream.JetStream, e store.Event) error {
 	msg := &nats.Msg{Subject: EventSubject(e.User, e.Type), Data: e.Body, Header: nats.Header{
 		"Content-Type": {"application/cloudevents+json"}, jetstream.MsgIDHeader: {e.ID}, seqHeader: {strconv.FormatInt(e.Seq, 10)}}}
 	_, err := js.PublishMsg(ctx, msg)
-	if errors.Is(err, nats.ErrMaxPayload) {
-		if msg.Data, err = abridged(e.Body); err == nil {
-			_, err = js.PublishMsg(ctx, msg)
-		}
+	if !errors.Is(err, nats.ErrMaxPayload) {
+		return err
 	}
+	msg.Data, err = abridged(e.Body)
+	if err != nil {
+		return err
+	}
+	_, err = js.PublishMsg(ctx, msg)
 	return err
 }
 
+// abridged gives an event whose data is cut down to its id and status.
 func abridged(body []byte) ([]byte, error) {
 	var event task.CloudEvent
 	var kept struct {
@@ -118,10 +133,13 @@ func abridged(body []byte) ([]byte, error) {
 		Status   string `json:"status"`
 		Abridged bool   `json:"abridged"`
 	}
-	if err := cmp.Or(json.Unmarshal(body, &event), json.Unmarshal(event.Data, &kept)); err != nil {
+	if err := json.Unmarshal(body, &event); err != nil {
+		return nil, err
+	}
+	if err := json.Unmarshal(event.Data, &kept); err != nil {
 		return nil, err
 	}
 	kept.Abridged = true
-	event.Data, _ = json.Marshal(kept) // It has just been read.
+	event.Data, _ = json.Marshal(kept) // Values that were just read from JSON always encode.
 	return json.Marshal(event)
 }

@@ -29,6 +29,7 @@ const maxMessage = 64 << 20
 type Server struct {
 	nats   *server.Server
 	broker *broker.Broker
+	// secret is the token of the broker's own connection.
 	secret string
 	log    serverLog
 	// clients holds the principal of each connection, by its id.
@@ -36,8 +37,8 @@ type Server struct {
 }
 
 // Embed starts a server that listens on an address and stores its stream in dir.
-// It speaks TLS unless secure is nil.
-func Embed(b *broker.Broker, listen, dir string, secure *tls.Config, log *slog.Logger) (*Server, error) {
+// It speaks TLS unless tlsConfig is nil.
+func Embed(b *broker.Broker, listen, dir string, tlsConfig *tls.Config, log *slog.Logger) (*Server, error) {
 	host, portText, _ := net.SplitHostPort(listen)
 	port, err := strconv.Atoi(portText)
 	if err != nil {
@@ -49,7 +50,7 @@ func Embed(b *broker.Broker, listen, dir string, secure *tls.Config, log *slog.L
 	s := &Server{broker: b, secret: rand.Text(), log: serverLog{log, make(chan string, 1)}}
 	s.nats, err = server.NewServer(&server.Options{
 		ServerName: "remit", Host: host, Port: port, NoSigs: true, MaxPayload: maxMessage, MaxPending: 2 * maxMessage,
-		JetStream: true, StoreDir: dir, CustomClientAuthentication: s, TLSConfig: secure, TLSTimeout: 5,
+		JetStream: true, StoreDir: dir, CustomClientAuthentication: s, TLSConfig: tlsConfig, TLSTimeout: 5,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("start NATS: %w", err)
@@ -77,12 +78,13 @@ func (s *Server) URL() string { return s.nats.ClientURL() }
 // Connect gives the broker's own connection, the only one that may publish
 // events or read verdicts.
 func (s *Server) Connect() (*nats.Conn, error) {
-	return nats.Connect("", nats.InProcessServer(s.nats), nats.Token(s.secret), ownConnection)
+	return nats.Connect("", nats.InProcessServer(s.nats), nats.Token(s.secret), brokerOptions)
 }
 
 // Run drops each connection whose token has expired or been withdrawn, until the context ends.
 func (s *Server) Run(ctx context.Context) error {
-	for ticks := time.Tick(time.Second); ; {
+	ticks := time.Tick(time.Second)
+	for {
 		select {
 		case <-ticks:
 		case <-ctx.Done():
@@ -90,7 +92,7 @@ func (s *Server) Run(ctx context.Context) error {
 		}
 		s.clients.Range(func(id, p any) bool {
 			if !s.broker.Stands(p.(auth.Principal)) {
-				_ = s.nats.DisconnectClientByID(id.(uint64)) // It may have left.
+				_ = s.nats.DisconnectClientByID(id.(uint64)) // This fails only if the client has left already.
 			}
 			if s.nats.GetClient(id.(uint64)) == nil {
 				s.clients.Delete(id)
@@ -117,7 +119,7 @@ func (s *Server) Check(client server.ClientAuthentication) bool {
 		return false
 	}
 	s.clients.Store(client.GetID(), p)
-	publish, subscribe := subjects(p)
+	publish, subscribe := allowedSubjects(p)
 	client.RegisterUser(&server.User{Username: p.ID(), Permissions: &server.Permissions{
 		Publish:   &server.SubjectPermission{Allow: publish},
 		Subscribe: &server.SubjectPermission{Allow: subscribe},
@@ -125,16 +127,18 @@ func (s *Server) Check(client server.ClientAuthentication) bool {
 	return true
 }
 
-// subjects lets anyone send a verdict, since the token inside it is what counts.
-func subjects(p auth.Principal) (publish, subscribe []string) {
-	publish, subscribe = []string{Decisions}, []string{Inbox(p.Name) + ".>"}
+// allowedSubjects gives the subjects that a principal may use. Anyone may send a verdict,
+// because a verdict is judged by the token in its own header.
+func allowedSubjects(p auth.Principal) (publish, subscribe []string) {
+	publish = []string{Decisions}
+	subscribe = []string{Inbox(p.Name) + ".>"}
 	switch p.Role {
 	case auth.Approver:
 		subscribe = append(subscribe, EventSubject(p.Name, ">"))
 	case auth.Admin:
-		subscribe = append(subscribe, events+">")
+		subscribe = append(subscribe, eventPrefix+">")
 	case auth.Observer:
-		subscribe = []string{events + ">", inboxes + ">"}
+		subscribe = []string{eventPrefix + ">", inboxPrefix + ">"}
 		publish = append(publish, "$JS.API.INFO", "$JS.API.STREAM.NAMES", "$JS.API.STREAM.LIST", "$JS.API.STREAM.INFO."+Stream,
 			"$JS.API.CONSUMER.>", "$JS.ACK.>", "$JS.FC.>")
 	}

@@ -10,17 +10,19 @@ const (
 	// its requests carry bearer tokens.
 	Decisions = "remit.decisions"
 
-	events  = "remit.events."
-	inboxes = "_INBOX."
-	// brokerInbox lies outside inboxes, which observers can read.
+	eventPrefix = "remit.events."
+	inboxPrefix = "_INBOX."
+	// brokerInbox takes the broker's own replies. It lies outside inboxPrefix, because observers can read all of that.
 	brokerInbox = "_REMIT"
 )
 
-// token makes a name one token of a subject.
-func token(name string) string { return canon.Escape(name, "_-") }
+// escapeName turns a name into a single part of a subject, with no dot or wildcard.
+func escapeName(name string) string { return canon.Escape(name, "_-") }
 
 // EventSubject is the subject of a user's events of one type, or of every type for ">".
-func EventSubject(user, eventType string) string { return events + token(user) + "." + eventType }
+func EventSubject(user, eventType string) string {
+	return eventPrefix + escapeName(user) + "." + eventType
+}
 
 // Inbox is the prefix under which a principal's replies arrive.
-func Inbox(name string) string { return inboxes + token(name) }
+func Inbox(name string) string { return inboxPrefix + escapeName(name) }

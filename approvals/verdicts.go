@@ -23,8 +23,8 @@ type Decision struct {
 	task.Verdict
 }
 
-// deciders bounds the verdicts that are handled at once.
-const deciders = 32
+// maxConcurrentVerdicts bounds the verdicts that are handled at once.
+const maxConcurrentVerdicts = 32
 
 // Listener takes verdicts from NATS to the broker.
 type Listener struct {
@@ -35,11 +35,11 @@ type Listener struct {
 	problemOf func(*slog.Logger, error) *problem.Problem
 }
 
-// NewListener subscribes. Replicas share the verdicts among them.
+// NewListener subscribes to verdicts in a queue group, so that each goes to only one replica.
 func NewListener(b *broker.Broker, conn *nats.Conn, log *slog.Logger, problemOf func(*slog.Logger, error) *problem.Problem) (*Listener, error) {
 	requests, err := conn.QueueSubscribeSync(Decisions, "remit")
 	if err == nil && conn.IsConnected() {
-		err = conn.Flush() // No verdict sent from now on is missed.
+		err = conn.Flush() // Once the server has the subscription, no verdict is missed.
 	}
 	return &Listener{b, requests, log, problemOf}, err
 }
@@ -47,12 +47,17 @@ func NewListener(b *broker.Broker, conn *nats.Conn, log *slog.Logger, problemOf 
 // Run answers verdicts until the context ends.
 func (l *Listener) Run(ctx context.Context) error {
 	var group errgroup.Group
-	group.SetLimit(deciders)
+	group.SetLimit(maxConcurrentVerdicts)
 	for ctx.Err() == nil && l.requests.IsValid() {
-		// An error here is the end, or word that a flood overran the queue.
-		if msg, err := l.requests.NextMsgWithContext(ctx); err == nil {
-			group.Go(func() error { l.answer(context.WithoutCancel(ctx), msg); return nil })
+		msg, err := l.requests.NextMsgWithContext(ctx)
+		if err != nil {
+			// Either the loop is about to end, or NATS has dropped requests because too many were waiting.
+			continue
 		}
+		group.Go(func() error {
+			l.answer(context.WithoutCancel(ctx), msg)
+			return nil
+		})
 	}
 	return group.Wait()
 }
@@ -80,6 +85,7 @@ func (l *Listener) answer(ctx context.Context, msg *nats.Msg) {
 
 func (l *Listener) decide(ctx context.Context, p auth.Principal, body []byte) (any, error) {
 	var d Decision
+	// The body of a sender who may not decide is never read. The broker refuses that sender below.
 	if broker.Decides(p) {
 		if err := task.DecodeRequest(body, &d); err != nil {
 			return nil, err
@@ -91,12 +97,14 @@ func (l *Listener) decide(ctx context.Context, p auth.Principal, body []byte) (a
 	return l.broker.Decide(ctx, p, d.ApprovalID, d.Verdict)
 }
 
-// mayReply keeps a sender from having the broker speak on a subject of its
-// choice. An observer may pass on its users' verdicts. A sender that can decide
-// nothing gets a fixed refusal, in any inbox.
+// mayReply reports whether the broker may answer on a subject. Without it, a sender could
+// make the broker publish anywhere by naming that as the reply subject.
+//
+// The reply may go to the sender's inbox, or to an observer's, since an observer may pass on its
+// users' verdicts. A sender who may not decide gets only a fixed refusal, so any inbox will do.
 func (l *Listener) mayReply(p auth.Principal, subject string) bool {
 	if !broker.Decides(p) {
-		return strings.HasPrefix(subject, inboxes)
+		return strings.HasPrefix(subject, inboxPrefix)
 	}
 	under := func(name string) bool { return strings.HasPrefix(subject, Inbox(name)+".") }
 	return under(p.Name) || slices.ContainsFunc(l.broker.Rules().Principals.Names(auth.Observer), under)

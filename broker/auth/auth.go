@@ -30,7 +30,8 @@ const (
 
 // UnmarshalText implements encoding.TextUnmarshaler, for the operator's roles.
 func (r *Role) UnmarshalText(text []byte) error {
-	if *r = Role(strings.ToLower(string(text))); !slices.Contains([]Role{Orchestrator, Approver, Observer, Admin}, *r) {
+	*r = Role(strings.ToLower(string(text)))
+	if !slices.Contains([]Role{Orchestrator, Approver, Observer, Admin}, *r) {
 		return fmt.Errorf("%.40q is not a role; use orchestrator, approver, observer or admin", text)
 	}
 	return nil
@@ -47,7 +48,7 @@ type Principal struct {
 	Agents []string
 	// TaskID is the only task of an agent or an enforcer.
 	TaskID string
-	// Key stands for the token of one of the operator's principals, and is empty for others.
+	// Key is the hash of the principal's token, if the operator listed the principal. Otherwise it is empty.
 	Key string
 	// Issuer and Groups are what an OIDC token said.
 	Issuer string
@@ -55,7 +56,8 @@ type Principal struct {
 	// Expires is when the token or session ends, or zero.
 	Expires time.Time
 
-	// secret is the caller's own token, from which its tasks' tokens derive.
+	// secret gives the caller's own token, from which its tasks' tokens derive. It is a
+	// function so that printing a principal cannot show the token.
 	secret func() string
 }
 
@@ -109,11 +111,11 @@ func (r *Registry) Find(token string) (Principal, bool) {
 
 // Holds reports whether a principal's token still gives it that name and role.
 func (r *Registry) Holds(p Principal) bool {
-	now, found := r.byToken[p.Key]
-	return found && now.ID() == p.ID()
+	current, found := r.byToken[p.Key]
+	return found && current.ID() == p.ID()
 }
 
-// KeyOf is what is kept of a secret.
+// KeyOf gives the hash of a secret, which is kept in place of the secret itself.
 func KeyOf(secret string) string { return hex.EncodeToString(digest(secret)) }
 
 // Names lists the principals that have one of these roles.

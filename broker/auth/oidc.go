@@ -25,34 +25,35 @@ type OIDC struct {
 	Issuer          string `json:"issuer"`
 	ClientID        string `json:"client_id"`
 	ClientSecretEnv string `json:"client_secret_env"`
-	// Audiences lists other clients whose tokens are taken. No agent may be able to get one.
+	// Audiences lists other clients whose tokens are accepted. An agent must not be able to get such a token.
 	Audiences canon.List[string] `json:"audiences"`
 	// Scopes are asked for besides openid. The default is email and profile.
 	Scopes canon.List[string] `json:"scopes"`
 	// UserClaim holds the name that tasks give as `user`. The default is email.
 	UserClaim string `json:"user_claim"`
-	// Admins lists users, and AdminGroups values of GroupsClaim, which defaults to groups.
+	// Admins lists the users who are admins, and AdminGroups the groups whose members are.
+	// GroupsClaim is the claim that holds a user's groups. The default is groups.
 	Admins      canon.List[string] `json:"admins"`
 	AdminGroups canon.List[string] `json:"admin_groups"`
 	GroupsClaim string             `json:"groups_claim"`
 
-	found      atomic.Pointer[oidc.Provider]
-	discovered singleflight.Group
+	discovered atomic.Pointer[oidc.Provider]
+	discovery  singleflight.Group
 }
 
 var providerClient = &http.Client{Timeout: 10 * time.Second}
 
-// provider is discovered on first use, so that the service starts while it is down.
+// provider discovers the provider on first use, so that Remit can start while the provider is down.
 func (o *OIDC) provider() (*oidc.Provider, error) {
-	if p := o.found.Load(); p != nil {
+	if p := o.discovered.Load(); p != nil {
 		return p, nil
 	}
-	_, err, _ := o.discovered.Do("", func() (any, error) {
+	_, err, _ := o.discovery.Do("", func() (any, error) {
 		p, err := oidc.NewProvider(oidc.ClientContext(context.Background(), providerClient), o.Issuer)
-		o.found.Store(p)
+		o.discovered.Store(p)
 		return nil, err
 	})
-	return o.found.Load(), fault.Outage("the sign-in provider", err)
+	return o.discovered.Load(), fault.Outage("the sign-in provider", err)
 }
 
 // Reachable reports whether the provider can be discovered.
@@ -74,7 +75,7 @@ func (o *OIDC) flow(redirect string) (*oauth2.Config, error) {
 		RedirectURL: redirect, Scopes: append([]string{oidc.ScopeOpenID}, scopes...)}, nil
 }
 
-// SignInURL is where a browser starts the code flow. The verifier is PKCE's.
+// SignInURL is where a browser starts the code flow. Verifier is the PKCE code verifier.
 func (o *OIDC) SignInURL(redirect, state, verifier string) (string, error) {
 	flow, err := o.flow(redirect)
 	if err != nil {
@@ -103,18 +104,20 @@ func (o *OIDC) Verify(ctx context.Context, token string) (Principal, error) {
 	if err != nil {
 		return Principal{}, err
 	}
-	// The library takes one audience, so that is checked below.
+	// The library can check for only one audience, so the audience is checked below instead.
 	verified, err := provider.Verifier(&oidc.Config{SkipClientIDCheck: true}).Verify(ctx, token)
 	if _, expired := errors.AsType[*oidc.TokenExpiredError](err); expired {
 		return Principal{}, fault.New(fault.Unauthenticated, "the token has expired")
 	}
-	// The library gives this fault no type.
+	// The library has no error type for a failure to fetch the provider's keys, so its text is matched.
 	if err != nil && strings.Contains(err.Error(), "fetching keys") {
 		return Principal{}, fault.Outage("the sign-in provider", err)
 	}
+	if err != nil || !slices.ContainsFunc(verified.Audience, o.acceptsAudience) {
+		return Principal{}, ErrUnknown
+	}
 	var claims map[string]any
-	if err != nil || verified.Claims(&claims) != nil ||
-		!slices.ContainsFunc(verified.Audience, func(a string) bool { return a == o.ClientID || slices.Contains(o.Audiences, a) }) {
+	if err := verified.Claims(&claims); err != nil {
 		return Principal{}, ErrUnknown
 	}
 	claim := cmp.Or(o.UserClaim, "email")
@@ -133,6 +136,10 @@ func (o *OIDC) Verify(ctx context.Context, token string) (Principal, error) {
 	}
 	p.Role = o.role(p)
 	return p, nil
+}
+
+func (o *OIDC) acceptsAudience(audience string) bool {
+	return audience == o.ClientID || slices.Contains(o.Audiences, audience)
 }
 
 func (o *OIDC) role(p Principal) Role {

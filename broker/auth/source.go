@@ -12,7 +12,8 @@ type sourceKey struct{}
 func From(ctx context.Context, remote net.Addr) context.Context {
 	parsed, _ := netip.ParseAddrPort(remote.String())
 	address := parsed.Addr().Unmap()
-	if network, err := address.Prefix(64); err == nil { // One IPv6 host has a whole network.
+	// One IPv6 host can use a whole /64 network, so the network counts as one address. Prefix fails for IPv4.
+	if network, err := address.Prefix(64); err == nil {
 		address = network.Addr()
 	}
 	return context.WithValue(ctx, sourceKey{}, address.String())

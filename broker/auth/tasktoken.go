@@ -13,7 +13,7 @@ import (
 // A task's token is remit.TASK.SECRET.
 const taskTokenPrefix = "remit."
 
-// Mint makes the tokens of a new task, and what may be stored of them.
+// Mint makes the tokens of a new task, and the salt and hashes that are stored in their place.
 func (p Principal) Mint(taskID string) (task.Tokens, task.Keys) {
 	salt := []byte(rand.Text())
 	tokens := p.derive(taskID, salt)
@@ -46,7 +46,8 @@ func TaskOf(token string) (taskID string, ok bool) {
 
 // Holder gives the principal that holds one of a task's tokens.
 func Holder(t *task.Task, token string) (Principal, error) {
-	switch hash := digest(token); {
+	hash := digest(token)
+	switch {
 	case hmac.Equal(hash, t.Keys.AgentHash):
 		return Principal{Name: t.Agent, Role: Agent, TaskID: t.ID}, nil
 	case hmac.Equal(hash, t.Keys.EnforcerHash):

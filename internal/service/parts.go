@@ -16,8 +16,8 @@ import (
 	"github.com/remit/remit/internal/config"
 )
 
-// Lock makes the data folder and takes it, until unlock is called. Embedded parts
-// serve from memory, so a second process would be wrong.
+// Lock makes the data folder, and keeps other processes out of it until unlock is called. The
+// embedded parts answer from memory, so they would miss what a second process wrote.
 func Lock(c *config.Config) (unlock func(), err error) {
 	if err := os.MkdirAll(c.DataDir, 0o700); err != nil || c.Database.External() && c.NATS.URL != "" {
 		return func() {}, err
@@ -64,7 +64,7 @@ func OpenTuples(ctx context.Context, c *config.Config, record *store.Store) (tup
 		}
 		return tuples, c.Locate(err, "openfga")
 	case c.Database.External():
-		address, _ := databaseURL(c) // The record was opened with it.
+		address, _ := databaseURL(c) // This cannot fail, because the record was opened with the same URL.
 		err = record.Alone(ctx, func() (err error) {
 			tuples, err = fga.EmbedPostgres(ctx, address)
 			return err
@@ -76,7 +76,7 @@ func OpenTuples(ctx context.Context, c *config.Config, record *store.Store) (tup
 }
 
 // ConnectNATS connects to the config's external NATS.
-func ConnectNATS(c *config.Config, trouble func(error)) (*approvals.Conn, error) {
+func ConnectNATS(c *config.Config, onError func(error)) (*approvals.Conn, error) {
 	n := c.NATS
 	token, noToken := c.Secret(n.TokenEnv, "nats", "token_env")
 	password, noPassword := c.Secret(n.PasswordEnv, "nats", "password_env")
@@ -84,12 +84,13 @@ func ConnectNATS(c *config.Config, trouble func(error)) (*approvals.Conn, error)
 		return nil, err
 	}
 	conn, err := approvals.External{URL: n.URL, Token: token, User: n.User, Password: password, CredentialsFile: n.CredentialsFile,
-		CAFile: n.CAFile, CertFile: n.CertFile, KeyFile: n.KeyFile}.Connect(trouble)
+		CAFile: n.CAFile, CertFile: n.CertFile, KeyFile: n.KeyFile}.Connect(onError)
 	return conn, c.Locate(err, "nats")
 }
 
-// Publisher adds what the config says of the stream.
+// Publisher gives p with the stream's age and replicas set from the config.
 func Publisher(c *config.Config, p approvals.Publisher) approvals.Publisher {
-	p.Age, p.Replicas = min(approvals.MaxStreamAge, time.Duration(c.Retention)), c.NATS.StreamReplicas
+	p.Age = min(approvals.MaxStreamAge, time.Duration(c.Retention))
+	p.Replicas = c.NATS.StreamReplicas
 	return p
 }
