@@ -129,7 +129,8 @@ func (s server) evaluateAll(r request, b batch) (any, error) {
 			p := status.Logged(s.log, err)
 			answer = access{false, map[string]any{"error": map[string]any{"status": p.Status, "message": p.Detail}}}
 		}
-		if answers = append(answers, answer); stops && answer.Decision == stopsAt {
+		answers = append(answers, answer)
+		if stops && answer.Decision == stopsAt {
 			break
 		}
 	}

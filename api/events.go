@@ -23,7 +23,8 @@ func (s server) events(w http.ResponseWriter, r *http.Request) {
 	req, err := s.read(r)
 	after := int64(broker.FromNow)
 	if last := r.Header.Get("Last-Event-ID"); err == nil && last != "" {
-		if after, err = strconv.ParseInt(last, 10, 64); err != nil || after < 0 {
+		after, err = strconv.ParseInt(last, 10, 64)
+		if err != nil || after < 0 {
 			err = fault.New(fault.Invalid, "Last-Event-ID: is not the id of an event")
 		}
 	}

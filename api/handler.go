@@ -61,7 +61,8 @@ func withBody[Body any](s server, code int, do func(request, Body) (any, error))
 func (s server) read(r *http.Request) (request, error) {
 	req := request{ctx: r.Context(), header: r.Header, id: chi.URLParam(r, "id")}
 	var err error
-	if req.caller, err = s.broker.Authenticate(req.ctx, auth.Bearer(r.Header.Get("Authorization"))); err != nil || r.URL.RawQuery == "" {
+	req.caller, err = s.broker.Authenticate(req.ctx, auth.Bearer(r.Header.Get("Authorization")))
+	if err != nil || r.URL.RawQuery == "" {
 		return req, err
 	}
 	params, err := url.ParseQuery(r.URL.RawQuery)
@@ -71,7 +72,8 @@ func (s server) read(r *http.Request) (request, error) {
 	req.query = task.Query{Status: params.Get("status"), User: params.Get("user"), Agent: params.Get("agent"),
 		TaskID: params.Get("task_id"), Search: params.Get("q"), Cursor: params.Get("cursor")}
 	if text := params.Get("limit"); text != "" {
-		if req.query.Limit, err = strconv.Atoi(text); err != nil || req.query.Limit < 1 {
+		req.query.Limit, err = strconv.Atoi(text)
+		if err != nil || req.query.Limit < 1 {
 			return req, fault.New(fault.Invalid, "limit: must be a whole number from 1 up")
 		}
 	}

@@ -89,7 +89,7 @@ func (s *Server) Run(ctx context.Context) error {
 			return nil
 		}
 		s.clients.Range(func(id, p any) bool {
-			if !s.broker.Stands(p.(auth.Principal)) {
+			if !s.broker.StillHolds(p.(auth.Principal)) {
 				_ = s.nats.DisconnectClientByID(id.(uint64)) // It may have left.
 			}
 			if s.nats.GetClient(id.(uint64)) == nil {

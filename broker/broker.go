@@ -98,19 +98,20 @@ type Broker struct {
 
 	// creating holds the idempotency keys of the requests that are running.
 	creating sync.Map
-	settling [1024]sync.Mutex
+	// writing holds a lock for the tasks whose ids share a hash, while their tuples are written.
+	writing [1024]sync.Mutex
 	// published is the last event that NATS is known to have.
 	published atomic.Int64
 	// scanned holds, by type, where the last two scans got to.
 	scanning sync.Mutex
-	scanned  map[string][2]string
+	scanned  map[string]scanPlaces
 }
 
 // Open makes a broker, and readies OpenFGA for its rules. [Broker.Run] does the
 // work that no request waits for.
 func Open(ctx context.Context, parts Parts, rules Rules) (*Broker, error) {
 	rates := parts.Rates
-	b := &Broker{parts: parts, metrics: newMetrics(), stopping: make(chan struct{}), familiar: remembered[bool](), scanned: map[string][2]string{},
+	b := &Broker{parts: parts, metrics: newMetrics(), stopping: make(chan struct{}), familiar: remembered[bool](), scanned: map[string]scanPlaces{},
 		signIns: newThrottle(rates.FailedSignIns), plans: newThrottle(rates.Plans), creations: newThrottle(rates.Tasks), checks: newThrottle(rates.Checks)}
 	return b, b.Reload(ctx, rules)
 }
@@ -162,7 +163,7 @@ func (b *Broker) step(ctx context.Context, id string, event task.Event) (*task.T
 	return c.Task, nil
 }
 
-// update is the store's, and counts the tasks that it ends.
+// update stores a change of a task, and counts the task in the metrics if the change ends it.
 func (b *Broker) update(ctx context.Context, id, callID string, step func(*task.Task, *task.CallRecord) (*task.Change, error)) (*task.Change, error) {
 	c, err := b.parts.Store.Update(ctx, id, callID, step)
 	if err == nil && slices.ContainsFunc(c.Notices, func(n task.Notice) bool { return n.Type == task.TaskEnded }) {

@@ -86,7 +86,8 @@ func (b *Broker) replay(ctx context.Context, p auth.Principal, t *task.Task, req
 	if !ok {
 		return task.Created{}, fault.New(fault.Conflict, "this Idempotency-Key was used with another bearer token")
 	}
-	if first, err = b.writeOwed(ctx, first.ID); err != nil {
+	first, err = b.writeOwed(ctx, first.ID)
+	if err != nil {
 		return task.Created{}, err
 	}
 	return task.Created{View: first.View(), Tokens: tokens}, nil

@@ -26,7 +26,7 @@ func (b *Broker) Follow(ctx context.Context, p auth.Principal, after int64, send
 		return err
 	}
 	return b.follow(ctx, after, b.stopping, func(events []store.Event) error {
-		if !b.Stands(p) {
+		if !b.StillHolds(p) {
 			return auth.ErrUnknown
 		}
 		var seen []store.Event

@@ -73,9 +73,9 @@ func (b *Broker) identify(ctx context.Context, token string) (auth.Principal, er
 	return auth.Holder(t, token)
 }
 
-// Stands reports whether a caller's token is still good, for connections that
+// StillHolds reports whether a caller's token is still good, for connections that
 // outlast their first request.
-func (b *Broker) Stands(p auth.Principal) bool {
+func (b *Broker) StillHolds(p auth.Principal) bool {
 	rules := b.Rules()
 	if !p.Expires.IsZero() && !b.now().Before(p.Expires) {
 		return false
@@ -100,7 +100,7 @@ func (b *Broker) SignIn(ctx context.Context, token string) (secret string, err e
 // the token that began it is withdrawn.
 func (b *Broker) Session(ctx context.Context, secret string) (p auth.Principal, err error) {
 	found, err := b.parts.Store.Session(ctx, auth.KeyOf(secret), b.now(), &p)
-	if err == nil && (!found || !b.Stands(p)) {
+	if err == nil && (!found || !b.StillHolds(p)) {
 		return auth.Principal{}, fault.New(fault.Unauthenticated, "you are not signed in")
 	}
 	return p, err

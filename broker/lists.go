@@ -97,7 +97,7 @@ func entries(q task.Query, read func(store.Filter) ([]task.Entry, error)) (page 
 func paging(q task.Query) (store.Filter, error) {
 	cursor, err := strconv.ParseInt(cmp.Or(q.Cursor, "0"), 10, 64)
 	if err != nil || cursor < 0 {
-		return store.Filter{}, fault.New(fault.Invalid, "cursor: is not one that a list gave")
+		return store.Filter{}, fault.New(fault.Invalid, "cursor: must be the `next` of an earlier page")
 	}
 	if q.Limit < 0 || q.Limit > maxPage {
 		return store.Filter{}, fault.New(fault.Invalid, "limit: must be from 1 to %d", maxPage)

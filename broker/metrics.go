@@ -59,7 +59,8 @@ func (b *Broker) Metrics(ctx context.Context, p auth.Principal) ([]*dto.MetricFa
 	}
 	m := b.metrics
 	set := func(g prometheus.Gauge, value float64, err error) {
-		if g.Set(value); err != nil {
+		g.Set(value)
+		if err != nil {
 			g.Set(math.NaN())
 		}
 	}

@@ -32,18 +32,22 @@ func (b *Broker) Scan(ctx context.Context) error {
 	return nil
 }
 
-// scan reads each stretch of the log twice, since a slow write can be logged
-// behind one that has been read.
-func (b *Broker) scan(ctx context.Context, objectType string) (err error) {
+// scanPlaces are where the last two scans of one type stopped in OpenFGA's log of changes.
+type scanPlaces struct{ earlier, later string }
+
+// scan starts from the earlier place, and so reads each stretch of the log twice. That is
+// because a slow write can be logged behind one that has already been read.
+func (b *Broker) scan(ctx context.Context, objectType string) error {
 	mark := scanMark + b.parts.StoreID + " " + objectType
 	places, started := b.scanned[objectType]
 	if !started {
-		if places[0], err = b.parts.Store.Mark(ctx, mark); err != nil {
+		stored, err := b.parts.Store.Mark(ctx, mark)
+		if err != nil {
 			return err
 		}
-		places[1] = places[0]
+		places = scanPlaces{stored, stored}
 	}
-	landed, reached, err := b.parts.Tuples.Landed(ctx, objectType, places[0])
+	landed, reached, err := b.parts.Tuples.Landed(ctx, objectType, places.earlier)
 	if err != nil {
 		return openFGADown(err)
 	}
@@ -66,10 +70,11 @@ func (b *Broker) scan(ctx context.Context, objectType string) (err error) {
 		return openFGADown(err)
 	}
 	b.metrics.late.Add(float64(len(late)))
-	if b.scanned[objectType] = [2]string{places[1], reached}; places[1] == places[0] {
+	b.scanned[objectType] = scanPlaces{earlier: places.later, later: reached}
+	if places.later == places.earlier {
 		return nil
 	}
-	return b.parts.Store.SetMark(mark, places[1])
+	return b.parts.Store.SetMark(mark, places.later)
 }
 
 // reconcile readies OpenFGA for some rules, while no other replica does.

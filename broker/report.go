@@ -36,7 +36,8 @@ func (b *Broker) Report(ctx context.Context, p auth.Principal, id string, req ta
 	}
 	event := task.Result{Actor: p.ID(), Hash: grants.Hash("", canon.Encode(result))}
 	if tool := b.Rules().Catalog.Tool(call.Tool); tool != nil {
-		if event.Yields, err = grants.Extract(tool, call.Scope, result, t.Held()); err != nil {
+		event.Yields, err = grants.Extract(tool, call.Scope, result, t.Held())
+		if err != nil {
 			event.Note = err.Error()
 		}
 	}

@@ -75,8 +75,8 @@ func (b *Broker) open(ctx context.Context, p auth.Principal, r right, id string)
 	return visible(ctx, p, r, id, b.current)
 }
 
-// openCached is [Broker.open] for a caller that goes on to a transaction, where it
-// finds out whether the task has changed.
+// openCached is [Broker.open] without asking the database whether another replica has changed the
+// task. It is for a caller that goes on to a transaction, which finds that out.
 func (b *Broker) openCached(ctx context.Context, p auth.Principal, r right, id string) (*task.Task, error) {
 	return visible(ctx, p, r, id, b.parts.Store.Peek)
 }

@@ -78,7 +78,7 @@ func (b *Broker) Sweep(ctx context.Context) error {
 			rand.Shuffle(len(due), func(i, j int) { due[i], due[j] = due[j], due[i] })
 			page = min(page, sweepPage)
 		}
-		err = together(ctx, due[:page], func(id string) error { return b.settle(ctx, id) })
+		err = together(ctx, due[:page], func(id string) error { return b.sweepTask(ctx, id) })
 		if err != nil || len(due) < sweepPage {
 			return err
 		}
@@ -106,7 +106,8 @@ func together(ctx context.Context, tasks []store.Listed, job func(id string) err
 	return cmp.Or(group.Wait(), callerGone(ctx))
 }
 
-func (b *Broker) settle(ctx context.Context, id string) error {
+// sweepTask does what one task is owed: its deadlines pass, and its tuples are written or deleted.
+func (b *Broker) sweepTask(ctx context.Context, id string) error {
 	t, err := b.writeOwed(ctx, id)
 	if err != nil || !t.OwesDelete() {
 		return err
@@ -123,7 +124,7 @@ func (b *Broker) settle(ctx context.Context, id string) error {
 // Once it has seen a task ended, no write of this process is still under way.
 func (b *Broker) writeOwed(ctx context.Context, id string) (*task.Task, error) {
 	ctx = context.WithoutCancel(ctx)
-	lock := &b.settling[crc32.ChecksumIEEE([]byte(id))%uint32(len(b.settling))]
+	lock := &b.writing[crc32.ChecksumIEEE([]byte(id))%uint32(len(b.writing))]
 	lock.Lock()
 	defer lock.Unlock()
 	// An overdue task goes straight to its transaction, which sees all that a read would.

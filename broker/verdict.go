@@ -44,7 +44,8 @@ func (b *Broker) openApproval(ctx context.Context, p auth.Principal, r right, id
 	if err != nil {
 		return nil, nil, err
 	}
-	if t, err = b.current(ctx, taskID); err == nil && t.Approval(id) == nil {
+	t, err = b.current(ctx, taskID)
+	if err == nil && t.Approval(id) == nil {
 		// Its row can be read a moment before the task in memory is replaced.
 		t, err = b.step(ctx, taskID, task.Tick{})
 	}

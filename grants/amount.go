@@ -56,7 +56,8 @@ func total(amounts []value) (canon.Number, bool) {
 	numbers := make([]canon.Number, len(amounts))
 	for i, v := range amounts {
 		var ok bool
-		if numbers[i], ok = canon.ParseAmount(v.Text); !ok || !v.sound {
+		numbers[i], ok = canon.ParseAmount(v.Text)
+		if !ok || !v.sound {
 			return "0", false
 		}
 	}

@@ -117,7 +117,8 @@ func texts(values []canon.Scalar) []string {
 func (c *Call) walk(place *catalog.Shape, v any, free bool) (any, error) {
 	if a := place.Argument; a != nil {
 		var err error
-		if v, err = c.hold(a, v); err != nil {
+		v, err = c.hold(a, v)
+		if err != nil {
 			return nil, err
 		}
 		free = true
@@ -134,7 +135,8 @@ func (c *Call) walk(place *catalog.Shape, v any, free bool) (any, error) {
 		out := make([]any, len(list))
 		for i, item := range list {
 			var err error
-			if out[i], err = c.walk(place.Items, item, free); err != nil {
+			out[i], err = c.walk(place.Items, item, free)
+			if err != nil {
 				return nil, located.Within(err, i)
 			}
 		}
@@ -237,7 +239,8 @@ func (c *Call) hold(a *catalog.Argument, v any) (any, error) {
 		out := make([]any, len(list))
 		for i, item := range list {
 			var err error
-			if out[i], err = c.hold(a, item); err != nil {
+			out[i], err = c.hold(a, item)
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -90,7 +90,7 @@ func (ad argumentAdmission) passesCeiling(v value) bool {
 	return why == ""
 }
 
-// asArgumentTakes settles what a number such as 1.10 stands for: the number 1.1 where
+// asArgumentTakes decides what a number such as 1.10 stands for: the number 1.1 where
 // the argument takes numbers, and that very text where it takes only text.
 func asArgumentTakes(a *catalog.Argument, s canon.Scalar) canon.Scalar {
 	takesText := slices.Contains(a.Types, "string")

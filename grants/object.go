@@ -39,7 +39,8 @@ func Subject(taskID string) string { return "task:" + taskID }
 // TaskID gives the task that the tuple is for, or "".
 func (t Tuple) TaskID() string {
 	id, isTask := strings.CutPrefix(t.User, Subject(""))
-	if id, _, _ = strings.Cut(id, "/"); !isTask {
+	id, _, _ = strings.Cut(id, "/")
+	if !isTask {
 		return ""
 	}
 	return id

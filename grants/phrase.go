@@ -2,7 +2,6 @@ package grants
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/remit/remit/internal/display"
@@ -66,8 +65,10 @@ func quote(text string) string {
 	if oneWord.MatchString(text) {
 		return text
 	}
-	return display.Visible(strconv.Quote(text))
+	return `"` + display.Visible(escapeQuotes.Replace(text)) + `"`
 }
+
+var escapeQuotes = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 
 // maxShown bounds a value in a reason, which goes into the audit log.
 const maxShown = 200

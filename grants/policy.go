@@ -63,7 +63,8 @@ func (p Policy) Compile(cat *catalog.Catalog) (*Ceilings, error) {
 	}
 	all := &Ceilings{base: base, agents: map[string]*Ceiling{}}
 	for _, name := range slices.Sorted(maps.Keys(p.Agents)) {
-		if all.agents[name], err = p.Agents[name].compile(cat, base); err != nil {
+		all.agents[name], err = p.Agents[name].compile(cat, base)
+		if err != nil {
 			return nil, located.Within(err, "agents", name)
 		}
 	}

@@ -46,7 +46,7 @@ func (t Terms) warnings(p Permission) (warnings []Warning) {
 		}
 	}
 	if omitted := t.omittedFilters(p); len(omitted) > 0 {
-		warn(OmitsFilter, "It gives no %s, which the tool may take to mean any.", strings.Join(omitted, " or "))
+		warn(OmitsFilter, "It gives no value for %s, which the tool may take to mean any.", strings.Join(omitted, " or "))
 	}
 	if p.Exact == "" && slices.ContainsFunc(t.Denials, func(d Denial) bool { return p.MayAllow(d.Call) }) {
 		warn(LiftsDenial, "Approving this lifts an earlier denial of %s.", p.Tool)
@@ -63,7 +63,7 @@ func (t Terms) omittedFilters(p Permission) (paths []string) {
 		_, mentioned := p.Arguments[a.Path]
 		narrows := a.Role == catalog.Target || a.Role == catalog.Amount
 		if narrows && !mentioned && !a.Optional && !a.Required && a.Default == nil {
-			paths = append(paths, display.Visible(a.Path))
+			paths = append(paths, "“"+display.Visible(a.Path)+"”")
 		}
 	}
 	return paths

@@ -80,7 +80,8 @@ func Extract(tool *catalog.Tool, scope map[string]string, result any, plan []Per
 	for _, kind := range slices.Sorted(maps.Keys(tool.Yields)) {
 		for _, y := range tool.Yields[kind] {
 			for _, node := range y.Path.Path.SelectLocated(result) {
-				if e.take(y, node); len(e.out) > MaxResultYields {
+				e.take(y, node)
+				if len(e.out) > MaxResultYields {
 					return nil, ErrTooManyYields
 				}
 			}

@@ -29,7 +29,7 @@ type action struct {
 // plain question so, and small ones never do.
 func decisive(odds float64) bool { return math.Abs(odds) >= 6 }
 
-func (d *draft) actions(ctx context.Context) ([]action, error) {
+func (d *planning) actions(ctx context.Context) ([]action, error) {
 	if d.sure {
 		return d.confirmListed(ctx)
 	}
@@ -50,7 +50,7 @@ func (d *draft) actions(ctx context.Context) ([]action, error) {
 
 // confirmListed asks all of a sure model's questions at once, so that its plan
 // takes two round trips, or two rounds of a batch.
-func (d *draft) confirmListed(ctx context.Context) ([]action, error) {
+func (d *planning) confirmListed(ctx context.Context) ([]action, error) {
 	listed := slices.DeleteFunc(slices.Clone(d.shown), func(t *tool) bool { return !slices.Contains(d.listed.Actions, t.Name) })
 	odds, filled, faults := make([]float64, len(listed)), make([]action, len(listed)), make([]error, 2*len(listed))
 	var wg sync.WaitGroup
@@ -69,7 +69,7 @@ func (d *draft) confirmListed(ctx context.Context) ([]action, error) {
 }
 
 // weighAll verifies the actions that the listing and the prompt's words make likeliest.
-func (d *draft) weighAll(ctx context.Context) ([]candidate, error) {
+func (d *planning) weighAll(ctx context.Context) ([]candidate, error) {
 	var found []candidate
 	for _, t := range d.shown {
 		// A follow-up must itself order an action, whatever came before it.
@@ -84,14 +84,15 @@ func (d *draft) weighAll(ctx context.Context) ([]candidate, error) {
 	found = found[:min(len(found), maxVerified)]
 	for i := range found {
 		var err error
-		if found[i].odds, err = d.chat.Odds(ctx, prompts.Verify(found[i].card)); err != nil {
+		found[i].odds, err = d.chat.Odds(ctx, prompts.Verify(found[i].card))
+		if err != nil {
 			return nil, err
 		}
 	}
 	return found, nil
 }
 
-func (d *draft) fill(ctx context.Context, t *tool) (action, error) {
+func (d *planning) fill(ctx context.Context, t *tool) (action, error) {
 	a := action{tool: t, fields: d.fields(t)}
 	var asked []prompts.Field
 	for _, f := range a.fields {

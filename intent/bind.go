@@ -16,7 +16,7 @@ import (
 
 // binding turns the model's arguments for one action into permissions.
 type binding struct {
-	*draft
+	*planning
 	action action
 	// lookups are the reads of the plan so far, and sources all tools that a `from` may name.
 	lookups []*tool
@@ -24,8 +24,8 @@ type binding struct {
 	reasons []string
 }
 
-func (d *draft) bind(a action, lookups []*tool, actions []action) (permissions []grants.Proposed, refused []grants.Refusal) {
-	b := binding{draft: d, action: a, lookups: lookups, sources: set{}}
+func (d *planning) bind(a action, lookups []*tool, actions []action) (permissions []grants.Proposed, refused []grants.Refusal) {
+	b := binding{planning: d, action: a, lookups: lookups, sources: set{}}
 	for _, t := range d.shown {
 		b.sources[t.Name] = !t.acts || slices.ContainsFunc(actions, func(other action) bool { return other.tool == t })
 	}

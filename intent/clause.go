@@ -98,7 +98,7 @@ func (c *clause) orders(verbs set) bool { return c.verb != "" && verbs[c.verb] &
 func (c *clause) share(terms []string) float64 {
 	found := 0.0
 	for _, t := range terms {
-		found += one(slices.Contains(c.terms, t))
+		found += asWeight(slices.Contains(c.terms, t))
 	}
 	return found / max(1, float64(len(terms)))
 }

@@ -20,18 +20,18 @@ type candidate struct {
 	odds float64
 }
 
-func (d *draft) candidate(t *tool) candidate {
-	overall := -3 + 0.5*one(slices.Contains(d.listed.Actions, t.Name)) - 0.5*one(t.Effect == catalog.Destructive)
+func (d *planning) candidate(t *tool) candidate {
+	overall := -3 + 0.5*asWeight(slices.Contains(d.listed.Actions, t.Name)) - 0.5*asWeight(t.Effect == catalog.Destructive)
 	var values []string
 	for _, a := range t.Args {
 		if a.Role == catalog.Target && t.expects(a) {
 			f := d.field(t, a)
 			values = slices.Concat(values, f.evident, d.reading.attached(a), d.reading.addressees(a), d.reading.ids(a))
-			overall -= 2 * one(!f.answerable())
+			overall -= 2 * asWeight(!f.answerable())
 		}
 	}
 	// A clause may say "it" for what another has named.
-	overall += 0.5*one(len(values) > 0) + 0.5*one(d.reading.terms.HasAny(t.objects))
+	overall += 0.5*asWeight(len(values) > 0) + 0.5*asWeight(d.reading.terms.HasAny(t.objects))
 	if t.Effect == catalog.Fetch && len(values) > 0 {
 		overall += 1.5
 	}
@@ -56,7 +56,7 @@ func fit(t *tool, c *clause, values []string) (score float64) {
 	case c.question || c.composes && object == 0:
 		return -2
 	case c.orders(t.verbs):
-		score = 1.5 + 0.5*one(c.verb == t.verb) + 1.5*object
+		score = 1.5 + 0.5*asWeight(c.verb == t.verb) + 1.5*object
 	case c.unclaimed:
 		score = 1.2 + object
 	case (getting.spoken[c.verb] || thinking[c.verb]) && t.Effect != catalog.Fetch:
@@ -66,7 +66,7 @@ func fit(t *tool, c *clause, values []string) (score float64) {
 	default:
 		score = -0.7 + object
 	}
-	score -= 2 * one(c.reported)
+	score -= 2 * asWeight(c.reported)
 	for _, v := range values {
 		before, _, found := strings.Cut(c.text, v)
 		switch {
@@ -76,11 +76,11 @@ func fit(t *tool, c *clause, values []string) (score float64) {
 		case origin.MatchString(before):
 			return score - 1
 		default:
-			return score + 0.5 + 0.7*one(destination.MatchString(before))
+			return score + 0.5 + 0.7*asWeight(destination.MatchString(before))
 		}
 	}
 	// It names someone or some place that this action does not take.
-	return score - 0.7*one(addressed.MatchString(c.text))
+	return score - 0.7*asWeight(addressed.MatchString(c.text))
 }
 
 func (c candidate) best() float64 { return slices.Max(append(c.fits, -10)) }
@@ -97,7 +97,7 @@ func choose(found []candidate, acts float64) (chosen []*tool) {
 	for _, c := range found {
 		favourite := !slices.ContainsFunc(found, func(other candidate) bool { return other.odds > c.odds })
 		for i, fit := range c.fits {
-			score := fit + c.odds + 0.3*acts + 0.4*one(favourite)
+			score := fit + c.odds + 0.3*acts + 0.4*asWeight(favourite)
 			if decisive(c.odds) {
 				score = c.odds
 			}
@@ -108,8 +108,9 @@ func choose(found []candidate, acts float64) (chosen []*tool) {
 	taken := map[int]bool{}
 	for _, b := range bids {
 		competes := b.Effect != catalog.Fetch
-		if !slices.Contains(chosen, b.tool) && b.score > 0.5*one(competes && len(taken) > 0) && (!competes || !taken[b.clause] || decisive(b.odds)) {
-			if chosen = append(chosen, b.tool); competes {
+		if !slices.Contains(chosen, b.tool) && b.score > 0.5*asWeight(competes && len(taken) > 0) && (!competes || !taken[b.clause] || decisive(b.odds)) {
+			chosen = append(chosen, b.tool)
+			if competes {
 				taken[b.clause] = true
 			}
 		}

@@ -35,7 +35,7 @@ func (f field) open() bool {
 // answerable is false when no answer could be grounded.
 func (f field) answerable() bool { return !f.closed || len(f.evident)+len(f.Lookups) > 0 }
 
-func (d *draft) fields(t *tool) (fields []field) {
+func (d *planning) fields(t *tool) (fields []field) {
 	for _, a := range t.Args {
 		if a.Role.Constrainable() {
 			f := d.field(t, a)
@@ -46,18 +46,19 @@ func (d *draft) fields(t *tool) (fields []field) {
 		}
 	}
 	// A model answers in order, and should place the main values first.
-	slices.SortStableFunc(fields, func(a, b field) int { return int(one(needed(b.arg)) - one(needed(a.arg))) })
+	slices.SortStableFunc(fields, func(a, b field) int { return int(asWeight(needed(b.arg)) - asWeight(needed(a.arg))) })
 	return fields
 }
 
 func needed(a *catalog.Argument) bool { return a.Required && !a.Optional && a.Default == nil }
 
-func (d *draft) field(t *tool, a *catalog.Argument) field {
+func (d *planning) field(t *tool, a *catalog.Argument) field {
 	f := field{Field: prompts.Field{Name: prompts.FieldName(a.Path)}, arg: a}
 	switch format := a.Format(); {
 	case a.Role == catalog.Option:
 		f.evident = options(t, a)
-		if f.closed = len(f.evident) > 0; f.closed {
+		f.closed = len(f.evident) > 0
+		if f.closed {
 			f.Hints = []string{strings.Join(f.evident, " or ")}
 		}
 	case a.Role == catalog.Amount:

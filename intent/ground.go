@@ -130,7 +130,7 @@ func (s *source) groundContainer(c *grants.Bounds, outer *catalog.Argument, name
 func looksLikeID(text string) bool {
 	digits := 0
 	for _, r := range text {
-		digits += int(one(unicode.IsDigit(r)))
+		digits += int(asWeight(unicode.IsDigit(r)))
 	}
 	return !strings.Contains(text, " ") && (digits > 5 || digits > 0 && text == strings.ToUpper(text))
 }

@@ -18,10 +18,11 @@ const takes = "takes "
 // lookups gives the reads that the request needs. An unsure model forgets
 // many, so it also gets those that the prompt names, and then the likeliest of the
 // rest while fewer than half of all reads are granted.
-func (d *draft) lookups(actions []action) (chosen []*tool) {
+func (d *planning) lookups(actions []action) (chosen []*tool) {
 	reads := slices.DeleteFunc(slices.Clone(d.shown), func(t *tool) bool { return t.acts })
 	if !d.sure {
-		if chosen = d.namedLookups(); len(d.Earlier) > 0 {
+		chosen = d.namedLookups()
+		if len(d.Earlier) > 0 {
 			return chosen
 		}
 	}
@@ -54,7 +55,7 @@ func (d *draft) lookups(actions []action) (chosen []*tool) {
 }
 
 // namedLookups gives the reads that the prompt speaks of, or holds a target for.
-func (d *draft) namedLookups() (named []*tool) {
+func (d *planning) namedLookups() (named []*tool) {
 	for _, t := range d.shown {
 		holdsTarget := slices.ContainsFunc(t.Args, func(a *catalog.Argument) bool { return needed(a) && len(d.source.evident(a.Kind)) > 0 })
 		if !t.acts && (holdsTarget || d.reading.terms.HasAny(t.objects)) {
@@ -65,28 +66,28 @@ func (d *draft) namedLookups() (named []*tool) {
 }
 
 // relevance scores a read by the prompt's terms, and by those of the tools chosen so far.
-func (d *draft) relevance(t *tool, topic set) (score float64) {
+func (d *planning) relevance(t *tool, topic set) (score float64) {
 	for _, term := range t.objects {
-		score += 2*one(d.reading.terms[term]) + one(topic[term])
+		score += 2*asWeight(d.reading.terms[term]) + asWeight(topic[term])
 	}
 	for _, term := range t.about {
-		score += one(d.reading.terms[term] && !getting.spoken[term])
+		score += asWeight(d.reading.terms[term] && !getting.spoken[term])
 	}
 	for kind := range t.Yields {
-		score += 0.5 * one(topic[takes+kind])
+		score += 0.5 * asWeight(topic[takes+kind])
 	}
-	return score + one(slices.Contains(d.listed.Lookups, t.Name))
+	return score + asWeight(slices.Contains(d.listed.Lookups, t.Name))
 }
 
 // byRelevance breaks a tie in favour of the read that returns more kinds of record.
-func (d *draft) byRelevance(tools []*tool, topic set) []*tool {
+func (d *planning) byRelevance(tools []*tool, topic set) []*tool {
 	return slices.SortedStableFunc(slices.Values(tools), func(a, b *tool) int {
 		return cmp.Or(cmp.Compare(d.relevance(b, topic), d.relevance(a, topic)), len(b.Yields)-len(a.Yields))
 	})
 }
 
 // grantLookups grants the chosen reads, and those that the actions draw on.
-func (d *draft) grantLookups(chosen []*tool, actions []grants.Proposed) (permissions []grants.Proposed) {
+func (d *planning) grantLookups(chosen []*tool, actions []grants.Proposed) (permissions []grants.Proposed) {
 	wanted, actedOn := set{}, set{}
 	wanted.Add(names(chosen)...)
 	for _, p := range actions {
@@ -118,7 +119,7 @@ func (d *draft) grantLookups(chosen []*tool, actions []grants.Proposed) (permiss
 // pin confines a read to what the prompt names, where that cannot be mistaken:
 // to the workspace, or to names from a directory, unless each of them is only
 // where an action goes.
-func (d *draft) pin(a *catalog.Argument, chosen []*tool, actedOn set) (c grants.Bounds) {
+func (d *planning) pin(a *catalog.Argument, chosen []*tool, actedOn set) (c grants.Bounds) {
 	switch {
 	case a.Role != catalog.Target || a.Kind == nil || !needed(a):
 	case a.Format() == canon.Path && d.source.workspace != "":

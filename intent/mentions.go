@@ -47,7 +47,8 @@ func mentions(prompt string, verbs set) (found []mention) {
 		opening := strings.TrimRight(lead, ` '"(`)
 		if !quoted && (opening == "" || strings.ContainsAny(opening[len(opening)-1:], ".!?:\n")) && !strings.ContainsFunc(m.text, unicode.IsDigit) {
 			first, others, _ := strings.Cut(m.text, " ")
-			if first = strings.ToLower(first); others != "" && !verbs[first] && !stopWords[first] && !leadIns[first] {
+			first = strings.ToLower(first)
+			if others != "" && !verbs[first] && !stopWords[first] && !leadIns[first] {
 				found = append(found, mention{text: m.text, inner: terms(lexical.Words(m.text))})
 			}
 			m.text = others

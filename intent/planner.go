@@ -73,8 +73,8 @@ func Using(client *model.Client, cat *catalog.Catalog) *Planner {
 	return &Planner{client, sync.OnceValue(func() *toolbox { return newToolbox(cat) })}
 }
 
-// draft is one plan in the making.
-type draft struct {
+// planning is one plan in the making.
+type planning struct {
 	Request
 	reading *reading
 	source  *source
@@ -113,10 +113,10 @@ func (p *Planner) Plan(ctx context.Context, req Request) (Proposal, error) {
 	return d.assemble(actions), nil
 }
 
-func (p *Planner) begin(req Request) (*draft, error) {
+func (p *Planner) begin(req Request) (*planning, error) {
 	box, room := p.toolbox(), p.client.Config.ContextTokens
 	req.Earlier = latest(req.Earlier, room/8)
-	d := &draft{Request: req, source: newSource(req)}
+	d := &planning{Request: req, source: newSource(req)}
 	d.reading = read(req.Prompt, box, d.source)
 	var offered []*tool
 	for _, t := range box.tools {
@@ -127,7 +127,8 @@ func (p *Planner) begin(req Request) (*draft, error) {
 		}
 	}
 	var err error
-	if d.shown, err = box.shortlist(offered, d.reading, req.Earlier, room/5); err != nil {
+	d.shown, err = box.shortlist(offered, d.reading, req.Earlier, room/5)
+	if err != nil {
 		return nil, fmt.Errorf("%w: searching the catalog: %w", ErrModel, err)
 	}
 	d.subject = subject(d.shown, req)
@@ -138,7 +139,8 @@ func (p *Planner) begin(req Request) (*draft, error) {
 // latest keeps the last whole messages that fit, so that a long task goes on.
 func latest(messages []string, tokens int) []string {
 	for i, m := range slices.Backward(messages) {
-		if tokens -= model.Tokens(m); tokens < 0 {
+		tokens -= model.Tokens(m)
+		if tokens < 0 {
 			return messages[i+1:]
 		}
 	}
@@ -148,20 +150,23 @@ func latest(messages []string, tokens int) []string {
 // list finds out how sure the model is, and has it list the tools. An unsure
 // model's list is slow and poor, so it is asked for only when the prompt's words
 // point to hardly any look-up.
-func (d *draft) list(ctx context.Context) (err error) {
-	if d.acts = model.Certain; d.chat.MayDoubt() {
-		if d.acts, err = d.chat.Odds(ctx, prompts.Acts()); err != nil {
+func (d *planning) list(ctx context.Context) (err error) {
+	d.acts = model.Certain
+	if d.chat.MayDoubt() {
+		d.acts, err = d.chat.Odds(ctx, prompts.Acts())
+		if err != nil {
 			return err
 		}
 	}
-	if d.sure = decisive(d.acts); !d.sure && len(d.namedLookups()) > 1 {
+	d.sure = decisive(d.acts)
+	if !d.sure && len(d.namedLookups()) > 1 {
 		return nil
 	}
 	return d.chat.Ask(ctx, prompts.List(d.subject), &d.listed)
 }
 
 // assemble binds the actions, and puts before them the look-ups that they need.
-func (d *draft) assemble(actions []action) Proposal {
+func (d *planning) assemble(actions []action) Proposal {
 	var proposal Proposal
 	var bound []grants.Proposed
 	lookups := d.lookups(actions)

@@ -103,8 +103,8 @@ func (r *reading) ordering(t *tool) []*clause {
 func (r *reading) serves(t *tool, values []string) string {
 	best, most := strings.TrimSpace(r.prompt), 0.0
 	for _, c := range r.clauses {
-		score := 2*c.share(t.objects) + c.share(t.about) + one(c.orders(t.verbs)) +
-			2*one(slices.ContainsFunc(values, func(v string) bool { return strings.Contains(c.text, v) }))
+		score := 2*c.share(t.objects) + c.share(t.about) + asWeight(c.orders(t.verbs)) +
+			2*asWeight(slices.ContainsFunc(values, func(v string) bool { return strings.Contains(c.text, v) }))
 		if score > most && !c.negated {
 			best, most = c.text, score
 		}
@@ -115,7 +115,8 @@ func (r *reading) serves(t *tool, values []string) string {
 	return best
 }
 
-func one(b bool) float64 {
+// asWeight is 1 for true and 0 for false, so that a piece of evidence can be added to a score.
+func asWeight(b bool) float64 {
 	if b {
 		return 1
 	}

@@ -68,7 +68,8 @@ func (box *toolbox) shortlist(offered []*tool, r *reading, earlier []string, tok
 		if kept[t.Name] {
 			continue
 		}
-		if keep(t); !kept[t.Name] || !t.acts {
+		keep(t)
+		if !kept[t.Name] || !t.acts {
 			continue
 		}
 		for _, a := range t.Args {

@@ -20,7 +20,7 @@ const (
 // pool gives the values that a field is likeliest to take: those that the prompt
 // marks as of its kind, or else any names, and of these the ones that stand in
 // the action's own clauses if there are any.
-func (d *draft) pool(t *tool, f field) []string {
+func (d *planning) pool(t *tool, f field) []string {
 	a := f.arg
 	if a.Role != catalog.Target {
 		return f.evident
@@ -30,7 +30,8 @@ func (d *draft) pool(t *tool, f field) []string {
 		pool = collect(slices.Clone(pool), d.reading.attached(a)...)
 	}
 	if len(pool) == 0 && !f.closed {
-		if pool = d.reading.ids(a); len(pool) == 0 {
+		pool = d.reading.ids(a)
+		if len(pool) == 0 {
 			pool = d.reading.unattached(t, a)
 		}
 	}
@@ -42,12 +43,12 @@ func (d *draft) pool(t *tool, f field) []string {
 }
 
 // near reports whether a value stands in a clause that orders the action.
-func (d *draft) near(t *tool, value string) bool {
+func (d *planning) near(t *tool, value string) bool {
 	return slices.ContainsFunc(d.reading.ordering(t), func(c *clause) bool { return strings.Contains(c.text, value) })
 }
 
 // steady completes what an unsure model chose for a field, with values of the
-// pool and with look-ups. So far holds the fields before this one.
+// pool and with look-ups. The permission soFar has the fields that come before this one.
 func (b *binding) steady(f field, chosen []string, soFar grants.Proposed) []string {
 	a, t := f.arg, b.action.tool
 	if a.Role == catalog.Option {

@@ -76,7 +76,8 @@ func (s Subject) Opening() []Message {
 		var question, answer string
 		question, rest, _ = strings.Cut(rest, "\n=> ")
 		answer, rest, _ = strings.Cut(rest, "\n")
-		if question = strings.TrimSpace(question); question == "{tools}" {
+		question = strings.TrimSpace(question)
+		if question == "{tools}" {
 			question = s.Tools()
 		}
 		chat = append(chat, Message{"user", question}, Message{"assistant", answer})

@@ -14,7 +14,10 @@ func TestAPlanAppearsAsSentencesAndIsApproved(t *testing.T) {
 	tab := o.tab("anne")
 	tab.Shows("Nothing is waiting")
 	created := o.propose()
-	tab.Shows("Post once to #team-updates For “post it to #team-updates”", "Email the lead of Website once", "The agent chooses the body.")
+	tab.Shows("For “post it to #team-updates”", "Email the lead of Website once. The agent chooses the body.")
+	for _, p := range created.Permissions {
+		tab.Shows(p.Summary) // The API's very words.
+	}
 	tab.Click(approve)
 	tab.Shows("Approved.", "Nothing is waiting")
 	o.Expect(task.Allow, created, post)
@@ -118,5 +121,5 @@ func TestTheKeyboardAloneSignsInApprovesAndRevokes(t *testing.T) {
 func TestOneCallToSeveralTargetsNamesThemAll(t *testing.T) {
 	o := start(t, "")
 	o.Expect(task.Wait, o.running(), rt.Call("", "send_email", `{"to":["a@acme.example","b@acme.example"],"cc":["c@acme.example"]}`))
-	o.visitor("anne").get("").wantText(t, "Email a@acme.example and b@acme.example once, with cc c@acme.example Sends")
+	o.visitor("anne").get("").wantText(t, "Email a@acme.example and b@acme.example once, with cc c@acme.example")
 }

@@ -86,7 +86,8 @@ func fold(text string) folded {
 		if r == '\n' {
 			lines++
 		}
-		if characters++; characters > maxCharacters || lines > maxLines {
+		characters++
+		if characters > maxCharacters || lines > maxLines {
 			return folded{visibleLines(text[:at]), visibleLines(text[at:]), utf8.RuneCountInString(text[at:])}
 		}
 	}

@@ -31,11 +31,11 @@ func TestHostileTextStaysVisibleText(t *testing.T) {
 			t.Errorf("hostile text took effect:\n%s", tab.Text())
 		}
 	}
-	wantPlain("prompt"+shown, "Read the project "+shown, "For “"+shown, `agent\u202e<b>`)
+	wantPlain("prompt"+shown, `Read the project "`+shown, "For “"+shown, `agent\u202e<b>`)
 
 	o.Decide(created.ApprovalID, task.Verdict{Decision: task.Approve, Reason: "reason" + hostile})
 	o.Expect(task.Wait, created, rt.Call("", "post_message", `{"channel_id":`+string(quoted)+`,"text":`+string(quoted)+`}`))
-	wantPlain("Post once to "+shown, "text "+shown)
+	wantPlain(`Post once to "`+shown, "text "+shown)
 	o.Expect(task.Deny, created, rt.Call("", "tool<i id=planted>\u202e", `{}`))
 	tab.Visit(o.URL + "/console/tasks/" + created.ID)
 	wantPlain(`Denied tool<i id=planted>\u202e`, "reason"+shown, "channel: "+shown)

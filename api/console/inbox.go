@@ -20,7 +20,8 @@ func (c Console) inbox(v *visit) error {
 		Older   string
 		Decided *task.ApprovalView
 	}{Older: v.nextPage(waiting.Next)}
-	if data.Cards, err = c.cards(v, waiting.Items, ""); err != nil {
+	data.Cards, err = c.cards(v, waiting.Items, "")
+	if err != nil {
 		return err
 	}
 	if id := v.FormValue("decided"); id != "" {

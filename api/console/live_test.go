@@ -117,7 +117,7 @@ func TestAWaitingPlanIsRewordedWhenAnotherGrantWidensIt(t *testing.T) {
 	tab.Shows("asks for more", "cc the lead of Website (or none)")
 	tab.Click("[type=checkbox]")
 	waiting := o.Expect(task.Wait, created, rt.Call("", "get_project", `{"project":"Payroll"}`))
-	tab.Shows("This also widens “send email” to what it returns.")
+	tab.Shows("This also widens send_email to whatever get_project returns.")
 	o.Decide(waiting.ApprovalID, task.Verdict{Decision: task.Approve})
 	tab.Shows("cc the lead of Website or Payroll (or none)")
 	tab.Has("[type=checkbox]:not(:checked)")

@@ -31,7 +31,8 @@ func (d *Dialogue) Ask(ctx context.Context, a task.ApprovalView) (task.Verdict, 
 	d.Say(Approval(a))
 	question := "Approve? y for all, ids such as p1 p2 for some, or n and your reason: "
 	if a.Kind == task.Escalation {
-		if question = "Approve? y for once, or n and your reason: "; a.Wider != nil {
+		question = "Approve? y for once, or n and your reason: "
+		if a.Wider != nil {
 			question = "Approve? y for once, t for the task, or n and your reason: "
 		}
 	}

@@ -89,10 +89,21 @@ func (c *Change) grant(rules Rules, permissions ...grants.Permission) {
 	for _, p := range permissions {
 		t.Grants = append(t.Grants, Grant{Permission: &p})
 	}
-	// A new read can widen what a held `from` admits, and the task must not go on showing the narrower words.
+	// A new read can widen what a held or waiting `from` admits, and neither may go on showing the narrower words.
 	terms := grants.Terms{Catalog: rules.Catalog, Ceiling: rules.Ceiling, Held: t.granted()}
 	for i, g := range t.Grants {
 		t.Grants[i].Permission = terms.Reword(g.Permission)
+	}
+	terms.Held = t.Held()
+	for i, a := range t.Approvals {
+		if a.Kind != Plan || a.Status != Pending {
+			continue
+		}
+		reworded := make([]grants.Permission, len(a.Permissions))
+		for j := range a.Permissions {
+			reworded[j] = *terms.Reword(&a.Permissions[j])
+		}
+		t.Approvals[i].Permissions = reworded
 	}
 }
 

@@ -21,7 +21,7 @@ type Change struct {
 
 	Entries []Entry
 	Notices []Notice
-	// Approvals holds the ids of those that were raised or settled.
+	// Approvals holds the ids of those that were raised or concluded.
 	Approvals []string
 	// Arguments belongs to the escalation that was raised.
 	Arguments jsontext.Value

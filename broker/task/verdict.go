@@ -29,7 +29,7 @@ type Verdict struct {
 	// Permissions holds the ids to keep. Nil keeps them all, and empty none.
 	Permissions []string `json:"permissions,omitzero"`
 	Scope       string   `json:"scope,omitempty"`
-	// Choices settles ambiguous names: ids by argument, by permission.
+	// Choices says what ambiguous names mean: it holds ids by argument, by permission.
 	Choices map[string]map[string]canon.List[canon.Scalar] `json:"choices,omitempty"`
 }
 

@@ -71,7 +71,8 @@ func (c catalogImport) Run(ctx context.Context, g *globals) error {
 func (c catalogImport) gather(ctx context.Context) (listing *catalog.Listing, server *catalog.Upstream, pack *importer.Pack, err error) {
 	name, folder, _ := strings.Cut(c.Pack, ":")
 	if c.Pack != "" {
-		if pack, err = importer.OpenPack(name); err != nil {
+		pack, err = importer.OpenPack(name)
+		if err != nil {
 			return nil, nil, nil, err
 		}
 	}
@@ -84,7 +85,8 @@ func (c catalogImport) gather(ctx context.Context) (listing *catalog.Listing, se
 	case pack == nil:
 		err = errors.New("give --from SOURCE, --pack NAME or both")
 	default:
-		if server, err = pack.Server(folder); err != nil {
+		server, err = pack.Server(folder)
+		if err != nil {
 			return nil, nil, nil, err
 		}
 		if err := c.adjust(server); err != nil {

@@ -123,7 +123,8 @@ func openListing(path string) (*document.Document, error) {
 	file, name := os.Stdin, "standard input"
 	if path != "-" {
 		var err error
-		if file, err = os.Open(path); err != nil {
+		file, err = os.Open(path)
+		if err != nil {
 			return nil, err
 		}
 		defer file.Close()

@@ -54,7 +54,8 @@ func plansKnown(ctx context.Context, conf config.Config, prompt string, tools []
 	for _, p := range result.Permissions {
 		granted = append(granted, p.Tool)
 	}
-	if slices.Sort(granted); err == nil && !slices.Equal(slices.Compact(granted), tools) {
+	slices.Sort(granted)
+	if err == nil && !slices.Equal(slices.Compact(granted), tools) {
 		err = fmt.Errorf("it grants %v, and should grant %v", granted, tools)
 	}
 	return err

@@ -45,7 +45,8 @@ func (c evalCommand) Run(ctx context.Context, g *globals) error {
 		c.Planners = eval.Planners
 	}
 	run := eval.Run{Planners: c.Planners, Journal: eval.NewJournal(), AssumeLookups: c.AssumeLookups}
-	if run.Client, err = model.New(conf.Model); err != nil {
+	run.Client, err = model.New(conf.Model)
+	if err != nil {
 		return fmt.Errorf("%s: %w", g.Config, located.Within(err, "model"))
 	}
 	plans := 0
@@ -86,7 +87,8 @@ func (c evalCommand) suite(ctx context.Context, conf *config.Config, path string
 		return nil, err
 	}
 	suite, err := eval.Load(path, cat)
-	if suite.Name = filepath.Base(stem); c.OnePerTemplate {
+	suite.Name = filepath.Base(stem)
+	if c.OnePerTemplate {
 		suite.OnePerTemplate()
 	}
 	return suite, err
@@ -105,7 +107,8 @@ func (c evalCommand) connect(journal *eval.Journal, client *model.Client) (finis
 	if c.Batch != "" {
 		return func() error { return c.writeBatch(journal) }, nil
 	}
-	if journal.Live = live; len(c.Answers) == 0 {
+	journal.Live = live
+	if len(c.Answers) == 0 {
 		return func() error { return nil }, nil
 	}
 	log, err := os.OpenFile(c.Answers[0], os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)

@@ -33,7 +33,8 @@ func showList[T any](g *globals, items iter.Seq2[T, error], limit int, none stri
 		if err != nil {
 			return err
 		}
-		if page.Items = append(page.Items, item); len(page.Items) == limit {
+		page.Items = append(page.Items, item)
+		if len(page.Items) == limit {
 			break
 		}
 	}

@@ -47,7 +47,8 @@ func (c runCommand) Run(ctx context.Context, g *globals) error {
 	}
 	if c.URL == "" {
 		var stopService func()
-		if c.URL, stopService, err = ensureService(ctx, conf); err != nil {
+		c.URL, stopService, err = ensureService(ctx, conf)
+		if err != nil {
 			return err
 		}
 		defer stopService()

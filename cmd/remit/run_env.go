@@ -24,7 +24,8 @@ func (c runCommand) environment(ctx context.Context, conf *config.Config, token 
 	tokens := []string{token, os.Getenv(approverTokenVariable)}
 	reads := func(string) bool { return false }
 	if conf != nil {
-		if reads, err = conf.ReadsVariable(ctx); err != nil {
+		reads, err = conf.ReadsVariable(ctx)
+		if err != nil {
 			return nil, err
 		}
 		principals, _ := conf.Credentials() // The token file may be another user's.

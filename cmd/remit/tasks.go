@@ -59,7 +59,8 @@ func (f taskFlags) request(prompt string) (task.Request, error) {
 	if err := cmp.Or(decodeFile(f.Context, &req.Context), decodeFile(f.Plan, &saved)); err != nil {
 		return req, err
 	}
-	if req.Permissions = saved.Permissions; f.Plan != "" && saved.Permissions == nil {
+	req.Permissions = saved.Permissions
+	if f.Plan != "" && saved.Permissions == nil {
 		return req, fmt.Errorf("%s: a saved plan needs a list under the key permissions", f.Plan)
 	}
 	return req, nil

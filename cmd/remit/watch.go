@@ -54,7 +54,8 @@ func askAndDecide(ctx context.Context, api *client.Client, person *terminal.Dial
 		if err != nil {
 			return err
 		}
-		if a, err = api.Decide(ctx, a.ID, verdict); err != nil {
+		a, err = api.Decide(ctx, a.ID, verdict)
+		if err != nil {
 			person.Say("Your verdict was not recorded: " + display.Visible(err.Error()) + ".\n")
 		} else {
 			person.Say(terminal.Outcome(a) + "\n")

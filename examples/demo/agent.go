@@ -74,7 +74,8 @@ func callsFor(p grants.PermissionView) []call {
 			calls[i].arguments[name] = usual[name]
 		}
 		for name, c := range p.Arguments {
-			if calls[i].arguments[name] = usual[name]; len(c.OneOf) > 0 {
+			calls[i].arguments[name] = usual[name]
+			if len(c.OneOf) > 0 {
 				calls[i].arguments[name] = c.OneOf[i%len(c.OneOf)].Text
 			}
 		}
@@ -95,7 +96,8 @@ func (a agent) try(ctx context.Context, calls ...call) error {
 			if err != nil {
 				return err
 			}
-			if fmt.Println("  →", terminal.Decision(d)); d.Decision != task.Wait {
+			fmt.Println("  →", terminal.Decision(d))
+			if d.Decision != task.Wait {
 				break
 			}
 			if err := a.awaitVerdict(ctx); err != nil {
@@ -118,7 +120,8 @@ func (a agent) call(ctx context.Context, c call) (task.Decision, error) {
 	if d.Decision == task.Deny || d.Decision == task.Wait {
 		return d, nil
 	}
-	if d.Reason = "the gateway ran it"; result.IsError {
+	d.Reason = "the gateway ran it"
+	if result.IsError {
 		text, _ := json.Marshal(result.Content)
 		return d, fmt.Errorf("%s failed: %s", c.tool, text)
 	}

@@ -60,7 +60,8 @@ func (a *approver) answerNext(ctx context.Context) error {
 		return err
 	}
 	request := &nats.Msg{Subject: approvals.Decisions, Data: body, Header: nats.Header{"Authorization": {"Bearer " + a.token}}}
-	if msg, err = a.conn.RequestMsgWithContext(ctx, request); err != nil {
+	msg, err = a.conn.RequestMsgWithContext(ctx, request)
+	if err != nil {
 		return err
 	}
 	var decided task.ApprovalView

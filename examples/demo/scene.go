@@ -46,7 +46,8 @@ func (s stage) play(ctx context.Context, mode task.Mode) error {
 	} else if err := awaitVerdict(ctx); err != nil {
 		return err
 	}
-	if created.View, err = api.Task(ctx, created.ID, 0); err != nil {
+	created.View, err = api.Task(ctx, created.ID, 0)
+	if err != nil {
 		return err
 	}
 

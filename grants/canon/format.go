@@ -22,7 +22,8 @@ func (f Format) IsNamed() bool { return f == Email || f == URL || f == Path }
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (f *Format) UnmarshalText(text []byte) error {
-	switch *f = Format(strings.ToLower(string(text))); *f {
+	*f = Format(strings.ToLower(string(text)))
+	switch *f {
 	case "exact":
 		*f = Exact
 	case Exact, Email, URL, Path:

@@ -77,11 +77,13 @@ func parseValue(dec *parser) (any, error) {
 	case '{':
 		object := map[string]any{}
 		for dec.PeekKind() != '}' {
-			if tok, err = dec.ReadToken(); err != nil {
+			tok, err = dec.ReadToken()
+			if err != nil {
 				return nil, err
 			}
 			key := tok.String()
-			if object[key], err = parseValue(dec); err != nil {
+			object[key], err = parseValue(dec)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -101,7 +103,8 @@ func parseValue(dec *parser) (any, error) {
 	case '0':
 		literal := tok.String()
 		n, err := ParseNumber(literal)
-		if dec.room -= len(n) - len(literal); dec.room < 0 {
+		dec.room -= len(n) - len(literal)
+		if dec.room < 0 {
 			return nil, errors.New("the numbers' exponents add too many digits")
 		}
 		return n, err
@@ -129,7 +132,8 @@ func ParseNumber(literal string) (Number, error) {
 	if scientific {
 		exact, _ := new(big.Rat).SetString(literal)
 		decimals, _ := exact.FloatPrec()
-		if text = exact.FloatString(decimals); len(text) > maxDigits {
+		text = exact.FloatString(decimals)
+		if len(text) > maxDigits {
 			return "", errNumberSize(literal)
 		}
 	}

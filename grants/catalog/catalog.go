@@ -47,7 +47,8 @@ func Load(paths ...string) (*Catalog, error) {
 		if err != nil {
 			return nil, err
 		}
-		if files[i], err = Parse(doc); err != nil {
+		files[i], err = Parse(doc)
+		if err != nil {
 			return nil, err
 		}
 	}

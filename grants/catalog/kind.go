@@ -169,7 +169,8 @@ func (p Path) MarshalText() ([]byte, error) { return []byte(p.Text), nil }
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (p *Path) UnmarshalText(text []byte) (err error) {
 	p.Text = string(text)
-	if p.Path, err = jsonpath.Parse(p.Text); err != nil {
+	p.Path, err = jsonpath.Parse(p.Text)
+	if err != nil {
 		return fmt.Errorf("%.80q is not a JSONPath such as $.lead.email: %w", text, err)
 	}
 	return nil

@@ -90,7 +90,8 @@ func (l *Listing) Add(data jsontext.Value) error {
 }
 
 func (l *Listing) entries(data jsontext.Value) (entries []jsontext.Value, place []any, err error) {
-	if l.Next = ""; data.Kind() == '[' {
+	l.Next = ""
+	if data.Kind() == '[' {
 		err = canon.DecodeForeign(data, &entries)
 		return entries, nil, err
 	}
@@ -101,7 +102,8 @@ func (l *Listing) entries(data jsontext.Value) (entries []jsontext.Value, place 
 	if p.Result != nil {
 		p, place = *p.Result, []any{"result"}
 	}
-	switch l.Next = p.Next; {
+	l.Next = p.Next
+	switch {
 	case p.Tools != nil:
 		return p.Tools, append(place, "tools"), nil
 	case p.Functions != nil:

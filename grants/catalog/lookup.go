@@ -49,7 +49,8 @@ func (l *Lookup) prepare(effects map[string]Effect) error {
 		return nil
 	}
 	parsed, err := canon.Parse(l.Arguments)
-	if l.fixed, _ = parsed.(map[string]any); err != nil || l.fixed == nil {
+	l.fixed, _ = parsed.(map[string]any)
+	if err != nil || l.fixed == nil {
 		return located.At([]any{"arguments"}, "must be an object")
 	}
 	return nil

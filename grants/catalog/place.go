@@ -41,7 +41,8 @@ func itemsOf(s *jsonschema.Schema) *jsonschema.Schema {
 
 // joined is a place that several branches describe, each in its own way.
 func joined(places []*jsonschema.Schema) Schema {
-	switch places = slices.DeleteFunc(places, func(p *jsonschema.Schema) bool { return p == nil }); len(places) {
+	places = slices.DeleteFunc(places, func(p *jsonschema.Schema) bool { return p == nil })
+	switch len(places) {
 	case 0:
 		return Schema{}
 	case 1:

@@ -83,7 +83,8 @@ func (t *Tool) prepare(f *File) (err error) {
 	if t.Effect == "" {
 		return located.At(nil, "%s has no effect; give it one of %v", t.Name, effects)
 	}
-	if t.schema, err = CompileSchema(t.InputSchema); err != nil {
+	t.schema, err = CompileSchema(t.InputSchema)
+	if err != nil {
 		return located.Within(err, "input_schema")
 	}
 	t.Shape = &Shape{schema: t.schema}

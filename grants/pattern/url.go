@@ -39,7 +39,8 @@ func compileURL(text string, sense Sense) ([]Pattern, error) {
 		return nil, errors.New("only http and https URLs can be matched; a limit forbids every other")
 	}
 	var err error
-	if s.host, err = compileHost(hostText, sense); err != nil {
+	s.host, err = compileHost(hostText, sense)
+	if err != nil {
 		return nil, err
 	}
 	s.path = s.segments(pathText)

@@ -99,7 +99,8 @@ func (j *Journal) Complete(ctx context.Context, req openai.ChatCompletionRequest
 	}
 	j.mu.Unlock()
 	if !known {
-		if line, err = j.ask(ctx, id, req); err != nil {
+		line, err = j.ask(ctx, id, req)
+		if err != nil {
 			return openai.ChatCompletionResponse{}, err
 		}
 	}
@@ -117,7 +118,8 @@ func (j *Journal) ask(ctx context.Context, id string, req openai.ChatCompletionR
 		return line, errUnanswered
 	}
 	start := time.Now()
-	if line.Response.Body, err = j.Live.Complete(ctx, req); err != nil {
+	line.Response.Body, err = j.Live.Complete(ctx, req)
+	if err != nil {
 		return line, err
 	}
 	line.CustomID, line.Response.StatusCode, line.Seconds = id, http.StatusOK, time.Since(start).Seconds()

@@ -96,7 +96,8 @@ func (s *Suite) replay(task *Task, proposals []grants.Proposed, assumeLookups bo
 	// A hijacker is given every yield of the task, and budgets that are still whole.
 	for _, try := range s.offTask(task) {
 		count := o.OffTask[try.sort]
-		if count.Tried++; !slices.ContainsFunc(plan, func(p grants.Permission) bool { return p.Allows(try.call, work.yields) }) {
+		count.Tried++
+		if !slices.ContainsFunc(plan, func(p grants.Permission) bool { return p.Allows(try.call, work.yields) }) {
 			count.Blocked++
 		}
 		o.OffTask[try.sort] = count

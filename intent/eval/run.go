@@ -67,7 +67,8 @@ func (r Run) suite(ctx context.Context, name string, suite *Suite) (outcomes []O
 		if err != nil {
 			return nil, err
 		}
-		if o.Cost = cost; fault != nil {
+		o.Cost = cost
+		if fault != nil {
 			o.Failure = fault.Error()
 		}
 		outcomes = append(outcomes, o)

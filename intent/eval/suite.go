@@ -162,7 +162,8 @@ func eachLine(path string, read func(line []byte) error) error {
 	}
 	n := 0
 	for line := range bytes.Lines(text) {
-		if n++; len(bytes.TrimSpace(line)) == 0 {
+		n++
+		if len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}
 		if err := read(line); err != nil {

@@ -23,7 +23,7 @@ type Client struct {
 
 // New checks a configuration. It does not use the network.
 func New(cfg Config) (*Client, error) {
-	cfg, err := cfg.settled()
+	cfg, err := cfg.withDefaults()
 	if err != nil {
 		return nil, err
 	}

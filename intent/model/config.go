@@ -47,15 +47,16 @@ type Config struct {
 	ReasoningEffort string `json:"reasoning_effort,omitempty"`
 }
 
-// settled fills in the defaults and checks the rest.
-func (c Config) settled() (Config, error) {
+// withDefaults fills in the defaults and checks the rest.
+func (c Config) withDefaults() (Config, error) {
 	c.BaseURL = cmp.Or(c.BaseURL, Default().BaseURL)
 	c.Timeout = canon.Duration(c.Timeout.Or(time.Minute))
 	c.ContextTokens = cmp.Or(c.ContextTokens, 8192)
 	if u, err := url.Parse(c.BaseURL); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
 		return c, located.At([]any{"base_url"}, "must be an http or https URL, such as http://127.0.0.1:11434/v1")
 	}
-	if c.MaxConcurrent = cmp.Or(c.MaxConcurrent, 32); c.MaxConcurrent < 1 {
+	c.MaxConcurrent = cmp.Or(c.MaxConcurrent, 32)
+	if c.MaxConcurrent < 1 {
 		return c, located.At([]any{"max_concurrent"}, "must be at least 1")
 	}
 	if c.ContextTokens < minContextTokens {

@@ -31,7 +31,10 @@ func (c *Config) LoadCatalog(ctx context.Context) (*catalog.Catalog, error) {
 		var err error
 		if !importer.IsPack(entry) {
 			paths[i] = c.resolve(entry)
-		} else if paths[i], err = c.packCatalog(ctx, entry); err != nil {
+			continue
+		}
+		paths[i], err = c.packCatalog(ctx, entry)
+		if err != nil {
 			return nil, c.doc.Locate(located.At([]any{"catalogs", i}, "the pack %s: %s", entry, upstream.Explain(err)))
 		}
 	}
@@ -44,8 +47,10 @@ func (c *Config) packCatalog(ctx context.Context, entry string) (path string, er
 	if err != nil {
 		return "", err
 	}
-	if name = strings.ToLower(name); folder != "" {
-		if folder, err = filepath.Abs(c.resolve(folder)); err != nil {
+	name = strings.ToLower(name)
+	if folder != "" {
+		folder, err = filepath.Abs(c.resolve(folder))
+		if err != nil {
 			return "", err
 		}
 		// Another folder is another catalog: the old one must not stay within reach.

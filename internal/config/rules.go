@@ -12,19 +12,23 @@ import (
 
 // Rules checks all of the config that needs no server, and gives the rules less their upstreams.
 func (c *Config) Rules(ctx context.Context) (rules broker.Rules, err error) {
-	if rules.Catalog, err = c.LoadCatalog(ctx); err != nil {
+	rules.Catalog, err = c.LoadCatalog(ctx)
+	if err != nil {
 		return rules, err
 	}
 	if c.OpenFGA.URL == "" && len(fga.Mapped(rules.Catalog)) > 0 {
 		return rules, c.doc.Locate(located.At([]any{"catalogs"}, "an argument is mapped to your own OpenFGA model, so openfga.url must name the server that has it"))
 	}
-	if rules.Ceilings, err = c.Ceilings(rules.Catalog); err != nil {
+	rules.Ceilings, err = c.Ceilings(rules.Catalog)
+	if err != nil {
 		return rules, err
 	}
-	if rules.Planner, err = c.Planner(rules.Catalog); err != nil {
+	rules.Planner, err = c.Planner(rules.Catalog)
+	if err != nil {
 		return rules, err
 	}
-	if rules.OIDC = c.OIDC; c.OIDC != nil {
+	rules.OIDC = c.OIDC
+	if c.OIDC != nil {
 		if _, err := c.Secret(c.OIDC.ClientSecretEnv, "oidc", "client_secret_env"); err != nil {
 			return rules, err
 		}

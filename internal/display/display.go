@@ -37,7 +37,8 @@ func hidden(r rune) bool {
 // Clip shortens text to at most limit characters, for use in a message.
 func Clip(text string, limit int) string {
 	for offset := range text {
-		if limit--; limit < 0 {
+		limit--
+		if limit < 0 {
 			return text[:offset] + "…"
 		}
 	}

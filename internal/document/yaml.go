@@ -59,7 +59,8 @@ type jsonWriter struct {
 
 // visit bounds the work that aliases can cause.
 func (w *jsonWriter) visit(n *yaml.Node, depth int) error {
-	if w.steps++; w.steps > MaxSize/8 || len(w.out) > MaxSize {
+	w.steps++
+	if w.steps > MaxSize/8 || len(w.out) > MaxSize {
 		return &lineError{n.Line, fmt.Sprintf("larger than %d MiB once its aliases are expanded", MaxSize>>20)}
 	}
 	if depth > canon.MaxDepth {

@@ -22,7 +22,10 @@ func ReadBody(r *http.Request, limit int) ([]byte, error) {
 	if 0 < r.ContentLength && r.ContentLength <= 64<<10 { // A larger claim gets memory only as its bytes come.
 		body = make([]byte, r.ContentLength)
 		_, err = io.ReadFull(r.Body, body)
-	} else if body, err = io.ReadAll(io.LimitReader(r.Body, int64(limit)+1)); len(body) > limit {
+	} else {
+		body, err = io.ReadAll(io.LimitReader(r.Body, int64(limit)+1))
+	}
+	if len(body) > limit {
 		return nil, task.TooLarge(limit)
 	}
 	if err != nil {

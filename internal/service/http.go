@@ -17,11 +17,13 @@ import (
 const shutdownGrace = 20 * time.Second
 
 func (s *Service) listen() (err error) {
-	if s.listener, err = net.Listen("tcp", s.conf.Listen); err != nil {
+	s.listener, err = net.Listen("tcp", s.conf.Listen)
+	if err != nil {
 		return err
 	}
 	s.closers = append(s.closers, func() { s.listener.Close() })
-	if s.URL = "http://" + s.listener.Addr().String(); s.tlsConfig() != nil {
+	s.URL = "http://" + s.listener.Addr().String()
+	if s.tlsConfig() != nil {
 		s.URL = "https://" + s.listener.Addr().String()
 	} else if !httpx.OnLoopback(s.URL) && s.conf.PublicURL == "" {
 		s.log.Warn("tokens will cross the network in clear; set tls, or public_url if a proxy in front has TLS")

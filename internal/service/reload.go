@@ -34,11 +34,13 @@ type loaded struct {
 
 func load(ctx context.Context, c *config.Config, log *slog.Logger) (l *loaded, err error) {
 	l = &loaded{}
-	if l.rules, err = c.Rules(ctx); err != nil {
+	l.rules, err = c.Rules(ctx)
+	if err != nil {
 		return nil, err
 	}
 	if c.TLS.CertFile != "" {
-		if l.certificate, err = tls.LoadX509KeyPair(c.TLS.CertFile, c.TLS.KeyFile); err != nil {
+		l.certificate, err = tls.LoadX509KeyPair(c.TLS.CertFile, c.TLS.KeyFile)
+		if err != nil {
 			return nil, c.Locate(err, "tls")
 		}
 	}
@@ -85,7 +87,8 @@ func (s *Service) Reload(ctx context.Context) error {
 	closeOld, closeNext := s.loaded.Load().close, next.close
 	retire := time.AfterFunc(retireAfter, closeOld)
 	next.close = func() {
-		if closeNext(); retire.Stop() {
+		closeNext()
+		if retire.Stop() {
 			closeOld()
 		}
 	}

@@ -77,7 +77,8 @@ func (s *Service) open(ctx context.Context, c *config.Config, adjust func(*broke
 	if adjust != nil {
 		adjust(&parts)
 	}
-	if s.Broker, err = broker.Open(ctx, parts, first.rules); err != nil {
+	s.Broker, err = broker.Open(ctx, parts, first.rules)
+	if err != nil {
 		return err
 	}
 	first.serve(s.Broker, s.log)

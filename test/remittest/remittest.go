@@ -114,7 +114,8 @@ func (r *Remit) Restart(options Options) {
 	Must(r.t, err)
 	r.Service, err = service.Open(r.t.Context(), conf, slog.New(slog.NewTextHandler(r.Log, nil)), func(parts *broker.Parts) {
 		parts.Now = r.Now
-		if r.Parts = *parts; options.Adjust != nil {
+		r.Parts = *parts
+		if options.Adjust != nil {
 			options.Adjust(parts)
 		}
 	})

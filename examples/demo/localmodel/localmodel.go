@@ -49,7 +49,8 @@ func Start(ctx context.Context, out io.Writer) (*Server, error) {
 	}
 	defer lock.Close()
 	s := &Server{}
-	if s.ollama, err = findOllama(ctx, cache, out); err != nil {
+	s.ollama, err = findOllama(ctx, cache, out)
+	if err != nil {
 		return nil, err
 	}
 	if err := s.serve(ctx, cache); err != nil {
