@@ -91,7 +91,7 @@ func (s *Server) Run(ctx context.Context) error {
 			return nil
 		}
 		s.clients.Range(func(id, p any) bool {
-			if !s.broker.Stands(p.(auth.Principal)) {
+			if !s.broker.StillHolds(p.(auth.Principal)) {
 				_ = s.nats.DisconnectClientByID(id.(uint64)) // This fails only if the client has left already.
 			}
 			if s.nats.GetClient(id.(uint64)) == nil {
