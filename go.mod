@@ -42,6 +42,7 @@ require (
 	github.com/sashabaranov/go-openai v1.44.0
 	github.com/schollz/progressbar/v3 v3.19.1
 	github.com/theory/jsonpath v0.20.0
+	github.com/tmaxmax/go-sse v0.12.0
 	github.com/willabides/kongplete v0.4.0
 	go.opentelemetry.io/contrib/instrumentation/net/http/otelhttp v0.73.0
 	go.opentelemetry.io/otel v1.48.0

@@ -14,7 +14,7 @@ var (
 	launchers = lexical.SetOf("npx npm pnpm pnpx yarn bun bunx deno uv uvx pipx poetry go cargo dotnet")
 	// folderFlags are the launchers' flags that a folder follows.
 	folderFlags = []string{"--directory", "--project", "--prefix", "--cwd", "-C"}
-	// containerRunners take the names of images and variables, and words for a program on another disk.
+	// containerRunners take words that are not local paths: images, variables and the container's own command.
 	containerRunners = lexical.SetOf("docker podman")
 )
 

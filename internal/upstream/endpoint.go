@@ -8,11 +8,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/auth"
+
 	"github.com/remit/remit/grants/catalog"
 )
 
 // defaultTimeout is below the 60 s after which common clients give up, so that
-// the agent hears why.
+// the agent learns why its call failed.
 const defaultTimeout = 50 * time.Second
 
 // endpoint is an upstream with its user filled in.
@@ -22,6 +24,8 @@ type endpoint struct {
 	workDir string
 	// namesUser is set when the user has credentials of their own.
 	namesUser bool
+	// oauth authorizes the requests to an HTTP server that has no token_env. It may be nil.
+	oauth auth.OAuthHandler
 }
 
 // newEndpoint takes the folder of the upstream's catalog, and the private folder
@@ -32,13 +36,11 @@ func newEndpoint(u *catalog.Upstream, user, catalogDir, private string) (endpoin
 		return endpoint{}, err
 	}
 	server := endpoint{Upstream: filled, namesUser: u.NamesUser()}
-	if err := server.place(catalogDir, private); err != nil {
+	if err := server.chooseWorkDir(catalogDir, private); err != nil {
 		return endpoint{}, cannotStart(err)
 	}
 	return server, nil
 }
-
-func cannotStart(cause error) error { return &Failure{"its server cannot be started", cause} }
 
 // List connects to a server as a user, lists its tools and disconnects. A command
 // runs as it does in a pool, except that its private folder is a temporary one.
@@ -72,7 +74,8 @@ func credential(name string) (string, error) {
 	return "", &Failure{"Remit has no credential for its server", fmt.Errorf("the variable %s is not set", name)}
 }
 
-// environment gives a command's variables, and those values that came from ours.
+// environment gives a command's variables. Secrets are the values taken from Remit's own
+// environment, which must not appear in the log.
 func (s endpoint) environment() (env, secrets []string, err error) {
 	env = []string{"PATH=" + os.Getenv("PATH")}
 	for _, entry := range s.Env {
@@ -82,10 +85,13 @@ func (s endpoint) environment() (env, secrets []string, err error) {
 			env = append(env, entry)
 			continue
 		}
-		// A server that is left without its user's credential might use another's.
-		if value, err := credential(source); err == nil {
-			env, secrets = append(env, name+"="+value), append(secrets, value)
-		} else if source != name || s.namesUser {
+		value, err := credential(source)
+		switch {
+		case err == nil:
+			env = append(env, name+"="+value)
+			secrets = append(secrets, value)
+		case source != name || s.namesUser:
+			// A server that is left without its user's credential might use another's.
 			return nil, nil, err
 		}
 	}

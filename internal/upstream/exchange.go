@@ -1,130 +1,183 @@
 package upstream
 
 import (
-	"bufio"
 	"bytes"
-	"cmp"
-	"context"
-	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"errors"
 	"fmt"
-	"sync/atomic"
-
-	"github.com/remit/remit/internal/display"
+	"io"
+	"maps"
+	"mime"
+	"net/http"
+	"net/url"
+	"sync"
 )
 
-// MaxReply is the most bytes of one message from a server.
-const MaxReply = 16 << 20
+// errMaybeExpired is the cause of a 400 or a 404 within a session. The specification has a
+// server answer 404 to a session that it has forgotten, and many servers answer 400.
+var errMaybeExpired = errors.New("the session may have expired")
 
-var errTooLarge = &Failure{Reason: fmt.Sprintf("its server's reply is larger than %d MiB; the call has run, so ask for less", MaxReply>>20)}
+// connections keeps more idle connections for a host than the default two, because all of
+// an upstream's calls go to one host.
+var connections = func() *http.Transport {
+	t := http.DefaultTransport.(*http.Transport).Clone()
+	t.MaxIdleConnsPerHost = t.MaxIdleConns
+	return t
+}()
 
-func malformed(cause error) error {
-	return &Failure{"its server's reply is not valid MCP; the call may have run", cause}
-}
-
-// lenient reads what JavaScript servers write, such as half an emoji.
-var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-
-// exchange is one request on its way through the SDK. The transports take its
-// reply before the SDK does, which would round large numbers, drop what it does
-// not know, and end the whole session at one bad message.
+// exchange is the HTTP traffic of one message. It adds the session's headers and caps the
+// size of replies. It also notes how each HTTP request went, which the SDK's errors tell only
+// in prose. The SDK gets every status and body as the server sent it.
 type exchange struct {
-	listing bool
-	// progress, unless nil, gets the reports that carry the token.
-	progress func(Progress)
-	token    string
+	session *httpTransport
+	header  http.Header
 
-	result atomic.Pointer[jsontext.Value]
-	// fail ends this exchange alone.
-	fail context.CancelCauseFunc
+	mu   sync.Mutex
+	last attempt
 }
 
-type exchangeKey struct{}
-
-func (x *exchange) begin(ctx context.Context) context.Context {
-	ctx, x.fail = context.WithCancelCause(ctx)
-	return context.WithValue(ctx, exchangeKey{}, x)
+// attempt is how one HTTP request went. An exchange makes several when it is redirected,
+// gets authorized or resumes a stream.
+type attempt struct {
+	inSession bool
+	// connectionErr is set when no HTTP response came.
+	connectionErr error
+	status        int
+	isStream      bool
+	// serverErr is the JSON-RPC error in the body of a failed request, or nil.
+	serverErr *rpcError
+	bytesRead int
+	readErr   error
 }
 
-func exchangeOf(ctx context.Context) *exchange {
-	x, _ := ctx.Value(exchangeKey{}).(*exchange)
-	return x
+func (x *exchange) httpClient() *http.Client {
+	return &http.Client{Transport: x, CheckRedirect: sameOrigin}
 }
 
-// refusal is a JSON-RPC error.
-type refusal struct {
-	Code    int64  `json:"code"`
-	Message string `json:"message"`
+// sameOrigin keeps the token and the arguments from reaching any host but the catalog's.
+func sameOrigin(req *http.Request, via []*http.Request) error {
+	if first := via[0].URL; len(via) > 3 || req.URL.Scheme != first.Scheme || req.URL.Host != first.Host {
+		return errors.New("it redirects to another origin, or too often")
+	}
+	return nil
 }
 
-func (r *refusal) Error() string {
-	return fmt.Sprintf("error %d: %q", r.Code, display.Clip(r.Message, 300))
+// RoundTrip implements [http.RoundTripper].
+func (x *exchange) RoundTrip(req *http.Request) (*http.Response, error) {
+	req = req.Clone(req.Context())
+	maps.Copy(req.Header, x.header)
+	sessionID, revision := x.session.identity()
+	if sessionID != "" {
+		req.Header.Set("Mcp-Session-Id", sessionID)
+	}
+	if revision != "" {
+		req.Header.Set("Mcp-Protocol-Version", revision)
+	}
+	resp, err := connections.RoundTrip(req)
+	if err != nil {
+		x.update(func(a *attempt) { *a = attempt{connectionErr: err} })
+		return nil, err
+	}
+	began := attempt{inSession: sessionID != "", status: resp.StatusCode, isStream: isEventStream(resp)}
+	x.update(func(a *attempt) { *a = began })
+	resp.Body = observedBody{resp.Body, x}
+	if !began.isStream { // A stream has no limit as a whole, since its reader limits each event.
+		resp.Body = http.MaxBytesReader(nil, resp.Body, MaxReply)
+	}
+	if resp.StatusCode >= http.StatusBadRequest {
+		x.noteServerError(resp)
+	}
+	return resp, nil
 }
 
-type message struct {
-	ID     jsontext.Value `json:"id"`
-	Method string         `json:"method"`
-	Result jsontext.Value `json:"result"`
-	Error  *refusal       `json:"error"`
-	Params jsontext.Value `json:"params"`
+func isEventStream(resp *http.Response) bool {
+	mediaType, _, _ := mime.ParseMediaType(resp.Header.Get("Content-Type"))
+	return resp.StatusCode == http.StatusOK && mediaType == "text/event-stream"
 }
 
-// Progress is a server's report on a running call.
-type Progress struct {
-	Done    float64 `json:"progress"`
-	Total   float64 `json:"total"`
-	Message string  `json:"message"`
-	Token   string  `json:"progressToken"`
+// noteServerError looks for a JSON-RPC error in a failed request's body, and leaves the body
+// for the SDK to read again. The SDK skips the body at some statuses, such as 500.
+func (x *exchange) noteServerError(resp *http.Response) {
+	body, _ := io.ReadAll(resp.Body) // The attempt has noted any error.
+	_ = resp.Body.Close()
+	resp.Body = io.NopCloser(bytes.NewReader(body))
+	var reply struct {
+		Error *rpcError `json:"error"`
+	}
+	if err := json.Unmarshal(body, &reply, lenient); err == nil {
+		x.update(func(a *attempt) { a.serverErr = reply.Error })
+	}
 }
 
-// progress is read here too, since the SDK could deliver it after the reply.
-func (m message) progress() (p Progress, ok bool) {
-	ok = m.Method == "notifications/progress" && json.Unmarshal(m.Params, &p, lenient) == nil && p.Token != ""
-	return p, ok
+func (x *exchange) update(change func(*attempt)) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	change(&x.last)
 }
 
-func parseMessage(frame []byte) (m message, err error) {
-	err = json.Unmarshal(frame, &m, lenient)
-	return m, err
+func (x *exchange) latest() attempt {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return x.last
 }
 
-// take keeps a reply, and gives the stand-in for it that the SDK is to read.
-func (x *exchange) take(reply message) []byte {
-	result := []byte("{}")
-	switch {
-	case reply.Error != nil:
-		x.fail(reply.Error)
-	case reply.Result.Kind() != '{':
-		x.fail(malformed(errors.New("the reply has no result")))
+// observedBody notes in an exchange how much of a body was read, and whether it broke off.
+type observedBody struct {
+	io.ReadCloser
+	exchange *exchange
+}
+
+func (b observedBody) Read(p []byte) (int, error) {
+	n, err := b.ReadCloser.Read(p)
+	b.exchange.update(func(a *attempt) {
+		a.bytesRead += n
+		if err != nil && !errors.Is(err, io.EOF) {
+			a.readErr = err
+		}
+	})
+	return n, err
+}
+
+// explain turns the SDK's error for this exchange into a [*Failure].
+func (x *exchange) explain(sdkErr error) error {
+	sdkErr = withoutURL(sdkErr)
+	switch a := x.latest(); {
+	case a.connectionErr != nil:
+		return &Failure{"the connection to its server failed; the call may or may not have run", a.connectionErr}
+	case a.status == 0:
+		return &Failure{"Remit could not make the request to its server; the call has not run", sdkErr}
+	case a.bytesRead > MaxReply:
+		return errTooLarge
+	case a.readErr != nil:
+		return &Failure{"its server's reply broke off; the call may have run", a.readErr}
+	case a.status != http.StatusOK:
+		return a.statusFailure(sdkErr)
 	default:
-		x.result.Store(&reply.Result)
+		return malformed(sdkErr)
 	}
-	// The SDK needs the schemas, to mirror arguments in headers, but must not cache them.
-	var page struct {
-		Tools jsontext.Value `json:"tools"`
-	}
-	if x.listing && json.Unmarshal(reply.Result, &page, lenient) == nil && page.Tools.Kind() == '[' {
-		result = fmt.Appendf(nil, `{"tools":%s}`, []byte(page.Tools))
-	}
-	return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"result":%s}`, cmp.Or(string(reply.ID), "null"), result)
 }
 
-// endBytes is how much is kept of each end of a line that is too long.
-const endBytes = 256
-
-// readLine gives the next line without its ending. Of one that is longer than
-// limit it gives only the two ends, and it gives up on one that has no end in sight.
-func readLine(r *bufio.Reader, limit int) (line []byte, whole bool, err error) {
-	for total := 0; total <= 64*limit; {
-		part, err := r.ReadSlice('\n')
-		line = append(line, part...)
-		if total += len(part); total > limit+len("\r\n") && len(line) > 2*endBytes {
-			line = append(line[:endBytes], line[len(line)-endBytes:]...)
+func (a attempt) statusFailure(sdkErr error) *Failure {
+	failure := &Failure{fmt.Sprintf("its server answered %d %s", a.status, http.StatusText(a.status)), sdkErr}
+	switch {
+	case a.inSession && (a.status == http.StatusNotFound || a.status == http.StatusBadRequest):
+		failure.Reason += ", perhaps because its session had expired; the call may or may not have run"
+		failure.Cause = errMaybeExpired
+		if a.serverErr != nil {
+			failure.Cause = fmt.Errorf("%w (%s)", errMaybeExpired, a.serverErr.Error())
 		}
-		if !errors.Is(err, bufio.ErrBufferFull) {
-			return bytes.TrimRight(line, "\r\n"), len(line) == total, err
-		}
+	case a.serverErr != nil:
+		failure.Cause = a.serverErr
+	case a.status >= http.StatusBadRequest && a.status != http.StatusUnauthorized && a.status != http.StatusForbidden:
+		failure.Cause = nil // The SDK's error adds to the status only for a redirect or a failed authorization.
 	}
-	return nil, false, errTooLarge
+	return failure
+}
+
+// withoutURL leaves the server's address out of an error, because it may hold a key.
+func withoutURL(err error) error {
+	if inner, ok := errors.AsType[*url.Error](err); ok {
+		return inner.Err
+	}
+	return err
 }

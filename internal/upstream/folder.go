@@ -34,15 +34,15 @@ func privateFolder(dataDir, catalogPath, user string) (string, error) {
 	return filepath.Join(dataDir, "servers", folderName(stem, route), owner), nil
 }
 
-// folderName starts with a label for the operator, and ends in a hash that tells identities
-// apart even on a disk that ignores letter case.
+// folderName gives a name that starts with a label for the operator. It ends in a hash, which
+// tells identities apart even on a disk that ignores letter case.
 func folderName(label, identity string) string {
 	return fmt.Sprintf("%.40s-%.12x", strings.Join(lexical.Words(label), "-"), sha256.Sum256([]byte(identity)))
 }
 
-// place sets the folder that a command runs in, which is the catalog's choice or else the
+// chooseWorkDir sets the folder that a command runs in, which is the catalog's choice or else the
 // private one, and makes the command's paths independent of it.
-func (s *endpoint) place(catalogDir, private string) error {
+func (s *endpoint) chooseWorkDir(catalogDir, private string) error {
 	base, err := filepath.Abs(catalogDir)
 	if err != nil {
 		return err
@@ -61,7 +61,7 @@ func (s *endpoint) place(catalogDir, private string) error {
 	return nil
 }
 
-// prepareFolder makes a private folder. One that the operator chose must be there already,
+// prepareFolder makes the private folder. A folder that the operator chose must already exist,
 // so that a misspelt name is noticed.
 func (s endpoint) prepareFolder() error {
 	if s.Dir == "" {

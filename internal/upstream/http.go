@@ -1,210 +1,198 @@
 package upstream
 
 import (
-	"bufio"
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
-	"io"
-	"mime"
 	"net/http"
-	"net/url"
+	"sync"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/auth"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// errMaybeExpired is the cause of a 400 or a 404 within a session. The specification has a
-// server answer 404 to a session that it has forgotten, and many servers answer 400.
-var errMaybeExpired = errors.New("the session may have expired")
+// drainLimit is how long a response's stream may stay open after the result. Reading it to
+// its end lets the TCP connection be used again.
+const drainLimit = time.Second
 
-// connections keeps more idle ones for a host than the default two, since all
-// of an upstream's calls go to one.
-var connections = func() *http.Transport {
-	t := http.DefaultTransport.(*http.Transport).Clone()
-	t.MaxIdleConnsPerHost = t.MaxIdleConns
-	return t
-}()
+// httpTransport is a session with a streamable HTTP server.
+//
+// Each message travels on an SDK connection of its own, which is only a small struct. On a
+// shared one, the SDK would fail every call in flight when one reply is bad.
+type httpTransport struct {
+	url   string
+	inbox *inbox
+	// authorizer supplies the bearer token and is told of a 401 or 403. It may be nil.
+	authorizer auth.OAuthHandler
 
-// overHTTP gives the transport to a server with a URL.
-func overHTTP(server endpoint) (_ mcp.Transport, err error) {
-	var c courier
-	if server.TokenEnv != "" {
-		if c.token, err = credential(server.TokenEnv); err != nil {
-			return nil, err
-		}
-	}
-	client := &http.Client{Transport: c, CheckRedirect: sameOrigin}
-	return &mcp.StreamableClientTransport{Endpoint: server.URL, HTTPClient: client, MaxEventSize: MaxReply}, nil
+	// listening ends when the transport closes, and with it the stream of announcements.
+	listening     context.Context
+	stopListening context.CancelFunc
+	// running counts the requests that close must wait for.
+	running sync.WaitGroup
+
+	// mu guards the fields below it.
+	mu       sync.Mutex
+	closed   bool
+	revision string
+	// initializer is the connection that was given the session's id, or nil. Closing it ends the session.
+	initializer mcp.Connection
 }
 
-// sameOrigin keeps the token and the arguments from any host but the catalog's.
-func sameOrigin(req *http.Request, via []*http.Request) error {
-	if first := via[0].URL; len(via) > 3 || req.URL.Scheme != first.Scheme || req.URL.Host != first.Host {
-		return errors.New("it redirects to another origin, or too often")
-	}
-	return nil
-}
-
-// withoutURL leaves out the address, which may hold a key.
-func withoutURL(err error) error {
-	if inner, ok := errors.AsType[*url.Error](err); ok {
-		return inner.Err
-	}
-	return err
-}
-
-// courier adds the credential to each request, and screens each exchange's reply.
-type courier struct{ token string }
-
-// RoundTrip implements http.RoundTripper.
-func (c courier) RoundTrip(req *http.Request) (*http.Response, error) {
-	x := exchangeOf(req.Context())
-	if req = req.Clone(x.lingering(req.Context())); c.token != "" {
-		req.Header.Set("Authorization", "Bearer "+c.token)
-	}
-	resp, err := connections.RoundTrip(req)
+func newHTTPTransport(server endpoint, in *inbox) (transport, error) {
+	authorizer, err := server.authorizer()
 	if err != nil {
-		if x != nil {
-			x.fail(&Failure{"the connection to its server failed; the call may or may not have run", err})
-		}
 		return nil, err
 	}
-	mediaType, _, _ := mime.ParseMediaType(resp.Header.Get("Content-Type"))
-	streams := mediaType == "text/event-stream" && resp.StatusCode == http.StatusOK
-	redirects := resp.Header.Get("Location") != "" && resp.StatusCode < http.StatusBadRequest
-	switch {
-	case streams && x != nil:
-		resp.Body = &events{Closer: resp.Body, lines: bufio.NewReader(resp.Body), exchange: x}
-	case streams:
-	case x == nil || resp.StatusCode == http.StatusAccepted || redirects:
-		resp.Body = http.MaxBytesReader(nil, resp.Body, MaxReply)
-	default:
-		defer resp.Body.Close()
-		standIn, err := x.takeBody(req, resp)
+	t := &httpTransport{url: server.URL, inbox: in, authorizer: authorizer}
+	t.listening, t.stopListening = context.WithCancel(context.Background())
+	return t, nil
+}
+
+// connect makes the SDK connection for one message. It does no I/O.
+func (t *httpTransport) connect(ctx context.Context, x *exchange) (mcp.Connection, error) {
+	sdk := mcp.StreamableClientTransport{Endpoint: t.url, HTTPClient: x.httpClient(), OAuthHandler: t.authorizer, MaxEventSize: MaxReply}
+	return sdk.Connect(ctx)
+}
+
+func (t *httpTransport) roundTrip(ctx context.Context, req *jsonrpc.Request, header http.Header) (*jsonrpc.Response, error) {
+	if !t.beginRequest() {
+		return nil, errServerStopped
+	}
+	defer t.running.Done()
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	// The HTTP request ends with ctx only until the response has come, so that it can then drain.
+	httpCtx, hangUp := context.WithCancel(context.WithoutCancel(ctx))
+	detach := context.AfterFunc(ctx, hangUp)
+	defer detach()
+	x := &exchange{session: t, header: header}
+	response, err := t.post(httpCtx, x, req)
+	if err != nil {
+		failure := x.explain(err)
+		hangUp()
+		return nil, failure
+	}
+	time.AfterFunc(drainLimit, hangUp)
+	return response, nil
+}
+
+// beginRequest counts a request as running, unless the transport has closed.
+func (t *httpTransport) beginRequest() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !t.closed {
+		t.running.Add(1)
+	}
+	return !t.closed
+}
+
+// post sends a request and reads messages until its response. Its errors are the SDK's.
+func (t *httpTransport) post(ctx context.Context, x *exchange, req *jsonrpc.Request) (*jsonrpc.Response, error) {
+	conn, err := t.connect(ctx, x)
+	if err != nil {
+		return nil, err
+	}
+	err = conn.Write(ctx, req)
+	if conn.SessionID() == "" {
+		defer conn.Close()
+	} else {
+		t.keepInitializer(conn)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for {
+		msg, err := conn.Read(ctx)
 		if err != nil {
-			x.fail(err)
 			return nil, err
 		}
-		return &http.Response{StatusCode: http.StatusOK, Header: http.Header{"Content-Type": {"application/json"}},
-			Body: io.NopCloser(bytes.NewReader(standIn))}, nil
-	}
-	return resp, nil
-}
-
-// lingering outlasts an answered exchange by a moment, so that the end of its
-// stream is read and the connection can be used again.
-func (x *exchange) lingering(ctx context.Context) context.Context {
-	if x == nil || ctx.Err() != nil {
-		return ctx
-	}
-	longer, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	context.AfterFunc(ctx, func() {
-		if x.result.Load() != nil {
-			time.AfterFunc(time.Second, cancel)
-		} else {
-			cancel()
+		switch msg := msg.(type) {
+		case *jsonrpc.Response:
+			return msg, checkResponse(req, msg)
+		case *jsonrpc.Request:
+			if !x.latest().isStream {
+				return nil, errors.New("the body is not a response")
+			}
+			t.inbox.receive(t, msg)
 		}
-	})
-	return longer
+	}
 }
 
-func (x *exchange) takeBody(req *http.Request, resp *http.Response) ([]byte, error) {
-	body, err := io.ReadAll(io.LimitReader(resp.Body, MaxReply+1))
-	if len(body) > MaxReply {
-		return nil, errTooLarge
+// checkResponse fails unless the server sent this response to this request. The SDK also
+// uses a response to report that it could not read one.
+func checkResponse(req *jsonrpc.Request, response *jsonrpc.Response) error {
+	if response.ID != req.ID {
+		return errors.New("the response is to another request")
 	}
+	if _, fromServer := errors.AsType[*jsonrpc.Error](response.Error); fromServer {
+		return nil
+	}
+	return response.Error
+}
+
+func (t *httpTransport) send(ctx context.Context, msg jsonrpc.Message) error {
+	x := &exchange{session: t}
+	conn, err := t.connect(ctx, x)
 	if err != nil {
-		return nil, &Failure{"its server's reply broke off; the call may have run", err}
-	}
-	reply, err := parseMessage(body)
-	switch {
-	case resp.StatusCode != http.StatusOK:
-		return nil, statusFailure(req, resp.StatusCode, reply.Error)
-	case reply.Error != nil:
-		return nil, reply.Error
-	case err != nil || reply.ID.Kind() != '0':
-		return nil, malformed(err)
-	default:
-		return x.take(reply), nil
-	}
-}
-
-// statusFailure words a reply that is not a 200. Said is the error in its body, or nil.
-func statusFailure(req *http.Request, status int, said *refusal) *Failure {
-	failure := &Failure{Reason: fmt.Sprintf("its server answered %d %s", status, http.StatusText(status))}
-	inSession := req.Method == http.MethodPost && req.Header.Get("Mcp-Session-Id") != ""
-	switch {
-	case inSession && (status == http.StatusNotFound || status == http.StatusBadRequest):
-		failure.Reason += ", perhaps because its session had expired; the call may or may not have run"
-		failure.Cause = errMaybeExpired
-		if said != nil {
-			failure.Cause = fmt.Errorf("%w (%s)", errMaybeExpired, said.Error())
-		}
-	case said != nil:
-		failure.Cause = said
-	}
-	return failure
-}
-
-// events is a stream of server-sent events with the exchange's reply taken out.
-type events struct {
-	io.Closer
-	lines    *bufio.Reader
-	exchange *exchange
-	ready    bytes.Buffer
-}
-
-func (e *events) Read(p []byte) (int, error) {
-	if e.ready.Len() == 0 {
-		if err := e.next(); err != nil {
-			return 0, err
-		}
-	}
-	return e.ready.Read(p)
-}
-
-// next reads one event. Its fields other than data pass unchanged.
-func (e *events) next() error {
-	var data []byte
-	for {
-		line, whole, err := readLine(e.lines, MaxReply)
-		if !whole || len(data)+e.ready.Len()+len(line) > MaxReply {
-			e.exchange.fail(errTooLarge)
-			return errTooLarge
-		}
-		part, isData := bytes.CutPrefix(line, []byte("data:"))
-		switch {
-		case isData && data == nil:
-			data = part
-		case isData:
-			data = append(append(data, ' '), part...)
-		case len(line) > 0:
-			fmt.Fprintf(&e.ready, "%s\n", line)
-		}
-		if len(line) > 0 && err == nil {
-			continue
-		}
-		if len(bytes.TrimSpace(data)) == 0 {
-			e.ready.WriteByte('\n')
-			return err
-		}
-		return e.pass(data)
-	}
-}
-
-func (e *events) pass(data []byte) error {
-	m, err := parseMessage(data)
-	if err != nil {
-		e.exchange.fail(malformed(err))
 		return err
 	}
-	if m.Method == "" {
-		data = e.exchange.take(m)
-	} else if report, ok := m.progress(); ok && report.Token == e.exchange.token {
-		e.exchange.progress(report)
+	defer conn.Close()
+	if err := conn.Write(ctx, msg); err != nil {
+		return x.explain(err)
 	}
-	fmt.Fprintf(&e.ready, "data: %s\n\n", data)
 	return nil
 }
+
+func (t *httpTransport) keepInitializer(conn mcp.Connection) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.initializer = conn
+}
+
+// identity gives the session's id and protocol revision. Either is empty until it is known.
+func (t *httpTransport) identity() (sessionID, revision string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.initializer != nil {
+		sessionID = t.initializer.SessionID()
+	}
+	return sessionID, t.revision
+}
+
+func (t *httpTransport) established(revision string) {
+	t.mu.Lock()
+	t.revision = revision
+	t.mu.Unlock()
+	if revision != statelessRevision {
+		t.startListening()
+	}
+}
+
+func (t *httpTransport) canExpire() bool {
+	sessionID, _ := t.identity()
+	return sessionID != ""
+}
+
+func (t *httpTransport) alive() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return !t.closed
+}
+
+// close waits for the running requests, and then asks the server to delete the session.
+func (t *httpTransport) close() {
+	t.mu.Lock()
+	t.closed = true
+	t.mu.Unlock()
+	t.stopListening()
+	t.running.Wait()
+	// With no request running, nothing can change the initializer.
+	if t.initializer != nil {
+		_ = t.initializer.Close() // A session that the server did not delete will expire.
+	}
+}
+
+func (t *httpTransport) retire() { go t.close() }

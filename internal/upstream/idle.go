@@ -13,17 +13,17 @@ import (
 const (
 	// idleLimit is how long a user's connection outlives its last call, unless a live task has used it.
 	idleLimit = 15 * time.Minute
-	// justUsed spares a connection in the moment between being handed out and being called.
-	justUsed = time.Second
+	// handoverGrace keeps a connection open in the moment between being handed out and being called.
+	handoverGrace = time.Second
 
 	// The defaults of max_users. A process costs far more than an HTTP session.
 	defaultMaxProcesses = 32
 	defaultMaxSessions  = 1000
 )
 
-// Task is a user of a connection, whose state on the server should last as long as it does.
+// Task is a task that has used a connection. Its state on the server should last until it ends.
 type Task interface {
-	// Ended is false when that cannot be told.
+	// Ended reports whether the task has ended. It is false when that cannot be found out.
 	Ended(context.Context) bool
 }
 
@@ -46,8 +46,8 @@ func (l *link) servesLiveTask() (live bool) {
 	return live
 }
 
-// reap closes the users' connections that have long been idle and serve no live task.
-func (p *Pool) reap() {
+// closeUnused closes the users' connections that have long been idle and serve no live task.
+func (p *Pool) closeUnused() {
 	for _, l := range p.allLinks() {
 		if l.key.user != "" && !l.servesLiveTask() {
 			p.closeIfIdle(l, idleLimit)
@@ -55,7 +55,8 @@ func (p *Pool) reap() {
 	}
 }
 
-// closeIfIdle looks at the link's use under the pool's lock, so that nobody is handed it meanwhile.
+// closeIfIdle closes a link that has been idle for longer than limit. It decides under the pool's
+// lock, so that no caller is handed the link meanwhile.
 func (p *Pool) closeIfIdle(l *link, limit time.Duration) (closed bool) {
 	p.closeLinks(func(candidate *link) bool {
 		chosen := candidate == l && l.idleFor() > limit
@@ -65,13 +66,13 @@ func (p *Pool) closeIfIdle(l *link, limit time.Duration) (closed bool) {
 	return closed
 }
 
-// makeRoom closes one user's connection to a catalog's server, the longest idle that it may.
-// It takes a live task's only when there is no other, and only after idleLimit.
+// makeRoom closes the longest idle of the users' connections to a catalog's server. It closes a
+// connection that serves a live task only when there is no other, and only after idleLimit.
 func (p *Pool) makeRoom(f *catalog.File) (made bool) {
 	links := slices.DeleteFunc(p.allLinks(), func(l *link) bool { return !l.key.isUserOf(f) })
 	slices.SortFunc(links, func(a, b *link) int { return cmp.Compare(a.lastUse.Load(), b.lastUse.Load()) })
 	for _, l := range links {
-		if !l.servesLiveTask() && p.closeIfIdle(l, justUsed) {
+		if !l.servesLiveTask() && p.closeIfIdle(l, handoverGrace) {
 			return true
 		}
 	}

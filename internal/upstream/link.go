@@ -15,12 +15,12 @@ import (
 	"github.com/remit/remit/grants/catalog"
 )
 
-// probeLimit is how long a connected server has to list its tools.
-const probeLimit = 10 * time.Second
+// listLimit is how long a connected server has to list its tools.
+const listLimit = 10 * time.Second
 
 var errStopping = &Failure{Reason: "the service is stopping"}
 
-// link is the standing connection to one server, for one user or for all.
+// link keeps a session with one server open, for one user or for all users.
 type link struct {
 	key    linkKey
 	server endpoint
@@ -32,16 +32,16 @@ type link struct {
 
 	session atomic.Pointer[session]
 	changes atomic.Pointer[[]catalog.Change]
-	// doubts counts the reasons to list the tools again before the next call, and
-	// settled those that a listing has answered.
-	doubts, settled atomic.Int64
-	// calls counts those under way, and lastUse is in Unix nanoseconds.
+	// relistsAsked counts the requests to list the tools again, and relistsDone counts those
+	// that a listing has met. New calls wait while the two differ.
+	relistsAsked, relistsDone atomic.Int64
+	// calls counts the calls under way. lastUse is a time in Unix nanoseconds.
 	calls, lastUse atomic.Int64
 	// tasks holds each [Task] that has used the link and is not known to have ended, by id.
 	tasks sync.Map
 
 	flight singleflight.Group
-	// mu is held while connecting or listing, and guards the rest.
+	// mu is held while connecting or listing, and guards the fields below it.
 	mu      sync.Mutex
 	pause   backoff.ExponentialBackOff
 	retryAt time.Time
@@ -83,7 +83,8 @@ func (l *link) idleFor() time.Duration {
 	return time.Since(time.Unix(0, l.lastUse.Load()))
 }
 
-func (l *link) blocks(tool string) string {
+// blockReason says why a changed tool may not be called, or gives "".
+func (l *link) blockReason(tool string) string {
 	for _, c := range *l.changes.Load() {
 		if c.Tool == tool {
 			return c.Blocks()
@@ -92,24 +93,25 @@ func (l *link) blocks(tool string) string {
 	return ""
 }
 
-// current gives the session when it is alive and nothing has put it in doubt.
-func (l *link) current() *session {
-	if s := l.session.Load(); s != nil && !s.dead.Load() && l.doubts.Load() == l.settled.Load() {
+// currentSession gives the session if it is alive and no listing is due, and otherwise nil.
+func (l *link) currentSession() *session {
+	if s := l.session.Load(); s != nil && s.transport.alive() && l.relistsAsked.Load() == l.relistsDone.Load() {
 		return s
 	}
 	return nil
 }
 
-// doubt has the server list its tools again, and holds new calls until it has.
-func (l *link) doubt() {
-	l.doubts.Add(1)
-	l.flight.DoChan("", l.survey)
+// relist has the server list its tools again, and holds new calls until it has.
+func (l *link) relist() {
+	l.relistsAsked.Add(1)
+	l.flight.DoChan("", l.listOrReconnect)
 }
 
-func (l *link) ready(ctx context.Context, tool string) (*session, error) {
+// readySession gives a session on which the tool may be called. It connects or lists first if that is due.
+func (l *link) readySession(ctx context.Context, tool string) (*session, error) {
 	for range 3 {
-		if s := l.current(); s != nil {
-			if reason := l.blocks(tool); reason != "" {
+		if s := l.currentSession(); s != nil {
+			if reason := l.blockReason(tool); reason != "" {
 				return nil, &Failure{Reason: reason}
 			}
 			return s, nil
@@ -121,42 +123,42 @@ func (l *link) ready(ctx context.Context, tool string) (*session, error) {
 	return nil, &Failure{Reason: "its server keeps stopping or changing its tools"}
 }
 
-// confirmed is ready, with a session that the server is known to have still. A call cannot
-// be sent again, so a session that has been quiet is first tried with a ping, which can.
-func (l *link) confirmed(ctx context.Context, tool string) (*session, error) {
-	s, err := l.ready(ctx, tool)
+// confirmedSession is readySession for a session that the server is known to still have. A call
+// must never be sent twice, so a quiet session is first tested with a ping, which is safe to lose.
+func (l *link) confirmedSession(ctx context.Context, tool string) (*session, error) {
+	s, err := l.readySession(ctx, tool)
 	if err != nil || !s.mayHaveExpired() || !s.seemsLost(ctx) {
 		return s, err
 	}
-	l.doubt()
-	return l.ready(ctx, tool)
+	l.relist()
+	return l.readySession(ctx, tool)
 }
 
 func (l *link) refresh(ctx context.Context) error {
 	select {
-	case done := <-l.flight.DoChan("", l.survey):
+	case done := <-l.flight.DoChan("", l.listOrReconnect):
 		return done.Err
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 }
 
-// survey lists the server's tools, on a new session when the old one has died
+// listOrReconnect lists the server's tools, on a new session when the old one has died
 // or no longer answers.
-func (l *link) survey() (any, error) {
+func (l *link) listOrReconnect() (any, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	doubts := l.doubts.Load()
-	if s := l.session.Load(); s != nil && !s.dead.Load() {
-		ctx, cancel := context.WithTimeout(l.life, min(probeLimit, l.server.timeout()))
+	asked := l.relistsAsked.Load()
+	if s := l.session.Load(); s != nil && s.transport.alive() {
+		ctx, cancel := context.WithTimeout(l.life, min(listLimit, l.server.timeout()))
 		defer cancel()
 		listing, err := s.list(ctx)
 		if err == nil {
-			l.compare(listing, doubts)
+			l.recordListing(listing, asked)
 			return nil, nil
 		}
-		if doubts == l.settled.Load() && l.calls.Load() > 0 && !errors.Is(err, errMaybeExpired) {
-			return nil, nil // A server with one thread may only be busy.
+		if asked == l.relistsDone.Load() && l.calls.Load() > 0 && !errors.Is(err, errMaybeExpired) {
+			return nil, nil // The session is kept, because a single-threaded server may only be busy with a call.
 		}
 		l.log.Warn("the upstream does not list its tools; connecting again", "error", Explain(err))
 	}
@@ -164,7 +166,8 @@ func (l *link) survey() (any, error) {
 }
 
 func (l *link) reconnect() error {
-	if old := l.session.Swap(nil); old != nil {
+	old := l.session.Swap(nil)
+	if old != nil {
 		old.retire()
 	}
 	if l.life.Err() != nil {
@@ -173,25 +176,28 @@ func (l *link) reconnect() error {
 	if time.Now().Before(l.retryAt) {
 		return l.failure
 	}
-	doubts := l.doubts.Load()
-	s, listing, err := open(l.life, l.server, l.log, l.doubt)
+	asked := l.relistsAsked.Load()
+	s, listing, err := open(l.life, l.server, l.log, l.relist)
 	if err != nil {
-		l.retryAt, l.failure = time.Now().Add(l.pause.NextBackOff()), err
+		l.retryAt = time.Now().Add(l.pause.NextBackOff())
+		l.failure = err
 		if l.life.Err() == nil {
 			l.log.Warn("the upstream is unavailable", "error", Explain(err))
 		}
 		return err
 	}
 	l.pause.Reset()
-	l.compare(listing, doubts)
+	l.recordListing(listing, asked)
 	l.session.Store(s)
 	return nil
 }
 
-func (l *link) compare(listing *catalog.Listing, doubts int64) {
+// recordListing notes how a listing differs from the catalog. Asked is the value that
+// relistsAsked had when the listing began.
+func (l *link) recordListing(listing *catalog.Listing, asked int64) {
 	changes := l.key.file.Compare(listing)
 	before := *l.changes.Swap(&changes)
-	l.settled.Store(doubts)
+	l.relistsDone.Store(asked)
 	blocksMore := false
 	for _, c := range changes {
 		if c.Blocks() != "" && !slices.Contains(before, c) {
@@ -204,28 +210,30 @@ func (l *link) compare(listing *catalog.Listing, doubts int64) {
 	}
 }
 
-func (l *link) call(ctx context.Context, req request) (*Result, error) {
-	defer l.use()()
-	result, err := l.send(ctx, req)
+func (l *link) call(ctx context.Context, call toolCall) (*Result, error) {
+	done := l.use()
+	defer done()
+	result, err := l.send(ctx, call)
 	// A listing tells whether the session is still of use. The call itself is never sent
 	// again, since a server may act on it and then answer 400 or 404.
 	timedOut := errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil
 	if timedOut || errors.Is(err, errMaybeExpired) {
-		l.doubt()
+		l.relist()
 	}
 	if err != nil && ctx.Err() == nil {
-		l.log.Warn("an upstream call failed", "tool", req.tool, "error", Explain(err))
+		l.log.Warn("an upstream call failed", "tool", call.tool, "error", Explain(err))
 	}
 	return result, err
 }
 
-func (l *link) send(ctx context.Context, req request) (*Result, error) {
-	s, err := l.confirmed(ctx, req.tool)
+func (l *link) send(ctx context.Context, call toolCall) (*Result, error) {
+	s, err := l.confirmedSession(ctx, call.tool)
 	if err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	defer context.AfterFunc(l.life, func() { cancel(errStopping) })()
-	return s.call(ctx, req)
+	detach := context.AfterFunc(l.life, func() { cancel(errStopping) })
+	defer detach()
+	return s.call(ctx, call)
 }

@@ -13,29 +13,30 @@ import (
 )
 
 const (
-	// namesTTL is how long a listing answers for the names in it. It answers for
-	// those that are not only briefly, so that a new channel is found.
-	namesTTL    = time.Minute
+	// namesTTL is how long a lookup's result is used for the names that it holds.
+	namesTTL = time.Minute
+	// missTTL is how long the result is used for a name that it lacks. It is short, so that
+	// something new, such as a channel, is soon found.
 	missTTL     = 2 * time.Second
 	lookupLimit = 30 * time.Second
 	maxEntries  = 200_000
 )
 
-// names is the cache of lookups.
-type names struct {
-	now      func() time.Time
-	mu       sync.Mutex
-	listings map[namesKey]*directory
+// lookupCache holds the recent runs of lookups.
+type lookupCache struct {
+	now  func() time.Time
+	mu   sync.Mutex
+	runs map[lookupKey]*lookupRun
 }
 
-type namesKey struct {
+type lookupKey struct {
 	link      *link
 	kind      *catalog.Kind
 	arguments string
 }
 
-// directory is one run of a lookup. Its other fields are set before done closes.
-type directory struct {
+// lookupRun is one run of a lookup. Its other fields may be read once done has closed.
+type lookupRun struct {
 	done    chan struct{}
 	at      time.Time
 	entries map[string][]catalog.Entry
@@ -51,11 +52,11 @@ func (p *Pool) Find(ctx context.Context, user string, kind *catalog.Kind, name s
 		return nil, nil
 	}
 	folded := catalog.FoldName(name)
-	d, err := p.listing(ctx, user, kind, name, func(d *directory) bool { return d.entries[folded] != nil })
+	run, err := p.awaitLookup(ctx, user, kind, name, func(run *lookupRun) bool { return run.entries[folded] != nil })
 	if err != nil {
 		return nil, err
 	}
-	return slices.Clone(d.entries[folded]), nil
+	return slices.Clone(run.entries[folded]), nil
 }
 
 // NamesOf gives the names of an id. It gives none unless the kind's lookup lists every name.
@@ -63,51 +64,51 @@ func (p *Pool) NamesOf(ctx context.Context, user string, kind *catalog.Kind, id 
 	if kind.Lookup == nil || kind.Lookup.Searches() {
 		return nil, nil
 	}
-	d, err := p.listing(ctx, user, kind, "", func(d *directory) bool { return d.names[id] != nil })
+	run, err := p.awaitLookup(ctx, user, kind, "", func(run *lookupRun) bool { return run.names[id] != nil })
 	if err != nil {
 		return nil, err
 	}
-	return slices.Clone(d.names[id]), nil
+	return slices.Clone(run.names[id]), nil
 }
 
-// listing waits for a run of the lookup. An older run will do if it has what is sought.
-func (p *Pool) listing(ctx context.Context, user string, kind *catalog.Kind, name string, hasSought func(*directory) bool) (*directory, error) {
+// awaitLookup waits for a run of the lookup. An older run is used if hasSought accepts it.
+func (p *Pool) awaitLookup(ctx context.Context, user string, kind *catalog.Kind, name string, hasSought func(*lookupRun) bool) (*lookupRun, error) {
 	l, err := p.link(kind.File, user)
 	if err != nil {
 		return nil, err
 	}
-	d := p.names.directory(l, kind, name, hasSought)
+	run := p.lookups.findOrStart(l, kind, name, hasSought)
 	select {
-	case <-d.done:
-		return d, d.err
+	case <-run.done:
+		return run, run.err
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
 }
 
-// directory gives a listing that is fresh or on its way.
-func (n *names) directory(l *link, kind *catalog.Kind, name string, hasSought func(*directory) bool) *directory {
+// findOrStart gives a run that is recent enough or still under way, and starts one if there is none.
+func (c *lookupCache) findOrStart(l *link, kind *catalog.Kind, name string, hasSought func(*lookupRun) bool) *lookupRun {
 	first := kind.Lookup.First(name)
-	key := namesKey{l, kind, string(canon.Encode(first))}
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	maps.DeleteFunc(n.listings, func(_ namesKey, d *directory) bool { return d.olderThan(n.now(), namesTTL) })
-	d := n.listings[key]
-	if d != nil && (!d.olderThan(n.now(), missTTL) || hasSought(d)) {
-		return d
+	key := lookupKey{l, kind, string(canon.Encode(first))}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	maps.DeleteFunc(c.runs, func(_ lookupKey, run *lookupRun) bool { return run.olderThan(c.now(), namesTTL) })
+	run := c.runs[key]
+	if run != nil && (!run.olderThan(c.now(), missTTL) || hasSought(run)) {
+		return run
 	}
-	if n.listings == nil {
-		n.listings = map[namesKey]*directory{}
+	if c.runs == nil {
+		c.runs = map[lookupKey]*lookupRun{}
 	}
-	d = &directory{done: make(chan struct{})}
-	n.listings[key] = d
+	run = &lookupRun{done: make(chan struct{})}
+	c.runs[key] = run
 	go func() {
-		d.entries, d.err = l.lookup(kind.Lookup, first)
-		d.names = namesByID(d.entries)
-		d.at = n.now()
-		close(d.done)
+		run.entries, run.err = l.lookup(kind.Lookup, first)
+		run.names = namesByID(run.entries)
+		run.at = c.now()
+		close(run.done)
 	}()
-	return d
+	return run
 }
 
 func namesByID(byName map[string][]catalog.Entry) map[string][]string {
@@ -120,11 +121,11 @@ func namesByID(byName map[string][]catalog.Entry) map[string][]string {
 	return names
 }
 
-// olderThan is false while the lookup runs, and true once it has failed.
-func (d *directory) olderThan(now time.Time, age time.Duration) bool {
+// olderThan reports whether a run is too old to use. A run under way never is, and a failed one always is.
+func (run *lookupRun) olderThan(now time.Time, age time.Duration) bool {
 	select {
-	case <-d.done:
-		return d.err != nil || now.Sub(d.at) > age
+	case <-run.done:
+		return run.err != nil || now.Sub(run.at) > age
 	default:
 		return false
 	}
@@ -133,14 +134,16 @@ func (d *directory) olderThan(now time.Time, age time.Duration) bool {
 func (l *link) lookup(how *catalog.Lookup, arguments map[string]any) (map[string][]catalog.Entry, error) {
 	ctx, cancel := context.WithTimeout(l.life, lookupLimit)
 	defer cancel()
-	byName, count, asked := map[string][]catalog.Entry{}, 0, map[string]bool{}
+	byName := map[string][]catalog.Entry{}
+	asked := map[string]bool{}
+	count := 0
 	for arguments != nil {
 		encoded := canon.Encode(arguments)
 		if asked[string(encoded)] || len(asked) == maxPages || count > maxEntries {
 			return nil, fmt.Errorf("%s repeats a page, or has more than %d pages or %d names", how.Tool, maxPages, maxEntries)
 		}
 		asked[string(encoded)] = true
-		result, err := l.call(ctx, request{tool: how.Tool, arguments: encoded})
+		result, err := l.call(ctx, toolCall{tool: how.Tool, arguments: encoded})
 		if err != nil {
 			return nil, fmt.Errorf("%s failed: %w", how.Tool, err)
 		}
@@ -155,7 +158,8 @@ func (l *link) lookup(how *catalog.Lookup, arguments map[string]any) (map[string
 		entries, arguments = how.Read(arguments, root)
 		for _, e := range entries {
 			name := catalog.FoldName(e.Name)
-			if count++; !slices.ContainsFunc(byName[name], func(held catalog.Entry) bool { return held.ID.Text == e.ID.Text }) {
+			count++
+			if !slices.ContainsFunc(byName[name], func(held catalog.Entry) bool { return held.ID.Text == e.ID.Text }) {
 				byName[name] = append(byName[name], e)
 			}
 		}

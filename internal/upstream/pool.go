@@ -3,8 +3,12 @@
 //
 // Each user has a connection of their own, unless the catalog says that its server
 // is shared. A call is sent at most once. A reply that is late, malformed or too large
-// fails its own call and no other. An error's text is fit for an agent: it has
+// fails its own call and no other. An error's text may be shown to an agent: it has
 // no URL, no credential and no words of the server's.
+//
+// A [Pool] holds a link for each catalog and user. A link keeps one session open and
+// replaces it when it dies. A session lists and calls tools through a client, which speaks
+// MCP over a stdio or an HTTP transport.
 package upstream
 
 import (
@@ -25,34 +29,15 @@ import (
 // refreshEvery is how long a change can go unseen on a server that does not announce it.
 const refreshEvery = 30 * time.Second
 
-// Failure is why a server could not serve a request.
-type Failure struct {
-	// Reason is fit for an agent. Cause is for the operator.
-	Reason string
-	Cause  error
-}
-
-func (f *Failure) Error() string { return f.Reason }
-
-func (f *Failure) Unwrap() error { return f.Cause }
-
-// Explain gives an error's text for the operator.
-func Explain(err error) string {
-	if f, ok := errors.AsType[*Failure](err); ok && f.Cause != nil {
-		return f.Reason + ": " + Explain(f.Cause)
-	}
-	return err.Error()
-}
-
 var errNoUpstream = &Failure{Reason: "its catalog names no upstream server"}
 
-// Pool is the connections of all catalogs. It connects on first use, and again
+// Pool holds the connections to the servers of all catalogs. It connects on first use, and again
 // when a connection has died.
 type Pool struct {
 	catalog *catalog.Catalog
 	dataDir string
 	log     *slog.Logger
-	names   names
+	lookups lookupCache
 
 	// life ends at Close. It bounds the work that outlives the call that began it.
 	life context.Context
@@ -62,8 +47,8 @@ type Pool struct {
 	links map[linkKey]*link
 }
 
-// linkKey has no user for Remit's own connection, which watches the server for drift.
-// When the server is shared, that connection also carries every user's calls.
+// linkKey identifies a link. Its user is empty for Remit's own link, which watches the server's
+// tools for changes. When the server is shared, that link also carries every user's calls.
 type linkKey struct {
 	file *catalog.File
 	user string
@@ -74,7 +59,7 @@ func (k linkKey) isUserOf(f *catalog.File) bool { return k.file == f && k.user !
 // New makes a pool, whose servers get their working folders below dataDir.
 // [Pool.Run] or [Pool.Close] must follow.
 func New(cat *catalog.Catalog, dataDir string, log *slog.Logger) *Pool {
-	p := &Pool{catalog: cat, dataDir: dataDir, log: log, links: map[linkKey]*link{}, names: names{now: time.Now}}
+	p := &Pool{catalog: cat, dataDir: dataDir, log: log, links: map[linkKey]*link{}, lookups: lookupCache{now: time.Now}}
 	p.life, p.end = context.WithCancel(context.Background())
 	return p
 }
@@ -88,7 +73,7 @@ func (p *Pool) Run(ctx context.Context) error {
 		p.Refresh(ctx)
 		select {
 		case <-ticks:
-			p.reap()
+			p.closeUnused()
 		case <-ctx.Done():
 			return nil
 		}
@@ -100,12 +85,12 @@ func (p *Pool) Run(ctx context.Context) error {
 func (p *Pool) Refresh(ctx context.Context) {
 	for _, f := range p.catalog.Files {
 		if f.Upstream != nil && !f.Upstream.NamesUser() {
-			_, _ = p.link(f, "") // It fails only once the pool is closed.
+			_, _ = p.link(f, "") // Only a closed pool refuses Remit's own link.
 		}
 	}
 	var all sync.WaitGroup
 	for _, l := range p.allLinks() {
-		all.Go(func() { _ = l.refresh(ctx) }) // The link has logged it.
+		all.Go(func() { _ = l.refresh(ctx) }) // The link logs its own errors.
 	}
 	all.Wait()
 }
@@ -154,9 +139,9 @@ func (p *Pool) link(f *catalog.File, user string) (*link, error) {
 		return nil, errNoUpstream
 	}
 	key := keyOf(f, user)
-	l, err := p.take(key)
+	l, err := p.findOrAdd(key)
 	for errors.Is(err, errFull) && p.makeRoom(f) {
-		l, err = p.take(key)
+		l, err = p.findOrAdd(key)
 	}
 	if errors.Is(err, errFull) {
 		p.log.Warn("a user gets no connection", "catalog", f.Name, "user", user, "error", Explain(err))
@@ -164,8 +149,9 @@ func (p *Pool) link(f *catalog.File, user string) (*link, error) {
 	return l, err
 }
 
-// take gives the link of a key, marked as just used, and makes it if need be.
-func (p *Pool) take(key linkKey) (*link, error) {
+// findOrAdd gives the link of a key, and makes one if there is none. It marks the link as just
+// used, so that it is not closed as idle before the caller uses it.
+func (p *Pool) findOrAdd(key linkKey) (*link, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.life.Err() != nil {
@@ -205,16 +191,16 @@ func (p *Pool) add(key linkKey) error {
 // change. The server may have announced that to the one user alone.
 func (p *Pool) alertWatcher(seenBy linkKey) {
 	if watcher := p.existing(seenBy.file, ""); watcher != nil && seenBy.user != "" {
-		watcher.doubt()
+		watcher.relist()
 	}
 }
 
-// Drift says why a tool is not callable until the operator accepts its change,
-// or "". It does no I/O, and knows what the server last listed to Remit's own
-// connection. What it lists to a user's connection blocks that user's calls alone.
+// Drift says why a changed tool is not callable until the operator accepts the change, or
+// gives "". It does no I/O, and goes by what the server last listed to Remit's own link. A
+// change that only a user's link has seen blocks that user's calls alone.
 func (p *Pool) Drift(tool *catalog.Tool) string {
 	if l := p.existing(tool.File, ""); l != nil {
-		if reason := l.blocks(tool.UpstreamName); reason != "" {
+		if reason := l.blockReason(tool.UpstreamName); reason != "" {
 			return fmt.Sprintf("%s is not callable: %s", tool.Name, reason)
 		}
 	}
@@ -227,8 +213,8 @@ func (p *Pool) Connected(user string, tool *catalog.Tool) bool {
 	if l == nil {
 		return false
 	}
-	s := l.current()
-	return s != nil && !s.mayHaveExpired() && l.blocks(tool.UpstreamName) == ""
+	s := l.currentSession()
+	return s != nil && !s.mayHaveExpired() && l.blockReason(tool.UpstreamName) == ""
 }
 
 // Connect gets the tool's server ready for a user's call.
@@ -237,8 +223,9 @@ func (p *Pool) Connect(ctx context.Context, user string, tool *catalog.Tool) err
 	if err != nil {
 		return err
 	}
-	defer l.use()()
-	_, err = l.confirmed(ctx, tool.UpstreamName)
+	done := l.use()
+	defer done()
+	_, err = l.confirmedSession(ctx, tool.UpstreamName)
 	return err
 }
 
@@ -249,5 +236,5 @@ func (p *Pool) Call(ctx context.Context, user string, tool *catalog.Tool, argume
 	if err != nil {
 		return nil, err
 	}
-	return l.call(ctx, request{tool.UpstreamName, arguments, progress})
+	return l.call(ctx, toolCall{tool.UpstreamName, arguments, progress})
 }

@@ -108,6 +108,7 @@ func TestAResultComesBackAsTheServerWroteIt(t *testing.T) {
 			`{"content":[{"type":"text","text":"{}"},{"type":"text","text":"{}"}]}`:           ``,
 			`{"content":[{"type":"hologram","text":"{}"}]}`:                                   ``,
 			`{"content":[{"type":"text","text":"{}"}],"structuredContent":{},"isError":true}`: ``,
+			`{"content":[],"structuredContent":{"half":"\ud83d"}}`:                            `{"half":"\ud83d"}`,
 			`{"content":"text"}`:              `error: its server's reply is not valid MCP; the call may have run`,
 			`{"resultType":"input_required"}`: `error: its server asks for more input, which Remit does not relay`,
 		} {
@@ -267,7 +268,7 @@ func TestFindReadsEveryPageAndCachesForAMinute(t *testing.T) {
 	server := upstreamtest.Start(t, upstreamtest.SSE)
 	r := newRig(t, server.Upstream("")+upstreamtest.Catalog)
 	var ahead atomic.Int64
-	r.names.now = func() time.Time { return time.Unix(ahead.Load(), 0) }
+	r.lookups.now = func() time.Time { return time.Unix(ahead.Load(), 0) }
 	for _, step := range []struct {
 		second      int64
 		name, found string

@@ -2,21 +2,15 @@ package upstream
 
 import (
 	"bufio"
-	"context"
 	"fmt"
 	"io"
 	"log/slog"
 	"os"
 	"os/exec"
-	"regexp"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"syscall"
 	"time"
-
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/remit/remit/internal/display"
 )
@@ -24,24 +18,21 @@ import (
 // exitLimit is how long a server has to exit once its input is closed.
 const exitLimit = time.Second
 
-// process is a server on stdio: an [mcp.Transport] and its [mcp.Connection].
+// process is a running command. The SDK's CommandTransport is not used, because it cannot
+// kill the command's children.
 type process struct {
 	cmd    *exec.Cmd
 	log    *slog.Logger
 	stdin  io.WriteCloser
 	stdout *os.File
-	lines  *bufio.Reader
-	// outbox lets a caller leave while a server that has stopped reading blocks a write.
-	outbox chan []byte
-	// waiting holds the *exchange of each request id and progress token.
-	waiting sync.Map
-	// exited closes when the process has gone and its error output is read.
-	exited   chan struct{}
-	lastSaid atomic.Value
-	stopping sync.Once
+	// exited closes when the process has gone and its error output has been read.
+	exited chan struct{}
+	// lastErrorLine may be read once exited has closed.
+	lastErrorLine string
+	stopping      sync.Once
 }
 
-func start(server endpoint, log *slog.Logger) (*process, error) {
+func startProcess(server endpoint, log *slog.Logger) (*process, error) {
 	env, secrets, err := server.environment()
 	if err != nil {
 		return nil, err
@@ -49,57 +40,63 @@ func start(server endpoint, log *slog.Logger) (*process, error) {
 	if err := server.prepareFolder(); err != nil {
 		return nil, cannotStart(err)
 	}
-	p := &process{cmd: exec.Command(server.Command[0], server.Command[1:]...), log: log,
-		outbox: make(chan []byte), exited: make(chan struct{})}
-	said, stderr := io.Pipe()
-	p.cmd.Env, p.cmd.Dir, p.cmd.Stderr, p.cmd.WaitDelay = env, server.workDir, stderr, exitLimit
+	errorOutput, stderr := io.Pipe()
+	cmd := exec.Command(server.Command[0], server.Command[1:]...)
+	cmd.Env = env
+	cmd.Dir = server.workDir
+	cmd.Stderr = stderr
+	cmd.WaitDelay = exitLimit
+	// A process group of its own lets us kill the server that a launcher such as npx starts.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	p := &process{cmd: cmd, log: log, exited: make(chan struct{})}
 	if err := p.launch(); err != nil {
 		return nil, cannotStart(err)
 	}
-	go p.send()
 	go func() {
-		_ = p.cmd.Wait() // The obituary has the status.
+		_ = cmd.Wait() // describeExit reports the status.
 		_ = stderr.Close()
-		// A grandchild may hold the pipe open; what was written can still be read.
+		// A grandchild may hold the output open. The deadline leaves time to read what was written.
 		_ = p.stdout.SetReadDeadline(time.Now().Add(exitLimit))
 	}()
 	go func() {
-		p.relay(bufio.NewReader(said), secrets)
-		_, _ = io.Copy(io.Discard, said)
+		p.logErrorOutput(bufio.NewReader(errorOutput), secrets)
+		_, _ = io.Copy(io.Discard, errorOutput)
 		close(p.exited)
 	}()
 	return p, nil
 }
 
-// launch makes its own output pipe, since Wait would close cmd's before the last reply is read.
+// launch starts the command. It makes the output pipe itself, because Wait would close the
+// one from StdoutPipe before the last reply is read.
 func (p *process) launch() error {
-	stdout, theirs, err := os.Pipe()
+	ourEnd, theirEnd, err := os.Pipe()
 	if err != nil {
 		return err
 	}
-	defer theirs.Close()
-	p.cmd.Stdout, p.stdout, p.lines = theirs, stdout, bufio.NewReaderSize(stdout, 64<<10)
-	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // So that the server which npx starts is killed with it.
-	if p.stdin, err = p.cmd.StdinPipe(); err == nil {
+	defer theirEnd.Close()
+	p.stdout = ourEnd
+	p.cmd.Stdout = theirEnd
+	p.stdin, err = p.cmd.StdinPipe()
+	if err == nil {
 		err = p.cmd.Start()
 	}
 	if err != nil {
-		_ = stdout.Close()
+		_ = ourEnd.Close()
 	}
 	return err
 }
 
-// relay logs the server's error output, less the credentials that it was given.
-func (p *process) relay(said *bufio.Reader, secrets []string) {
+// logErrorOutput logs the server's error output, without the credentials that it was given.
+func (p *process) logErrorOutput(output *bufio.Reader, secrets []string) {
 	for {
-		line, whole, err := readLine(said, 1<<20)
+		line, whole, err := readLine(output, 1<<20)
 		text := strings.TrimSpace(string(line))
 		for _, secret := range secrets {
 			text = strings.ReplaceAll(text, secret, "[redacted]")
 		}
 		if text != "" && whole {
-			p.lastSaid.Store(display.Clip(text, 500))
-			p.log.Debug("upstream output", "line", p.lastSaid.Load())
+			p.lastErrorLine = display.Clip(text, 500)
+			p.log.Debug("upstream output", "line", p.lastErrorLine)
 		}
 		if err != nil {
 			return
@@ -107,117 +104,14 @@ func (p *process) relay(said *bufio.Reader, secrets []string) {
 	}
 }
 
-func (p *process) send() {
-	for {
-		select {
-		case line := <-p.outbox:
-			if _, err := p.stdin.Write(line); err != nil {
-				p.stop(exitLimit)
-			}
-		case <-p.exited:
-			return
-		}
-	}
-}
-
-// Connect implements [mcp.Transport].
-func (p *process) Connect(context.Context) (mcp.Connection, error) { return p, nil }
-
-// SessionID implements [mcp.Connection].
-func (*process) SessionID() string { return "" }
-
-// Write implements [mcp.Connection].
-func (p *process) Write(ctx context.Context, msg jsonrpc.Message) error {
-	line, err := jsonrpc.EncodeMessage(msg)
-	if err != nil {
-		return err
-	}
-	if req, ok := msg.(*jsonrpc.Request); ok && req.IsCall() && exchangeOf(ctx) != nil {
-		p.await(ctx, fmt.Sprint(req.ID.Raw()))
-		if token := exchangeOf(ctx).token; token != "" {
-			p.await(ctx, progressToken(token))
-		}
-	}
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	select {
-	case p.outbox <- append(line, '\n'):
-		return nil
-	case <-p.exited:
-		return io.ErrClosedPipe
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-type progressToken string
-
-func (p *process) await(ctx context.Context, key any) {
-	p.waiting.Store(key, exchangeOf(ctx))
-	context.AfterFunc(ctx, func() { p.waiting.Delete(key) })
-}
-
-// replyID finds the id of a reply that cannot be parsed: SDKs write it first or last.
-var replyID = regexp.MustCompile(`^\s*\{\s*(?:"jsonrpc"\s*:\s*"2\.0"\s*,\s*)?"id"\s*:\s*(\d+)\s*,` +
-	`|[,{]\s*"id"\s*:\s*(\d+)\s*(?:,\s*"jsonrpc"\s*:\s*"2\.0"\s*)?\}\s*$`)
-
-// Read implements [mcp.Connection]. It skips lines that are not messages, as
-// many servers print a banner.
-func (p *process) Read(context.Context) (jsonrpc.Message, error) {
-	for {
-		line, whole, err := readLine(p.lines, MaxReply)
-		if err != nil {
-			return nil, err
-		}
-		if line = p.screen(line, whole); line != nil {
-			if msg, err := jsonrpc.DecodeMessage(line); err == nil {
-				return msg, nil
-			}
-		}
-	}
-}
-
-// screen gives what the SDK is to read of a line, or nil.
-func (p *process) screen(line []byte, whole bool) []byte {
-	m, err := parseMessage(line)
-	if whole && err == nil {
-		if x, found := p.waiting.Load(string(m.ID)); found && m.Method == "" {
-			return x.(*exchange).take(m)
-		}
-		if report, ok := m.progress(); ok {
-			if x, found := p.waiting.Load(progressToken(report.Token)); found {
-				x.(*exchange).progress(report)
-			}
-			return nil
-		}
-		return line
-	}
-	fault := malformed(err)
-	if !whole {
-		fault = errTooLarge
-	}
-	if id := replyID.FindSubmatch(line); id != nil {
-		if x, found := p.waiting.Load(string(id[1]) + string(id[2])); found {
-			x.(*exchange).fail(fault)
-		}
-	}
-	return nil
-}
-
-// Close implements [mcp.Connection].
-func (p *process) Close() error {
-	p.stop(exitLimit)
-	return nil
-}
-
-// stop closes the server's input, and after a time kills it with its children.
-func (p *process) stop(patience time.Duration) {
+// stop closes the server's input and gives it the grace period to exit. It then kills the
+// server's process group.
+func (p *process) stop(grace time.Duration) {
 	p.stopping.Do(func() {
 		_ = p.stdin.Close()
 		select {
 		case <-p.exited:
-		case <-time.After(patience):
+		case <-time.After(grace):
 		}
 		_ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL)
 		<-p.exited
@@ -225,11 +119,10 @@ func (p *process) stop(patience time.Duration) {
 	})
 }
 
-// obituary stops the server and says, for the operator, how it ended.
-func (p *process) obituary() string {
-	p.stop(exitLimit)
-	if said := p.lastSaid.Load(); said != nil {
-		return fmt.Sprintf(" (%s after writing %q)", p.cmd.ProcessState, said)
+// describeExit tells the operator how a stopped server ended.
+func (p *process) describeExit() string {
+	if p.lastErrorLine == "" {
+		return p.cmd.ProcessState.String()
 	}
-	return fmt.Sprintf(" (%s)", p.cmd.ProcessState)
+	return fmt.Sprintf("%s after writing %q", p.cmd.ProcessState, p.lastErrorLine)
 }

@@ -40,8 +40,9 @@ func parseResult(raw jsontext.Value) (*Result, error) {
 	return &wire.Result, nil
 }
 
-// Root gives what yields and lookups select from: structuredContent, else a lone
-// text block read as JSON, else that text as a string. An error has none.
+// Root gives the value that yields and lookups select from. That is structuredContent if there
+// is any, or else the only text block, as JSON if it parses and as a string if not. An error
+// result has no root.
 func (r *Result) Root() jsontext.Value {
 	if r.IsError {
 		return nil
@@ -62,7 +63,7 @@ func (r *Result) Root() jsontext.Value {
 	return canon.Encode(block.Text)
 }
 
-// Size is about the bytes that the result holds.
+// Size estimates how many bytes the result holds.
 func (r *Result) Size() int {
 	size := len(r.Structured)
 	for _, block := range r.Content {

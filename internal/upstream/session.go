@@ -2,8 +2,6 @@ package upstream
 
 import (
 	"context"
-	"crypto/rand"
-	stdjson "encoding/json"
 	"encoding/json/jsontext"
 	"errors"
 	"fmt"
@@ -11,51 +9,47 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"github.com/remit/remit/grants/catalog"
 )
 
 const (
-	// startLimit leaves time for a command such as npx to fetch its server.
+	// startLimit bounds connecting. It leaves time for a command such as npx to fetch its server.
 	startLimit = 60 * time.Second
-	// discoverLimit is for older servers that ignore a method they do not know.
-	discoverLimit = 10 * time.Second
 	// quietLimit is how long an HTTP session is trusted after its last answer.
 	quietLimit = time.Second
 	// pingLimit keeps a busy server's slow ping from holding up a call.
 	pingLimit = 2 * time.Second
 	maxPages  = 1000
-	// handshakeVersion is the last revision that starts with `initialize`.
-	handshakeVersion = "2025-11-25"
 )
 
-// session is one MCP session with a server.
+// session lists and calls the tools of one server, through a client that has shaken hands.
 type session struct {
-	server endpoint
-	sdk    *mcp.ClientSession
-	// process is nil for an HTTP server.
-	process *process
-	dead    atomic.Bool
-	// confirmedAt is when the session last gave a result or passed a ping, in Unix nanoseconds.
-	confirmedAt atomic.Int64
+	client
+	// timeout bounds one call.
+	timeout time.Duration
+	// unsubscribe ends the subscription to changes of the tools, if there is one.
+	unsubscribe context.CancelFunc
+	// mirrors holds each tool's mirrors as of the last listing.
+	mirrors atomic.Pointer[map[string][]mirror]
 }
 
-type request struct {
+// toolCall is one call of a tool, by the name that its server uses.
+type toolCall struct {
 	tool      string
 	arguments jsontext.Value
 	progress  func(Progress)
 }
 
-// open connects and lists the tools. Changed is called when the server says
-// that they have changed.
-func open(ctx context.Context, server endpoint, log *slog.Logger, changed func()) (*session, *catalog.Listing, error) {
+// open connects to a server and lists its tools. It calls toolsChanged whenever the server
+// announces a change.
+func open(ctx context.Context, server endpoint, log *slog.Logger, toolsChanged func()) (*session, *catalog.Listing, error) {
 	ctx, cancel := context.WithTimeout(ctx, startLimit)
 	defer cancel()
-	s, err := dial(ctx, server, log, changed, "")
+	in := &inbox{toolsChanged: toolsChanged}
+	s, err := dial(ctx, server, log, in, statelessRevision)
 	if err != nil && len(server.Command) > 0 && ctx.Err() == nil {
-		// Some older servers exit at the newest revision's first message.
-		s, err = dial(ctx, server, log, changed, handshakeVersion)
+		// Some older servers exit when they read `server/discover`, so start again without it.
+		s, err = dial(ctx, server, log, in, initializeRevision)
 	}
 	if err != nil {
 		return nil, nil, err
@@ -68,69 +62,52 @@ func open(ctx context.Context, server endpoint, log *slog.Logger, changed func()
 	return s, listing, nil
 }
 
-func dial(ctx context.Context, server endpoint, log *slog.Logger, changed func(), version string) (_ *session, err error) {
-	s := &session{server: server}
-	var transport mcp.Transport
-	if server.URL != "" {
-		transport, err = overHTTP(server)
-	} else {
-		s.process, err = start(server, log)
-		transport = s.process
-	}
+// dial reaches or starts a server, and agrees on a revision that is no later than newest.
+func dial(ctx context.Context, server endpoint, log *slog.Logger, in *inbox, newest string) (*session, error) {
+	t, err := newTransport(server, log, in)
 	if err != nil {
 		return nil, err
 	}
-	client := mcp.NewClient(&mcp.Implementation{Name: "remit", Version: "1"}, &mcp.ClientOptions{
-		// With no capability, a server cannot ask for a model, a person or our roots.
-		Capabilities:           &mcp.ClientCapabilities{},
-		MultiRoundTrip:         &mcp.MultiRoundTripOptions{Disabled: true},
-		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { changed() },
-	})
-	client.AddSendingMiddleware(limitDiscovery)
-	if s.sdk, err = client.Connect(ctx, transport, &mcp.ClientSessionOptions{ProtocolVersion: version}); err != nil {
-		if s.process != nil {
-			err = fmt.Errorf("%w%s", err, s.process.obituary())
+	s := &session{client: client{transport: t, inbox: in}, timeout: server.timeout()}
+	needsSubscription, err := s.handshake(ctx, newest)
+	if err != nil {
+		t.close()
+		if stdio, ok := t.(*stdioTransport); ok {
+			err = fmt.Errorf("%s (%s)", Explain(err), stdio.process.describeExit())
 		}
-		return nil, &Failure{"its server cannot be reached", withoutURL(err)}
+		return nil, &Failure{"its server cannot be reached", err}
 	}
-	go func() {
-		_ = s.sdk.Wait() // Each call in flight has had the error.
-		s.dead.Store(true)
-	}()
+	subscription, unsubscribe := context.WithCancel(context.WithoutCancel(ctx))
+	s.unsubscribe = unsubscribe
+	if needsSubscription {
+		go s.subscribe(subscription)
+	}
 	return s, nil
 }
 
-func limitDiscovery(next mcp.MethodHandler) mcp.MethodHandler {
-	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
-		if method == "server/discover" {
-			var cancel context.CancelFunc
-			ctx, cancel = context.WithTimeout(ctx, discoverLimit)
-			defer cancel()
-		}
-		return next(ctx, method, req)
+func newTransport(server endpoint, log *slog.Logger, in *inbox) (transport, error) {
+	if server.URL == "" {
+		return newStdioTransport(server, log, in)
 	}
+	return newHTTPTransport(server, in)
 }
 
-// retire ends a process now, and lets an HTTP session finish its calls.
+// retire ends a session that is being replaced. A process is killed at once, and an HTTP
+// session first finishes its calls in the background.
 func (s *session) retire() {
-	if s.process != nil {
-		s.process.stop(0)
-	}
-	go s.close()
+	s.unsubscribe()
+	s.transport.retire()
 }
 
 func (s *session) close() {
-	s.dead.Store(true)
-	if s.process != nil {
-		_ = s.process.Close()
-	}
-	_ = s.sdk.Close()
+	s.unsubscribe()
+	s.transport.close()
 }
 
-// mayHaveExpired is true of an HTTP session that has been quiet. A server may forget one
-// without a word, as when it restarts.
+// mayHaveExpired is true of an HTTP session that has been quiet. A server may forget a
+// session without telling us, for example when it restarts.
 func (s *session) mayHaveExpired() bool {
-	return s.sdk.ID() != "" && time.Since(time.Unix(0, s.confirmedAt.Load())) > quietLimit
+	return s.transport.canExpire() && time.Since(time.Unix(0, s.confirmedAt.Load())) > quietLimit
 }
 
 // seemsLost pings the server, and reports whether the session or the server seems to be gone.
@@ -138,68 +115,52 @@ func (s *session) mayHaveExpired() bool {
 func (s *session) seemsLost(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, pingLimit)
 	defer cancel()
-	_, err := s.exchange(ctx, &exchange{}, func(ctx context.Context) error { return s.sdk.Ping(ctx, nil) })
+	_, err := s.request(ctx, message{method: "ping"})
 	if _, failed := errors.AsType[*Failure](err); failed {
 		return true
 	}
-	s.confirmedAt.Store(time.Now().UnixNano())
+	s.markConfirmed()
 	return false
 }
 
+// list reads every page of the server's tools, and notes which arguments they want mirrored.
 func (s *session) list(ctx context.Context) (*catalog.Listing, error) {
 	listing := &catalog.Listing{}
+	params := map[string]any{}
 	for range maxPages {
-		page, err := s.exchange(ctx, &exchange{listing: true}, func(ctx context.Context) error {
-			_, err := s.sdk.ListTools(ctx, &mcp.ListToolsParams{Cursor: listing.Next})
-			return err
-		})
-		if err == nil {
-			err = listing.Add(page)
+		page, err := s.request(ctx, message{method: "tools/list", params: params})
+		if err != nil {
+			return nil, err
 		}
-		if err != nil || listing.Next == "" {
-			return listing, err
+		if err := listing.Add(page); err != nil {
+			return nil, err
 		}
+		if listing.Next == "" {
+			s.mirrors.Store(new(mirrorsOf(listing)))
+			return listing, nil
+		}
+		params["cursor"] = listing.Next
 	}
 	return nil, fmt.Errorf("the list has more than %d pages", maxPages)
 }
 
-func (s *session) call(ctx context.Context, req request) (*Result, error) {
-	ctx, cancel := context.WithTimeout(ctx, s.server.timeout())
+// call runs a tool. A JSON-RPC error from the server becomes a tool error, which the agent may read.
+func (s *session) call(ctx context.Context, call toolCall) (*Result, error) {
+	ctx, cancel := context.WithTimeout(ctx, s.timeout)
 	defer cancel()
-	params := &mcp.CallToolParams{Name: req.tool, Arguments: stdjson.RawMessage(req.arguments)}
-	x := &exchange{progress: req.progress}
-	if req.progress != nil {
-		x.token = rand.Text()
-		params.SetProgressToken(x.token)
+	m := message{method: "tools/call", params: map[string]any{"name": call.tool, "arguments": call.arguments}, progress: call.progress}
+	if s.revision == statelessRevision {
+		m.header = mirroredHeader((*s.mirrors.Load())[call.tool], call.arguments)
 	}
-	raw, err := s.exchange(ctx, x, func(ctx context.Context) error {
-		_, err := s.sdk.CallTool(ctx, params)
-		return err
-	})
+	raw, err := s.request(ctx, m)
 	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, &Failure{fmt.Sprintf("its server did not answer within %s; the call may or may not have run", s.server.timeout()), err}
+		return nil, &Failure{fmt.Sprintf("its server did not answer within %s; the call may or may not have run", s.timeout), err}
 	}
-	if refusal, ok := errors.AsType[*refusal](err); ok {
-		return ErrorResult(fmt.Sprintf("MCP error %d: %s", refusal.Code, refusal.Message)), nil
+	if sent, ok := errors.AsType[*rpcError](err); ok {
+		return ErrorResult(fmt.Sprintf("MCP error %d: %s", sent.Code, sent.Message)), nil
 	}
 	if err != nil {
 		return nil, err
 	}
 	return parseResult(raw)
-}
-
-// exchange sends one request through the SDK, and gives its result untouched.
-func (s *session) exchange(ctx context.Context, x *exchange, send func(context.Context) error) (jsontext.Value, error) {
-	ctx = x.begin(ctx)
-	defer x.fail(nil)
-	err := send(ctx)
-	if result := x.result.Load(); result != nil {
-		s.confirmedAt.Store(time.Now().UnixNano())
-		return *result, nil
-	}
-	if ctx.Err() == nil { // A fault of this exchange alone would have ended its context.
-		s.dead.Store(true)
-		return nil, &Failure{"its server stopped before it answered; the call may or may not have run", withoutURL(err)}
-	}
-	return nil, context.Cause(ctx)
 }

@@ -88,18 +88,18 @@ func TestAnIdleServerIsStoppedOnlyOnceItsUsersTasksHaveEnded(t *testing.T) {
 	r := newRig(t, upstreamtest.Start(t, upstreamtest.Stdio).Upstream("")+upstreamtest.Catalog)
 	first, task := r.busy("anne")
 	r.age("anne", 2*idleLimit)
-	r.reap()
+	r.closeUnused()
 	if r.introspect("anne") != first {
 		t.Fatal("a live task lost its server")
 	}
 	task.ended.Store(true)
-	r.reap()
+	r.closeUnused()
 	if r.introspect("anne") != first {
 		t.Fatal("a server that was just used was stopped")
 	}
-	process := r.existing(r.catalog.Files[0], "anne").session.Load().process
+	process := r.existing(r.catalog.Files[0], "anne").session.Load().transport.(*stdioTransport).process
 	r.age("anne", 2*idleLimit)
-	r.reap()
+	r.closeUnused()
 	if process.cmd.ProcessState == nil {
 		t.Fatal("the idle server still runs")
 	}

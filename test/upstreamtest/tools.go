@@ -72,7 +72,7 @@ type exchange struct {
 
 // handle reports whether the message was a request.
 func (e *exchange) handle(message []byte) bool {
-	if json.Unmarshal(message, e) != nil || e.ID == nil {
+	if json.Unmarshal(message, e, jsontext.AllowInvalidUTF8(true)) != nil || e.ID == nil {
 		return false
 	}
 	switch e.Method {
@@ -105,7 +105,7 @@ func (e *exchange) call() {
 		How    string         `json:"how"`
 		Cursor string         `json:"cursor"`
 	}
-	_ = json.Unmarshal(e.Params.Arguments, &arguments)
+	_ = json.Unmarshal(e.Params.Arguments, &arguments, jsontext.AllowInvalidUTF8(true))
 	switch e.Params.Name {
 	case "reply":
 		e.answer(string(arguments.Result))

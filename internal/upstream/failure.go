@@ -1,0 +1,49 @@
+package upstream
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/remit/remit/internal/display"
+)
+
+// Failure is why a server could not serve a request.
+type Failure struct {
+	// Reason may be shown to an agent. Cause is for the operator alone.
+	Reason string
+	Cause  error
+}
+
+func (f *Failure) Error() string { return f.Reason }
+
+func (f *Failure) Unwrap() error { return f.Cause }
+
+// Explain gives an error's text for the operator, which includes its causes.
+func Explain(err error) string {
+	if f, ok := errors.AsType[*Failure](err); ok && f.Cause != nil {
+		return f.Reason + ": " + Explain(f.Cause)
+	}
+	return err.Error()
+}
+
+var (
+	errTooLarge      = &Failure{Reason: fmt.Sprintf("its server's reply is larger than %d MiB; the call has run, so ask for less", MaxReply>>20)}
+	errServerStopped = &Failure{Reason: "its server stopped before it answered; the call may or may not have run"}
+)
+
+func malformed(cause error) error {
+	return &Failure{"its server's reply is not valid MCP; the call may have run", cause}
+}
+
+func cannotStart(cause error) error { return &Failure{"its server cannot be started", cause} }
+
+// rpcError is a JSON-RPC error that the server sent. The SDK's type is not used for it,
+// because the SDK reports its own transport errors with that type too.
+type rpcError struct {
+	Code    int64  `json:"code"`
+	Message string `json:"message"`
+}
+
+func (e *rpcError) Error() string {
+	return fmt.Sprintf("error %d: %q", e.Code, display.Clip(e.Message, 300))
+}
