@@ -41,7 +41,8 @@ func isFlag(word string) bool { return strings.HasPrefix(word, "-") }
 // isName reports whether a command's word is plainly not a path, although a file may be
 // called the same: a program on the PATH, a subcommand, a package, a module or an image.
 func isName(command []string, i int) bool {
-	word, program := command[i], filepath.Base(command[0])
+	word := command[i]
+	program := filepath.Base(command[0])
 	switch {
 	case i == 0:
 		return !strings.Contains(word, "/")

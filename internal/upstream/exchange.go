@@ -40,7 +40,7 @@ type exchange struct {
 // gets authorized or resumes a stream.
 type attempt struct {
 	inSession bool
-	// connectionErr is set when no HTTP response came.
+	// connectionErr is set when no HTTP response came, or when a redirect was refused.
 	connectionErr error
 	status        int
 	isStream      bool
@@ -51,13 +51,15 @@ type attempt struct {
 }
 
 func (x *exchange) httpClient() *http.Client {
-	return &http.Client{Transport: x, CheckRedirect: sameOrigin}
+	return &http.Client{Transport: x, CheckRedirect: x.checkRedirect}
 }
 
-// sameOrigin keeps the token and the arguments from reaching any host but the catalog's.
-func sameOrigin(req *http.Request, via []*http.Request) error {
+// checkRedirect keeps the token and the arguments from reaching any origin but the catalog's.
+func (x *exchange) checkRedirect(req *http.Request, via []*http.Request) error {
 	if first := via[0].URL; len(via) > 3 || req.URL.Scheme != first.Scheme || req.URL.Host != first.Host {
-		return errors.New("it redirects to another origin, or too often")
+		err := errors.New("it redirects to another origin, or too often")
+		x.update(func(a *attempt) { a.connectionErr = err })
+		return err
 	}
 	return nil
 }
@@ -150,7 +152,7 @@ func (x *exchange) explain(sdkErr error) error {
 		return errTooLarge
 	case a.readErr != nil:
 		return &Failure{"its server's reply broke off; the call may have run", a.readErr}
-	case a.status != http.StatusOK:
+	case a.status >= http.StatusMultipleChoices:
 		return a.statusFailure(sdkErr)
 	default:
 		return malformed(sdkErr)
@@ -158,7 +160,7 @@ func (x *exchange) explain(sdkErr error) error {
 }
 
 func (a attempt) statusFailure(sdkErr error) *Failure {
-	failure := &Failure{fmt.Sprintf("its server answered %d %s", a.status, http.StatusText(a.status)), sdkErr}
+	failure := &Failure{Reason: fmt.Sprintf("its server answered %d %s", a.status, http.StatusText(a.status))}
 	switch {
 	case a.inSession && (a.status == http.StatusNotFound || a.status == http.StatusBadRequest):
 		failure.Reason += ", perhaps because its session had expired; the call may or may not have run"
@@ -168,8 +170,8 @@ func (a attempt) statusFailure(sdkErr error) *Failure {
 		}
 	case a.serverErr != nil:
 		failure.Cause = a.serverErr
-	case a.status >= http.StatusBadRequest && a.status != http.StatusUnauthorized && a.status != http.StatusForbidden:
-		failure.Cause = nil // The SDK's error adds to the status only for a redirect or a failed authorization.
+	case a.status == http.StatusUnauthorized || a.status == http.StatusForbidden:
+		failure.Cause = sdkErr // The SDK's error says why the authorizer could not help.
 	}
 	return failure
 }

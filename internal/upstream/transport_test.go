@@ -108,7 +108,7 @@ func TestABadHTTPReplyIsExplainedAndItsCallIsNotSentAgain(t *testing.T) {
 		{403, "text/plain", "", "answered 403 Forbidden"},
 		{503, "text/html", "<p>down", "answered 503 Service Unavailable"},
 		{500, "application/json", `{"jsonrpc":"2.0","id":null,"error":{"code":-32603,"message":"no disk"}}`, "MCP error -32603: no disk"},
-		{202, "application/json", "", "answered 202 Accepted"},
+		{202, "application/json", "", "not valid MCP"},
 		{200, "text/html", "<p>sign in", "not valid MCP"},
 		{200, "application/json", `{"jsonrpc":"2.0","id":999,"result":{}}`, "not valid MCP"},
 		{200, "application/json", `{"jsonrpc":"2.0","method":"notifications/message"}`, "not valid MCP"},
