@@ -1,9 +1,10 @@
 // Package client calls Remit's HTTP API. An error from the service is a
-// [*problem.Problem]. No error ever stands for an allowed call.
+// [*problem.Problem]. A check that gives an error has not allowed its call.
 package client
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json/v2"
 	"fmt"
@@ -20,16 +21,17 @@ import (
 	"github.com/remit/remit/grants"
 )
 
-// Client is one caller of one service.
+// Client calls one Remit service with one bearer token.
 type Client struct {
 	URL   string
 	Token string
-	// HTTP is used in place of the shared client when it is set.
+	// HTTP sends the requests. When it is nil, a default client that follows no redirect does.
 	HTTP *http.Client
 }
 
-// shared follows no redirect, and keeps connections for callers in parallel.
-var shared = &http.Client{
+// defaultHTTP follows no redirect, so that the token goes to no other host. It keeps enough idle
+// connections for callers that run in parallel.
+var defaultHTTP = &http.Client{
 	Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 64, IdleConnTimeout: time.Minute},
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
@@ -45,9 +47,9 @@ func (c *Client) Create(ctx context.Context, req task.Request, idempotencyKey st
 	return call[task.Created](ctx, c, http.MethodPost, "/tasks", req, header("Idempotency-Key", idempotencyKey))
 }
 
-// Task gives a task, after waiting that long for the verdict on its plan.
+// Task gives a task. If its plan awaits a verdict, it first waits up to wait for one.
 func (c *Client) Task(ctx context.Context, id string, wait time.Duration) (task.View, error) {
-	return call[task.View](ctx, c, http.MethodGet, taskPath(id)+waiting(wait), nil, nil)
+	return call[task.View](ctx, c, http.MethodGet, taskPath(id)+waitQuery(wait), nil, nil)
 }
 
 // AddMessage plans the user's next message.
@@ -55,12 +57,12 @@ func (c *Client) AddMessage(ctx context.Context, id, prompt string) (task.View, 
 	return call[task.View](ctx, c, http.MethodPost, taskPath(id)+"/messages", task.MessageRequest{Prompt: prompt}, nil)
 }
 
-// Check asks whether a call may run, and waits that long if it needs a verdict.
+// Check asks whether a call may run, and waits up to wait if the call needs a verdict.
 func (c *Client) Check(ctx context.Context, id string, req task.CheckRequest, wait time.Duration) (task.Decision, error) {
-	return call[task.Decision](ctx, c, http.MethodPost, taskPath(id)+"/check"+waiting(wait), req, nil)
+	return call[task.Decision](ctx, c, http.MethodPost, taskPath(id)+"/check"+waitQuery(wait), req, nil)
 }
 
-// Report gives the result of an allowed call.
+// Report tells the service the result of an allowed call, so that later calls may use its yields.
 func (c *Client) Report(ctx context.Context, id string, req task.ResultRequest) (task.Receipt, error) {
 	return call[task.Receipt](ctx, c, http.MethodPost, taskPath(id)+"/results", req, nil)
 }
@@ -80,7 +82,7 @@ func (c *Client) RevokeAll(ctx context.Context, whose task.Revocation) (task.Rev
 	return call[task.Revocations](ctx, c, http.MethodPost, "/revocations", whose, nil)
 }
 
-// Stats sums all tasks' checks over the last so long.
+// Stats counts the checks of all tasks in a period that ends now.
 func (c *Client) Stats(ctx context.Context, over time.Duration) (task.Stats, error) {
 	return call[task.Stats](ctx, c, http.MethodGet, "/stats?over="+url.QueryEscape(over.String()), nil, nil)
 }
@@ -96,7 +98,7 @@ func (c *Client) Approval(ctx context.Context, id string) (task.ApprovalView, er
 	return call[task.ApprovalView](ctx, c, http.MethodGet, "/approvals/"+url.PathEscape(id), nil, nil)
 }
 
-// Decide gives a verdict.
+// Decide records a verdict on an approval.
 func (c *Client) Decide(ctx context.Context, id string, verdict task.Verdict) (task.ApprovalView, error) {
 	return call[task.ApprovalView](ctx, c, http.MethodPost, "/approvals/"+url.PathEscape(id)+"/decision", verdict, nil)
 }
@@ -157,7 +159,7 @@ func pages[T any](ctx context.Context, c *Client, path string, q task.Query) ite
 
 func taskPath(id string) string { return "/tasks/" + url.PathEscape(id) }
 
-func waiting(wait time.Duration) string {
+func waitQuery(wait time.Duration) string {
 	if wait <= 0 {
 		return ""
 	}
@@ -184,12 +186,13 @@ func call[T any](ctx context.Context, c *Client, method, path string, body any, 
 	return out, nil
 }
 
-// send gives a successful reply, whose body the caller closes.
+// send makes a request, and turns an unsuccessful reply into an error. The caller closes the body.
 func (c *Client) send(ctx context.Context, method, path string, body any, h http.Header) (*http.Response, error) {
 	var data []byte
 	var err error
 	if body != nil {
-		if data, err = json.Marshal(body); err != nil {
+		data, err = json.Marshal(body)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -202,16 +205,13 @@ func (c *Client) send(ctx context.Context, method, path string, body any, h http
 	}
 	req.Header.Set("Authorization", "Bearer "+c.Token)
 	req.Header.Set("Content-Type", "application/json")
-	transport := c.HTTP
-	if transport == nil {
-		transport = shared
-	}
-	reply, err := transport.Do(req)
+	reply, err := cmp.Or(c.HTTP, defaultHTTP).Do(req)
 	if err != nil || reply.StatusCode == http.StatusOK || reply.StatusCode == http.StatusCreated {
 		return reply, err
 	}
 	defer reply.Body.Close()
 	refusal := &problem.Problem{Type: "about:blank", Title: http.StatusText(reply.StatusCode), Status: reply.StatusCode, Detail: c.URL + " answered " + reply.Status}
-	_ = json.UnmarshalRead(io.LimitReader(reply.Body, task.MaxBody), refusal) // A proxy's page leaves the line above.
+	// A body that is not JSON, such as a proxy's error page, leaves the default text in place.
+	_ = json.UnmarshalRead(io.LimitReader(reply.Body, task.MaxBody), refusal)
 	return nil, refusal
 }

@@ -13,17 +13,17 @@ import (
 
 // EventStream is an open connection to GET /events.
 type EventStream struct {
-	// LastID resumes a later stream after the last event that Next gave.
+	// LastID is the id of the last event that Next gave. Pass it to [Client.Events] to resume.
 	LastID string
 
 	body  io.Closer
 	lines *bufio.Reader
 }
 
-// Events opens the caller's events after lastID, or from now when that is
+// Events opens a stream of the caller's events after lastID, or from now when that is
 // empty. No event that happens after it returns is missed.
 func (c *Client) Events(ctx context.Context, lastID string) (*EventStream, error) {
-	reply, err := c.send(ctx, http.MethodGet, "/events", nil, header("Last-Event-ID", lastID)) //nolint:bodyclose // Close does.
+	reply, err := c.send(ctx, http.MethodGet, "/events", nil, header("Last-Event-ID", lastID)) //nolint:bodyclose // EventStream.Close closes the body.
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +38,8 @@ func (s *EventStream) Next() (event task.CloudEvent, err error) {
 		if err != nil {
 			return event, err
 		}
-		switch field, value, _ := bytes.Cut(bytes.TrimSpace(line), []byte(": ")); string(field) {
+		field, value, _ := bytes.Cut(bytes.TrimSpace(line), []byte(": "))
+		switch string(field) {
 		case "id":
 			id = string(value)
 		case "data":

@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	// poll is how long one request waits for a verdict.
-	poll = 30 * time.Second
-	// endTimeout bounds the request that ends a task after its context has.
+	// verdictWait is how long one request waits for a verdict.
+	verdictWait = 30 * time.Second
+	// endTimeout bounds the request that ends a task, which is sent even if the caller's context has ended.
 	endTimeout = 10 * time.Second
 )
 
@@ -32,8 +32,8 @@ type Guard struct {
 	client *Client
 }
 
-// Run creates a task, waits until its plan is granted, and calls work. The
-// task ends however work does: completed on success, and revoked otherwise.
+// Run creates a task, waits until its plan is granted, and calls work. It then
+// completes the task if work succeeded, and revokes it otherwise.
 func (c *Client) Run(ctx context.Context, req task.Request, work func(context.Context, *Guard) error) error {
 	created, err := c.Create(ctx, req, "")
 	if err != nil {
@@ -52,7 +52,7 @@ func (c *Client) Supervise(ctx context.Context, created task.Created, work func(
 		err = errors.Join(err, endErr)
 	}()
 	for created.Status == task.PendingApproval {
-		view, err := c.Task(ctx, created.ID, poll)
+		view, err := c.Task(ctx, created.ID, verdictWait)
 		if err != nil {
 			return err
 		}
@@ -61,7 +61,8 @@ func (c *Client) Supervise(ctx context.Context, created task.Created, work func(
 	if created.Status != task.Active {
 		return &DeniedError{created.Reason}
 	}
-	if err = work(ctx, &Guard{created, c.As(created.EnforcerToken)}); err == nil {
+	err = work(ctx, &Guard{created, c.As(created.EnforcerToken)})
+	if err == nil {
 		end = c.Complete
 	}
 	return err
@@ -78,7 +79,8 @@ func (g *Guard) Call(ctx context.Context, callID, tool string, arguments any,
 	}
 	d := task.Decision{Decision: task.Wait, CallID: callID}
 	for d.Decision == task.Wait {
-		if d, err = g.client.Check(ctx, g.Task.ID, task.CheckRequest{Tool: tool, Arguments: encoded, CallID: d.CallID}, poll); err != nil {
+		d, err = g.client.Check(ctx, g.Task.ID, task.CheckRequest{Tool: tool, Arguments: encoded, CallID: d.CallID}, verdictWait)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -92,15 +94,21 @@ func (g *Guard) Call(ctx context.Context, callID, tool string, arguments any,
 	if err != nil {
 		return nil, err
 	}
-	if encoded, err = json.Marshal(result); err == nil {
-		_, err = g.client.Report(ctx, g.Task.ID, task.ResultRequest{CallID: d.CallID, Result: encoded})
-	}
-	if err != nil {
+	if err := g.report(ctx, d.CallID, result); err != nil {
 		return result, fmt.Errorf("%w: %w", ErrUnreported, err)
 	}
 	return result, nil
 }
 
+func (g *Guard) report(ctx context.Context, callID string, result any) error {
+	encoded, err := json.Marshal(result)
+	if err != nil {
+		return err
+	}
+	_, err = g.client.Report(ctx, g.Task.ID, task.ResultRequest{CallID: callID, Result: encoded})
+	return err
+}
+
 // ErrUnreported comes with the result of a call that ran, when Remit did not
-// take that result. Later calls cannot be bound to it.
+// take that result. Later calls cannot use the values that it would have yielded.
 var ErrUnreported = errors.New("the call ran, but its result was not recorded")

@@ -14,10 +14,10 @@ import (
 	"github.com/remit/remit/broker/task"
 )
 
-// WatchApprovals calls handle once for each approval that waits, oldest first,
-// and then for each new one; only for one task's unless taskID is empty. When
-// the connection breaks it tells lost and reconnects, missing nothing. It ends
-// with the context, or with an error from handle or about the caller's token.
+// WatchApprovals calls handle once for each pending approval, oldest first, and then for
+// each new one. If taskID is not empty, it watches only that task's approvals. When the
+// connection breaks, it calls lost and reconnects without missing an approval. It returns
+// when the context ends, when handle fails, or when the service refuses the caller.
 func (c *Client) WatchApprovals(ctx context.Context, taskID string, handle func(task.ApprovalView) error, lost func(error)) error {
 	w := watcher{client: c, taskID: taskID, handle: handle, seen: map[string]bool{}}
 	_, err := backoff.Retry(ctx, func() (any, error) {
@@ -30,7 +30,7 @@ func (c *Client) WatchApprovals(ctx context.Context, taskID string, handle func(
 	}, backoff.WithBackOff(backoff.NewConstantBackOff(time.Second)), backoff.WithMaxElapsedTime(0),
 		backoff.WithNotify(func(err error, _ time.Duration) { lost(err) }))
 	if ctx.Err() != nil {
-		return nil //nolint:nilerr // Being told to stop is no fault.
+		return nil //nolint:nilerr // The caller asked to stop, so this is not an error.
 	}
 	return err
 }
@@ -42,7 +42,8 @@ type watcher struct {
 	seen   map[string]bool
 }
 
-// follow opens the stream before it lists, so that nothing falls between.
+// follow handles approvals until the connection breaks. It opens the event stream before it
+// lists the pending approvals, so that one created in between is not missed.
 func (w *watcher) follow(ctx context.Context) error {
 	events, err := w.client.Events(ctx, "")
 	if err != nil {
@@ -57,26 +58,35 @@ func (w *watcher) follow(ctx context.Context) error {
 		waiting = append(waiting, a.ID)
 	}
 	for _, id := range slices.Backward(waiting) {
-		if err := w.offer(ctx, id); err != nil {
+		if err := w.handleIfPending(ctx, id); err != nil {
 			return err
 		}
 	}
 	for {
 		event, err := events.Next()
-		if err == nil && event.Type == task.ApprovalRequested && (w.taskID == "" || event.Subject == w.taskID) {
-			var a task.ApprovalView
-			if err = json.Unmarshal(event.Data, &a); err == nil {
-				err = w.offer(ctx, a.ID)
-			}
-		}
 		if err != nil {
+			return err
+		}
+		if err := w.handleEvent(ctx, event); err != nil {
 			return err
 		}
 	}
 }
 
-// offer reads the approval afresh: it may have been decided while handle was busy.
-func (w *watcher) offer(ctx context.Context, id string) error {
+func (w *watcher) handleEvent(ctx context.Context, event task.CloudEvent) error {
+	if event.Type != task.ApprovalRequested || w.taskID != "" && event.Subject != w.taskID {
+		return nil
+	}
+	var a task.ApprovalView
+	if err := json.Unmarshal(event.Data, &a); err != nil {
+		return err
+	}
+	return w.handleIfPending(ctx, a.ID)
+}
+
+// handleIfPending calls handle for an approval that it has not had yet. It reads the approval
+// again first, because someone may have decided it while handle was busy with another.
+func (w *watcher) handleIfPending(ctx context.Context, id string) error {
 	if w.seen[id] {
 		return nil
 	}

@@ -1,6 +1,6 @@
 // Package envoy is an ext_authz service for MCP traffic. It lets a tools/call
-// through only when the task's check allows it, and denies all that it cannot
-// read exactly as the server behind the proxy would.
+// through only when the task's check allows it. It denies every request that it
+// cannot read exactly as the server behind the proxy would.
 //
 // It sees no results, so nothing is yielded, and it cannot filter a tools/list.
 package envoy
@@ -42,7 +42,8 @@ func New(b *broker.Broker, log *slog.Logger) http.Handler {
 	return server
 }
 
-// Check never fails: a proxy may be set to let requests through on an error.
+// Check reports every error as a denial, because a proxy may be set to let requests through
+// when the service fails.
 func (s service) Check(ctx context.Context, req *authv3.CheckRequest) (*authv3.CheckResponse, error) {
 	refusal, err := s.judge(ctx, req.GetAttributes())
 	switch {
@@ -52,7 +53,7 @@ func (s service) Check(ctx context.Context, req *authv3.CheckRequest) (*authv3.C
 	case refusal != nil:
 		return denied(http.StatusOK, "application/json", refusal), nil
 	}
-	// The task's token is not for the server behind the proxy.
+	// The Authorization header is removed, so that the server behind the proxy never gets the task's token.
 	return &authv3.CheckResponse{Status: &rpc.Status{Code: int32(codes.OK)},
 		HttpResponse: &authv3.CheckResponse_OkResponse{OkResponse: &authv3.OkHttpResponse{HeadersToRemove: []string{"authorization"}}}}, nil
 }
@@ -64,7 +65,8 @@ type reply struct {
 	Result  json.Marshaler `json:"result"`
 }
 
-// judge gives neither a refusal nor an error for a request that may pass.
+// judge gives the reply to a refused call, or an error for a request that cannot be checked.
+// It gives neither for a request that may pass.
 func (s service) judge(ctx context.Context, attributes *authv3.AttributeContext) (*reply, error) {
 	r := newRequest(attributes.GetRequest().GetHttp())
 	mediation, err := s.broker.Mediate(ctx, auth.Bearer(r.header.Get("Authorization")))
@@ -88,7 +90,7 @@ func (s service) judge(ctx context.Context, attributes *authv3.AttributeContext)
 }
 
 func denied(code int, contentType string, body any) *authv3.CheckResponse {
-	text, _ := json.Marshal(body, jsontext.AllowInvalidUTF8(true)) // With no body it is a denial still.
+	text, _ := json.Marshal(body, jsontext.AllowInvalidUTF8(true)) // If encoding fails, the response is still a denial.
 	return &authv3.CheckResponse{Status: &rpc.Status{Code: int32(codes.PermissionDenied)},
 		HttpResponse: &authv3.CheckResponse_DeniedResponse{DeniedResponse: &authv3.DeniedHttpResponse{
 			Status: &typev3.HttpStatus{Code: typev3.StatusCode(code)}, Body: string(text),

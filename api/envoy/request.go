@@ -16,15 +16,15 @@ import (
 	"github.com/remit/remit/internal/located"
 )
 
-// harmless are the methods that reach no tool, resource or prompt.
-var harmless = []string{"initialize", "server/discover", "ping", "tools/list", "notifications/initialized", "notifications/cancelled"}
+// uncheckedMethods lists the methods that pass unchecked, because they reach no tool, resource or prompt.
+var uncheckedMethods = []string{"initialize", "server/discover", "ping", "tools/list", "notifications/initialized", "notifications/cancelled"}
 
 // request is what the proxy has received.
 type request struct {
 	method string
 	header http.Header
 	body   []byte
-	// size is the whole body's, or below zero when the proxy does not know it.
+	// size is the length of the whole body. It is negative when the proxy does not know it.
 	size int64
 }
 
@@ -42,8 +42,8 @@ func newRequest(given *authv3.AttributeContext_HttpRequest) request {
 	return r
 }
 
-// message and call list every key that may stand in them. Any other could be
-// one that a case-blind server takes for the method, the name or the arguments.
+// message is a JSON-RPC request. It and [call] are decoded with unknown keys refused, because a
+// server that ignores letter case could take such a key for the method, the name or the arguments.
 type message struct {
 	Version string         `json:"jsonrpc"`
 	ID      jsontext.Value `json:"id"`
@@ -60,16 +60,16 @@ type call struct {
 }
 
 func (r request) message() (m message, err error) {
-	if err := r.readable(); err != nil {
+	if err := r.checkBody(); err != nil {
 		return m, err
 	}
 	if err := canon.Decode(r.body, &m); err != nil {
 		return m, fault.New(fault.Malformed, "the body is not one JSON-RPC request: %v", err)
 	}
-	if !r.mirrors("Mcp-Method", m.Method) {
+	if !r.headerAgrees("Mcp-Method", m.Method) {
 		return m, fault.New(fault.Malformed, "Mcp-Method differs from the body")
 	}
-	if slices.Contains(harmless, m.Method) {
+	if slices.Contains(uncheckedMethods, m.Method) {
 		return m, nil
 	}
 	if m.Method != "tools/call" {
@@ -81,19 +81,19 @@ func (r request) message() (m message, err error) {
 		return m, fault.New(fault.Malformed, "%v", located.Within(err, "params"))
 	case len(m.ID) == 0:
 		return m, fault.New(fault.Malformed, "a call needs an id")
-	case !r.mirrors("Mcp-Name", m.call.Name):
+	case !r.headerAgrees("Mcp-Name", m.call.Name):
 		return m, fault.New(fault.Malformed, "Mcp-Name differs from the body")
 	}
 	return m, nil
 }
 
-// readable says why the body at hand may not be what the server will read.
-func (r request) readable() error {
+// checkBody fails when the body that the proxy sent may differ from what the server will read.
+func (r request) checkBody() error {
 	mediaType, params, err := mime.ParseMediaType(strings.Join(r.header.Values("Content-Type"), ","))
 	charset, named := params["charset"]
 	switch {
 	case r.method != http.MethodPost:
-		// To a client this says that there is no stream to open and no session to end.
+		// An MCP client takes a 405 to mean that there is no stream to open and no session to end.
 		return status.New(http.StatusMethodNotAllowed, "only a POST can be checked")
 	case len(r.body) == 0:
 		return fault.New(fault.Malformed, "the proxy sent no body; set with_request_body")
@@ -107,6 +107,7 @@ func (r request) readable() error {
 	return nil
 }
 
-func (r request) mirrors(header, value string) bool {
+// headerAgrees reports whether a header is absent or repeats the value from the body.
+func (r request) headerAgrees(header, value string) bool {
 	return !slices.ContainsFunc(r.header.Values(header), func(given string) bool { return given != value })
 }

@@ -19,12 +19,12 @@ import (
 // Bridge carries MCP between a client on a stream and a gateway. It holds the
 // task's token and decides nothing.
 type Bridge struct {
-	// URL is the gateway's, and Token the task's.
+	// URL is the gateway's address, and Token is the task's token.
 	URL, Token string
 }
 
-// Run relays until the client leaves or ctx ends. Calls in flight are then given
-// up, so that none runs for nobody; other requests get their answers.
+// Run relays until the client leaves or ctx ends. It then cancels the tool calls in flight, so
+// that none runs with nobody waiting for it. Other requests still get their answers.
 func (b Bridge) Run(ctx context.Context, transport mcp.Transport) error {
 	client, err := transport.Connect(ctx)
 	if err != nil {
@@ -44,7 +44,8 @@ func (b Bridge) Run(ctx context.Context, transport mcp.Transport) error {
 		if err != nil {
 			return fmt.Errorf("reading the client's JSON-RPC: %w", err)
 		}
-		// The gateway keeps no session, so it has no use for notifications.
+		// Notifications are not relayed, because the gateway keeps no session. A cancellation
+		// takes effect by ending the HTTP request of its call.
 		req, isRequest := msg.(*jsonrpc.Request)
 		if isRequest && req.IsCall() {
 			within := ctx
@@ -80,17 +81,18 @@ func (b Bridge) answer(ctx context.Context, client mcp.Connection, req *jsonrpc.
 		return
 	}
 	// The SDK wraps a failure to connect in a JSON-RPC error of its own, which names no cause.
-	fault, _ := errors.AsType[*jsonrpc.Error](err)
-	if cause, unreached := errors.AsType[unreachable](err); unreached {
-		fault, err = nil, cause
+	if cause, ok := errors.AsType[unreachable](err); ok {
+		err = cause
 	}
-	if fault == nil {
-		fault = &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: fmt.Sprintf("Remit's gateway did not answer: %v", err)}
+	rpcErr, ok := errors.AsType[*jsonrpc.Error](err)
+	if !ok {
+		rpcErr = &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: fmt.Sprintf("Remit's gateway did not answer: %v", err)}
 	}
-	_ = client.Write(ctx, &jsonrpc.Response{ID: req.ID, Error: fault}) // A client that has gone is noticed by Run.
+	_ = client.Write(ctx, &jsonrpc.Response{ID: req.ID, Error: rpcErr}) // If the client has gone, Run notices.
 }
 
-// relay gives each request a connection of its own, so that no failure outlasts it.
+// relay passes one request to the gateway and its replies back. It uses a connection of its
+// own, so that a failure affects no other request.
 func (b Bridge) relay(ctx context.Context, client mcp.Connection, req *jsonrpc.Request) error {
 	transport := mcp.StreamableClientTransport{Endpoint: b.URL, HTTPClient: b.HTTPClient(), MaxRetries: -1, MaxEventSize: 2 * upstream.MaxReply}
 	gateway, err := transport.Connect(ctx)
@@ -117,8 +119,10 @@ func (b Bridge) HTTPClient() *http.Client {
 	return &http.Client{Transport: bearer(b.Token), CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 }
 
+// bearer is an HTTP transport that sends a task's token.
 type bearer string
 
+// unreachable says why a request got no MCP reply from the gateway.
 type unreachable struct{ error }
 
 // RoundTrip implements http.RoundTripper.
@@ -129,12 +133,13 @@ func (token bearer) RoundTrip(req *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, unreachable{err}
 	}
-	// The SDK would keep nothing of Remit's reason, nor of a proxy's status.
+	// These replies become errors here, because the SDK would drop Remit's reason and a proxy's status code.
 	if resp.Header.Get("Content-Type") == "application/problem+json" || resp.StatusCode > http.StatusInternalServerError {
 		defer resp.Body.Close()
-		fault := problem.Problem{Detail: "it gave no reason"}
-		_ = json.UnmarshalRead(io.LimitReader(resp.Body, MaxRequest), &fault) // A proxy's page leaves the line above.
-		return nil, unreachable{fmt.Errorf("%s: %s", resp.Status, fault.Detail)}
+		reported := problem.Problem{Detail: "it gave no reason"}
+		// A body that is not JSON, such as a proxy's error page, leaves the default text in place.
+		_ = json.UnmarshalRead(io.LimitReader(resp.Body, MaxRequest), &reported)
+		return nil, unreachable{fmt.Errorf("%s: %s", resp.Status, reported.Detail)}
 	}
 	return resp, nil
 }

@@ -18,21 +18,23 @@ import (
 	"github.com/remit/remit/internal/upstream"
 )
 
-// hold is how long a call waits for a person. Some clients give up after 5 s.
-const hold = 2 * time.Second
+// verdictWait is how long a call waits for a person. It is short, because some clients give up after 5 s.
+const verdictWait = 2 * time.Second
 
 func (g *Gateway) call(ctx context.Context, c *caller, req *mcp.CallToolRequest) (mcp.Result, error) {
 	check := task.CheckRequest{Tool: req.Params.Name, Arguments: c.message.arguments}
 	if check.Arguments == nil {
 		check.Arguments = jsontext.Value(req.Params.Arguments)
 	}
-	var isText bool
-	if check.CallID, isText = req.Params.Meta[MetaCallID].(string); !isText && req.Params.Meta[MetaCallID] != nil {
+	callID, isText := req.Params.Meta[MetaCallID].(string)
+	if !isText && req.Params.Meta[MetaCallID] != nil {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: MetaCallID + " must be a string"}
 	}
-	checked, err := c.Check(c.present, check, hold, g.runner(c.User, check.Tool))
-	e, d := g.editionOf(checked.Rules), checked.Decision
-	tool := e.rules.Catalog.Tool(check.Tool)
+	check.CallID = callID
+	checked, err := c.Check(c.ctx, check, verdictWait, g.runner(c.User, check.Tool))
+	s := g.snapshotOf(checked.Rules)
+	d := checked.Decision
+	tool := s.rules.Catalog.Tool(check.Tool)
 	switch {
 	case tool == nil:
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("unknown tool %.128q", check.Tool)}
@@ -41,15 +43,16 @@ func (g *Gateway) call(ctx context.Context, c *caller, req *mcp.CallToolRequest)
 	case d.Decision != task.Allow:
 		return newReply(req, d, refusal(d)), nil
 	case d.Repeat:
-		return newReply(req, d, g.replies.recall(c.present, replyKey{c.TaskID, d.CallID})), nil
+		return newReply(req, d, g.results.recall(c.ctx, resultKey{c.TaskID, d.CallID})), nil
 	}
 	keep := func(*upstream.Result) {}
 	if check.CallID != "" {
-		keep = g.replies.expect(replyKey{c.TaskID, d.CallID})
+		keep = g.results.expect(resultKey{c.TaskID, d.CallID})
 	}
-	result := e.execute(ctx, c, req, tool, d)
+	result := s.execute(ctx, c, req, tool, d)
 	reply := newReply(req, d, result)
-	if note := g.report(c, tool, d, result); note != "" {
+	note := g.report(c, tool, d, result)
+	if note != "" {
 		reply.Meta[MetaNote] = note
 	}
 	keep(result)
@@ -62,10 +65,10 @@ func (g *Gateway) runner(user, name string) broker.Runner {
 	return broker.Runner{
 		Ready: func(rules *broker.Rules) bool {
 			tool := rules.Catalog.Tool(name)
-			return tool != nil && g.editionOf(rules).upstreams.Connected(user, tool)
+			return tool != nil && g.snapshotOf(rules).upstreams.Connected(user, tool)
 		},
 		Prepare: func(ctx context.Context, rules *broker.Rules) error {
-			if err := g.editionOf(rules).upstreams.Connect(ctx, user, rules.Catalog.Tool(name)); err != nil {
+			if err := g.snapshotOf(rules).upstreams.Connect(ctx, user, rules.Catalog.Tool(name)); err != nil {
 				return unavailable{err}
 			}
 			return nil
@@ -73,7 +76,7 @@ func (g *Gateway) runner(user, name string) broker.Runner {
 	}
 }
 
-// unavailable is an upstream's error, whose text is fit for an agent.
+// unavailable marks an error as an upstream's, whose text may be shown to an agent.
 type unavailable struct{ error }
 
 func (g *Gateway) notRun(tool string, err error) *upstream.Result {
@@ -83,21 +86,21 @@ func (g *Gateway) notRun(tool string, err error) *upstream.Result {
 	return upstream.ErrorResult(fmt.Sprintf("Remit could not check this call: %s. It has not run.", status.Logged(g.log, err).Detail))
 }
 
-// lifetime tells the pool of upstreams when a task no longer needs its connection.
-type lifetime struct{ *broker.Mediation }
+// taskLifetime tells the pool of upstreams when a task no longer needs its connection.
+type taskLifetime struct{ *broker.Mediation }
 
 // Ended implements [upstream.Task].
-func (l lifetime) Ended(ctx context.Context) bool {
+func (l taskLifetime) Ended(ctx context.Context) bool {
 	err := l.Live(ctx)
 	return fault.Is(err, fault.Forbidden) || fault.Is(err, fault.NotFound)
 }
 
 // execute runs the call. Progress goes through a queue, so that an agent which
 // reads slowly cannot hold up a server that others share.
-func (e *edition) execute(ctx context.Context, c *caller, req *mcp.CallToolRequest, tool *catalog.Tool, d task.Decision) *upstream.Result {
-	e.upstreams.Keep(c.User, tool, c.TaskID, lifetime{c.Mediation})
+func (s *snapshot) execute(ctx context.Context, c *caller, req *mcp.CallToolRequest, tool *catalog.Tool, d task.Decision) *upstream.Result {
+	s.upstreams.Keep(c.User, tool, c.TaskID, taskLifetime{c.Mediation})
 	run := func(progress func(upstream.Progress)) *upstream.Result {
-		result, err := e.upstreams.Call(c.present, c.User, tool, d.Arguments, progress)
+		result, err := s.upstreams.Call(c.ctx, c.User, tool, d.Arguments, progress)
 		if err != nil {
 			return upstream.ErrorResult(fmt.Sprintf("%s failed: %v.", tool.Name, err))
 		}
@@ -106,7 +109,8 @@ func (e *edition) execute(ctx context.Context, c *caller, req *mcp.CallToolReque
 	if !c.message.wantsProgress() {
 		return run(nil)
 	}
-	reports, done := make(chan upstream.Progress, 64), make(chan *upstream.Result, 1)
+	reports := make(chan upstream.Progress, 64)
+	done := make(chan *upstream.Result, 1)
 	go func() {
 		done <- run(func(p upstream.Progress) {
 			select {
@@ -120,7 +124,7 @@ func (e *edition) execute(ctx context.Context, c *caller, req *mcp.CallToolReque
 		select {
 		case p := <-reports:
 			c.allowWrite()
-			_ = req.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ // A caller that has gone misses nothing.
+			_ = req.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ // This fails only for a caller that has gone.
 				ProgressToken: req.Params.GetProgressToken(), Progress: p.Done, Total: p.Total, Message: p.Message})
 		case result = <-done:
 		}
@@ -128,7 +132,8 @@ func (e *edition) execute(ctx context.Context, c *caller, req *mcp.CallToolReque
 	return result
 }
 
-// report takes the result's yields, and says why there are none when that is not plain.
+// report gives the result to the broker, which takes its yields. The note tells the agent why a
+// result that should have yielded something did not.
 func (g *Gateway) report(c *caller, tool *catalog.Tool, d task.Decision, result *upstream.Result) (note string) {
 	if len(tool.Yields) == 0 && !c.Traces {
 		return ""
@@ -137,7 +142,7 @@ func (g *Gateway) report(c *caller, tool *catalog.Tool, d task.Decision, result 
 	if root == nil {
 		return ""
 	}
-	receipt, err := c.Report(context.WithoutCancel(c.present), d.CallID, root)
+	receipt, err := c.Report(context.WithoutCancel(c.ctx), d.CallID, root)
 	if err != nil && len(tool.Yields) > 0 {
 		return "the result yields nothing: " + status.Logged(g.log, err).Detail
 	}

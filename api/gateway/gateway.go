@@ -34,11 +34,11 @@ type Gateway struct {
 	broker *broker.Broker
 	log    *slog.Logger
 
-	// plain answers in JSON, and streaming in events, which can carry progress.
+	// The plain handler answers in JSON. The streaming one answers in events, which can carry progress.
 	plain, streaming http.Handler
-	latest           atomic.Pointer[edition]
-	running          running
-	replies          replies
+	latest           atomic.Pointer[snapshot]
+	inFlight         inFlight
+	results          resultCache
 }
 
 // New makes the gateway to the upstreams in the broker's rules, which must be an
@@ -52,21 +52,22 @@ func New(b *broker.Broker, log *slog.Logger) *Gateway {
 	})
 	server.AddReceivingMiddleware(g.dispatch)
 	handler := func(inJSON bool) http.Handler {
-		// The SDK's Host rule would refuse a reverse proxy on this machine. The token
-		// and the Origin rule are what stop a web page.
+		// The SDK's check of the Host header is off, because it would refuse a reverse proxy on
+		// this machine. The token and the check of Origin in admit keep web pages out instead.
 		return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{
 			Stateless: true, JSONResponse: inJSON, DisableLocalhostProtection: true, MaxRequestBodyBytes: MaxRequest})
 	}
-	g.plain, g.streaming = handler(true), handler(false)
+	g.plain = handler(true)
+	g.streaming = handler(false)
 	return g
 }
 
 // caller is who sent a request. It reaches the SDK's handlers in their context.
 type caller struct {
 	*broker.Mediation
-	// present ends when the caller hangs up or cancels, which the SDK's own
-	// context does not in the older revisions.
-	present context.Context
+	// ctx ends when the caller hangs up or cancels the request. The context that the SDK
+	// gives a handler does not end then in the older revisions.
+	ctx     context.Context
 	writer  http.ResponseWriter
 	message message
 }
@@ -82,7 +83,7 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	c := &caller{Mediation: task, writer: w}
 	c.message, body = peek(body)
 	var done func()
-	c.present, done = g.running.track(r.Context(), task.TaskID, c.message)
+	c.ctx, done = g.inFlight.track(r.Context(), task.TaskID, c.message)
 	defer done()
 	r = r.WithContext(context.WithValue(r.Context(), callerKey{}, c))
 	r.Body = io.NopCloser(bytes.NewReader(body))
@@ -93,6 +94,7 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+// admit authenticates a request and reads its body.
 func (g *Gateway) admit(r *http.Request) (*broker.Mediation, []byte, error) {
 	if origin := r.Header.Get("Origin"); origin != "" && !httpx.OnLoopback(origin) {
 		return nil, nil, fault.New(fault.Forbidden, "a web page may not call the gateway")
@@ -126,8 +128,9 @@ func (g *Gateway) dispatch(next mcp.MethodHandler) mcp.MethodHandler {
 	}
 }
 
+// allowWrite renews the deadline for writing to a caller that is still there.
 func (c *caller) allowWrite() {
-	if c.present.Err() == nil {
+	if c.ctx.Err() == nil {
 		httpx.AllowWrite(c.writer)
 	}
 }

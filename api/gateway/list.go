@@ -11,7 +11,8 @@ import (
 	"github.com/remit/remit/grants/catalog"
 )
 
-// uncached suits a list that is one task's own, and changes with its plan.
+// uncached tells clients not to cache a list of tools, because it belongs to one task and
+// changes with that task's plan.
 var uncached = mcp.Cacheable{CacheScope: "private"}
 
 // offers describes each tool that has an upstream in the catalog's words, so
@@ -38,12 +39,12 @@ func (g *Gateway) list(c *caller, req *mcp.ListToolsRequest) (mcp.Result, error)
 	if req.Params != nil && req.Params.Cursor != "" {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "the list has one page, and no cursor"}
 	}
-	tools, err := c.Tools(c.present)
+	tools, err := c.Tools(c.ctx)
 	if err != nil {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: status.Logged(g.log, err).Detail}
 	}
 	result := &mcp.ListToolsResult{Cacheable: uncached, Tools: []*mcp.Tool{}}
-	offered := g.editionOf(g.broker.Rules()).offers
+	offered := g.snapshotOf(g.broker.Rules()).offers
 	for _, t := range tools {
 		if offer := offered[t.Name]; offer != nil {
 			result.Tools = append(result.Tools, offer)

@@ -8,8 +8,8 @@ import (
 	"github.com/remit/remit/broker/task"
 )
 
-// Refusal is the gateway's result for a denied or pending call, in a protocol
-// revision, for a proxy to answer with.
+// Refusal gives the result that the gateway would send for a denied or pending call in a
+// protocol revision, so that a proxy can answer in the same way.
 func Refusal(d task.Decision, revision string) json.Marshaler {
 	req := &mcp.CallToolRequest{Params: &mcp.CallToolParamsRaw{Meta: mcp.Meta{mcp.MetaKeyProtocolVersion: revision}}}
 	return newReply(req, d, refusal(d))

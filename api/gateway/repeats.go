@@ -14,30 +14,30 @@ const (
 	entrySize = 1 << 10
 )
 
-// replies keeps the latest results of calls that came with an id, so that a
-// repeat gets the same answer. That it does not run again is the broker's record.
-type replies struct {
+// resultCache keeps the latest results of calls that came with an id, so that a repeat gets the
+// same answer. The broker's record, and not this cache, is what stops a repeat from running.
+type resultCache struct {
 	mu    sync.Mutex
-	byKey map[replyKey]*keptReply
-	order []replyKey
+	byKey map[resultKey]*keptResult
+	order []resultKey
 	size  int
 }
 
-type replyKey struct{ taskID, callID string }
+type resultKey struct{ taskID, callID string }
 
-type keptReply struct {
+type keptResult struct {
 	// result is set before done closes.
 	result *upstream.Result
 	done   chan struct{}
 }
 
-// expect makes repeats wait for a call that is about to run.
-func (r *replies) expect(key replyKey) (keep func(*upstream.Result)) {
-	kept := &keptReply{done: make(chan struct{})}
+// expect makes repeats wait for a call that is about to run. The caller must pass the call's result to keep.
+func (r *resultCache) expect(key resultKey) (keep func(*upstream.Result)) {
+	kept := &keptResult{done: make(chan struct{})}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.byKey == nil {
-		r.byKey = map[replyKey]*keptReply{}
+		r.byKey = map[resultKey]*keptResult{}
 	}
 	r.byKey[key] = kept
 	return func(result *upstream.Result) {
@@ -45,15 +45,18 @@ func (r *replies) expect(key replyKey) (keep func(*upstream.Result)) {
 		close(kept.done)
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		r.order, r.size = append(r.order, key), r.size+result.Size()+entrySize
-		for ; r.size > maxKept; r.order = r.order[1:] {
-			r.size -= r.byKey[r.order[0]].result.Size() + entrySize
-			delete(r.byKey, r.order[0])
+		r.order = append(r.order, key)
+		r.size += result.Size() + entrySize
+		for r.size > maxKept {
+			oldest := r.order[0]
+			r.order = r.order[1:]
+			r.size -= r.byKey[oldest].result.Size() + entrySize
+			delete(r.byKey, oldest)
 		}
 	}
 }
 
-func (r *replies) recall(ctx context.Context, key replyKey) *upstream.Result {
+func (r *resultCache) recall(ctx context.Context, key resultKey) *upstream.Result {
 	r.mu.Lock()
 	kept := r.byKey[key]
 	r.mu.Unlock()

@@ -22,7 +22,7 @@ const (
 	MetaNote       = "remit/note"
 )
 
-// firstStateless is the revision that gave every result a type.
+// firstStateless is the first protocol revision in which every result has a resultType.
 const firstStateless = "2026-07-28"
 
 // reply is a tool's result with the upstream's parts as they came. The
@@ -30,19 +30,22 @@ const firstStateless = "2026-07-28"
 type reply struct {
 	mcp.ResultBase
 	result *upstream.Result
-	typed  bool
+	// needsType is set when the caller's revision requires a resultType.
+	needsType bool
 }
 
 func newReply(req *mcp.CallToolRequest, d task.Decision, result *upstream.Result) *reply {
 	meta := mcp.Meta{}
 	if d.Decision != "" {
-		meta[MetaDecision], meta[MetaCallID] = d.Decision, d.CallID
+		meta[MetaDecision] = d.Decision
+		meta[MetaCallID] = d.CallID
 	}
 	if d.Decision == task.Deny || d.Decision == task.Wait {
 		meta[MetaReason] = d.Reason
 	}
 	if d.Would != "" {
-		meta[MetaWould], meta[MetaReason] = d.Would, d.Reason
+		meta[MetaWould] = d.Would
+		meta[MetaReason] = d.Reason
 	}
 	if d.ApprovalID != "" {
 		meta[MetaApprovalID] = d.ApprovalID
@@ -60,15 +63,16 @@ func (r *reply) MarshalJSON() ([]byte, error) {
 		Type string   `json:"resultType,omitempty"`
 		Meta mcp.Meta `json:"_meta,omitempty"`
 	}{Result: *r.result, Meta: r.Meta}
-	if r.typed {
+	if r.needsType {
 		wire.Type = "complete"
 	} else if wire.Structured.Kind() != '{' {
-		wire.Structured = nil // Older revisions allow only an object, and the text repeats it.
+		wire.Structured = nil // Older revisions allow only an object here. The text block has the same value.
 	}
 	return json.Marshal(wire, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), jsontext.PreserveRawStrings(true))
 }
 
-// refusal is a tool error, which clients show to the model, and says what to do next.
+// refusal words a denied or pending decision and says what to do next. It is a tool error,
+// because clients show those to the model.
 func refusal(d task.Decision) *upstream.Result {
 	if d.Decision == task.Wait {
 		return upstream.ErrorResult(fmt.Sprintf("Pending: %s. The call has not run. Make the same call again, "+

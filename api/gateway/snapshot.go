@@ -7,21 +7,21 @@ import (
 	"github.com/remit/remit/internal/upstream"
 )
 
-// edition is the gateway's view of one set of the broker's rules. Its catalog and
-// its upstreams belong together, and a reload replaces both at once.
-type edition struct {
+// snapshot is what the gateway derives from one version of the broker's rules. A call uses one
+// snapshot throughout, so that a reload cannot pair one catalog with another's upstreams.
+type snapshot struct {
 	rules     *broker.Rules
 	upstreams *upstream.Pool
 	// offers holds what agents are told of each tool, by name.
 	offers map[string]*mcp.Tool
 }
 
-// editionOf gives the edition of some rules, and keeps it for the calls that follow.
-func (g *Gateway) editionOf(rules *broker.Rules) *edition {
+// snapshotOf gives the snapshot of a version of the rules, and caches it for the calls that follow.
+func (g *Gateway) snapshotOf(rules *broker.Rules) *snapshot {
 	if latest := g.latest.Load(); latest != nil && latest.rules == rules {
 		return latest
 	}
-	e := &edition{rules: rules, upstreams: rules.Upstreams.(*upstream.Pool), offers: offers(rules.Catalog)}
-	g.latest.Store(e)
-	return e
+	s := &snapshot{rules: rules, upstreams: rules.Upstreams.(*upstream.Pool), offers: offers(rules.Catalog)}
+	g.latest.Store(s)
+	return s
 }

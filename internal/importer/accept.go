@@ -14,12 +14,11 @@ import (
 	"github.com/remit/remit/internal/document"
 )
 
-// Accept gives a catalog's text with some of its server's changes taken in. The
-// operator's comments, descriptions and roles stay. New tools and arguments are
-// drafted and marked, and an effect is raised if the new definition calls for it,
-// never lowered.
+// Accept gives a catalog's text with the given changes of its server applied. The operator's
+// comments, descriptions and roles stay. New tools and arguments are drafted and marked for
+// review. An effect is raised if the new definition calls for that, and is never lowered.
 func Accept(f *catalog.File, source []byte, listing *catalog.Listing, changes []catalog.Change) ([]byte, error) {
-	doc, err := nodesOf(f.Name, source)
+	doc, err := parseNodes(f.Name, source)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +42,8 @@ func Accept(f *catalog.File, source []byte, listing *catalog.Listing, changes []
 	return out, nil
 }
 
-// merge takes the changed tools of a draft into a catalog, whose list is tools.
+// merge applies the draft's changed tools to a catalog. Root is the catalog's YAML node, and
+// tools is the node of its list of tools.
 func (d *Draft) merge(root, tools *yaml.Node, f *catalog.File, changes []catalog.Change) {
 	changed, drafted := map[string]bool{}, map[string]*tool{}
 	for _, c := range changes {
@@ -66,24 +66,26 @@ func (d *Draft) merge(root, tools *yaml.Node, f *catalog.File, changes []catalog
 	}
 	for _, t := range d.tools {
 		if changed[t.Name] && drafted[t.Name] != nil {
-			t.nameDoubt = isNew("tool", t.nameDoubt)
+			t.nameNote = noteAsNew("tool", t.nameNote)
 			entries = append(entries, t.node())
 		}
 	}
 	tools.Content = entries
 	for _, o := range d.LeftOut {
 		if changed[o.Tool] {
-			ignore(root, o)
+			addIgnored(root, o)
 		}
 	}
 }
 
-func isNew(what, doubt string) string {
-	return strings.TrimSuffix("this "+what+" is new; "+doubt, "; ")
+// noteAsNew gives the review note for a tool or an argument that the operator has not seen.
+func noteAsNew(what, note string) string {
+	return strings.TrimSuffix("this "+what+" is new; "+note, "; ")
 }
 
-// nodesOf keeps JSON from the YAML parser, which refuses some of its escapes.
-func nodesOf(name string, source []byte) (*yaml.Node, error) {
+// parseNodes reads a catalog into YAML nodes. A JSON catalog does not go through the YAML
+// parser, because that refuses some of JSON's escapes.
+func parseNodes(name string, source []byte) (*yaml.Node, error) {
 	doc := &yaml.Node{Kind: yaml.DocumentNode}
 	if !document.IsJSON(name) {
 		return doc, yaml.Unmarshal(source, doc)
@@ -95,6 +97,7 @@ func nodesOf(name string, source []byte) (*yaml.Node, error) {
 	return doc, nil
 }
 
+// inFormatOf converts YAML text to JSON when the file's name says that it holds JSON.
 func inFormatOf(name string, text []byte) ([]byte, error) {
 	if !document.IsJSON(name) {
 		return text, nil
@@ -115,7 +118,7 @@ func (t *tool) update(entry *yaml.Node, old *catalog.Tool) {
 	}
 	kept := map[string]*catalog.Argument{}
 	for _, a := range old.Args {
-		if placed(t.schema, a.Path) {
+		if allowsPath(t.schema, a.Path) {
 			kept[a.Path] = a
 		}
 	}
@@ -123,11 +126,11 @@ func (t *tool) update(entry *yaml.Node, old *catalog.Tool) {
 		rewriteArguments(entry, old, kept, added)
 	}
 	t.updateEffectBy(entry, old, kept)
-	t.pin(entry)
+	t.writePin(entry)
 }
 
-// effectFor counts a new operation against the whole tool when the operator's
-// role for its argument leaves effect_by no way to single it out.
+// effectFor gives the effect that a changed tool needs. A new operation raises the effect of the
+// whole tool when its argument is not an option, because effect_by applies only to options.
 func (t *tool) effectFor(old *catalog.Tool) catalog.Effect {
 	worst := catalog.Riskier(old.Effect, t.Effect)
 	for path, byValue := range t.EffectBy {
@@ -144,17 +147,19 @@ func (t *tool) effectFor(old *catalog.Tool) catalog.Effect {
 	return worst
 }
 
-// newArguments gives the drafted arguments that the operator has not seen. One
-// that the operator knew of and gave no role stays refused.
+// newArguments gives the drafted arguments to add to the catalog. An optional argument that the
+// operator has seen and gave no role is not added, so calls that send it are still refused.
 func (t *tool) newArguments(old *catalog.Tool) (added []*argument) {
 	before, _ := catalog.CompileSchema(old.InputSchema)
 	bounded := slices.DeleteFunc(slices.Clone(old.Args), func(a *catalog.Argument) bool { return a.Role == catalog.Content })
 	for _, a := range t.args {
-		unseen := !placed(before, a.Path)
-		// A new target inside content would otherwise be free.
-		if !overlaps(a.Path, old.Args) && (a.Required || unseen) ||
-			unseen && a.Role != catalog.Content && old.Arguments[a.Path] == nil && !overlaps(a.Path, bounded) {
-			a.doubt, a.Within = isNew("argument", a.doubt), nil
+		unseen := !allowsPath(before, a.Path)
+		lacksRole := !overlaps(a.Path, old.Args) && (a.Required || unseen)
+		// A new target inside a content argument needs a role of its own, or it could take any value.
+		hidesInContent := unseen && a.Role != catalog.Content && old.Arguments[a.Path] == nil && !overlaps(a.Path, bounded)
+		if lacksRole || hidesInContent {
+			a.note = noteAsNew("argument", a.note)
+			a.Within = nil
 			added = append(added, a)
 		}
 	}
@@ -162,7 +167,8 @@ func (t *tool) newArguments(old *catalog.Tool) (added []*argument) {
 }
 
 func rewriteArguments(entry *yaml.Node, old *catalog.Tool, kept map[string]*catalog.Argument, added []*argument) {
-	written, arguments := child(entry, "arguments", nodeOf(old.Arguments)), mapping()
+	written := child(entry, "arguments", nodeOf(old.Arguments))
+	arguments := mapping()
 	for i := 0; i < len(written.Content); i += 2 {
 		if kept[written.Content[i].Value] != nil {
 			arguments.Content = append(arguments.Content, written.Content[i:i+2]...)
@@ -170,7 +176,7 @@ func rewriteArguments(entry *yaml.Node, old *catalog.Tool, kept map[string]*cata
 	}
 	for _, a := range old.Args {
 		if kept[a.Path] != nil && indexOf(arguments, a.Path) < 0 {
-			add(arguments, a.Path, nodeOf(a)) // It was merged in with <<.
+			add(arguments, a.Path, nodeOf(a)) // The argument came from a YAML merge key, so it has no node to keep.
 		}
 	}
 	for _, a := range added {
@@ -179,16 +185,18 @@ func rewriteArguments(entry *yaml.Node, old *catalog.Tool, kept map[string]*cata
 	put(entry, "arguments", arguments)
 }
 
-// updateEffectBy keeps the operator's word on each operation, and adds new ones that destroy.
+// updateEffectBy keeps the effect that the operator gave each operation, and adds the new
+// operations that are destructive.
 func (t *tool) updateEffectBy(entry *yaml.Node, old *catalog.Tool, kept map[string]*catalog.Argument) {
-	drafted, doubt := t.EffectBy, ""
+	drafted := t.EffectBy
+	note := ""
 	t.EffectBy = nil
 	for path, byValue := range drafted {
 		for value, effect := range byValue {
 			option := kept[path] == nil && !overlaps(path, old.Args) || kept[path] != nil && kept[path].Role == catalog.Option
 			if option && effect == catalog.Destructive && old.EffectBy[path][value] == "" {
 				t.setEffectBy(path, value, effect)
-				doubt = "an operation that destroys has been added"
+				note = "an operation that destroys has been added"
 			}
 		}
 	}
@@ -201,13 +209,13 @@ func (t *tool) updateEffectBy(entry *yaml.Node, old *catalog.Tool, kept map[stri
 	}
 	if t.EffectBy == nil {
 		remove(entry, "effect_by")
-	} else if doubt != "" || len(t.EffectBy) != len(old.EffectBy) {
-		put(entry, "effect_by", marked(nodeOf(t.EffectBy), doubt))
+	} else if note != "" || len(t.EffectBy) != len(old.EffectBy) {
+		put(entry, "effect_by", marked(nodeOf(t.EffectBy), note))
 	}
 }
 
-// placed reports whether a schema has, or leaves room for, an argument's path.
-func placed(schema catalog.Schema, path string) bool {
+// allowsPath reports whether a schema has, or leaves room for, an argument's path.
+func allowsPath(schema catalog.Schema, path string) bool {
 	if schema.Property(path).Known() {
 		return true
 	}
@@ -224,7 +232,7 @@ func placed(schema catalog.Schema, path string) bool {
 	return true
 }
 
-// overlaps reports whether a path is, holds or lies in one of the arguments.
+// overlaps reports whether a path equals, contains or lies inside the path of one of the arguments.
 func overlaps(path string, args []*catalog.Argument) bool {
 	inside := func(inner, outer string) bool {
 		return strings.HasPrefix(inner+".", outer+".") || strings.HasPrefix(inner, outer+"[")

@@ -9,10 +9,10 @@ import (
 	"github.com/remit/remit/internal/display"
 )
 
-// Question is one doubt about a tool.
+// Question asks for the effect of a tool or the role of an argument, where drafting was unsure.
 type Question struct {
 	Tool, Description string
-	// Argument is empty when the doubt is about the tool's effect.
+	// Argument is empty when the question is about the tool's effect.
 	Argument, ArgumentDescription string
 	Choices                       []string
 }
@@ -20,9 +20,9 @@ type Question struct {
 // Adviser answers a question with one of its choices, or with "" to pass.
 type Adviser func(context.Context, Question) (string, error)
 
-// Advise puts each doubt to a model. The line stays marked, since the model has
-// read the server's own words; and it cannot undo a server's warning, a
-// forbidden argument or one that holds code.
+// Advise asks a model about each effect and role that is marked for review. The line stays
+// marked, because the model has read text that the server wrote. The model cannot overrule a
+// server's warning, or change an argument that is forbidden or holds code.
 func (d *Draft) Advise(ctx context.Context, adviser Adviser) error {
 	reads := map[string]bool{}
 	for _, t := range d.tools {
@@ -34,7 +34,7 @@ func (d *Draft) Advise(ctx context.Context, adviser Adviser) error {
 	for name, k := range d.kinds {
 		if k.Lookup != nil && !reads[k.Lookup.Tool] {
 			delete(d.kinds, name)
-			delete(d.kindDoubts, name)
+			delete(d.kindNotes, name)
 		}
 	}
 	return nil
@@ -42,22 +42,25 @@ func (d *Draft) Advise(ctx context.Context, adviser Adviser) error {
 
 func (t *tool) advise(ctx context.Context, adviser Adviser) error {
 	q := Question{Tool: t.Name, Description: display.Clip(t.Description, 600), Choices: t.effectChoices()}
-	if t.doubt != "" && len(q.Choices) > 1 {
+	if t.effectNote != "" && len(q.Choices) > 1 {
 		answer, err := adviser(ctx, q)
 		if err != nil {
 			return err
 		}
 		if slices.Contains(q.Choices, answer) && answer != string(t.Effect) {
-			t.Effect, t.doubt = catalog.Effect(answer), advised(string(t.Effect))
+			t.effectNote = adviceNote(string(t.Effect))
+			t.Effect = catalog.Effect(answer)
 			t.draftArguments()
 		}
 	}
 	for _, a := range t.args {
-		if a.doubt == "" || a.Role == catalog.Forbidden || a.Role == catalog.Option || a.isCode(t) || bypassNames[a.name] {
+		if a.note == "" || a.Role == catalog.Forbidden || a.Role == catalog.Option || a.isCode(t) || bypassNames[a.name] {
 			continue
 		}
-		q.Argument, q.ArgumentDescription = a.Path, display.Clip(a.Description, 300)
-		if q.Choices = []string{string(catalog.Target), string(catalog.Content)}; a.numeric() {
+		q.Argument = a.Path
+		q.ArgumentDescription = display.Clip(a.Description, 300)
+		q.Choices = []string{string(catalog.Target), string(catalog.Content)}
+		if a.numeric() {
 			q.Choices = append(q.Choices, string(catalog.Amount))
 		}
 		answer, err := adviser(ctx, q)
@@ -65,17 +68,20 @@ func (t *tool) advise(ctx context.Context, adviser Adviser) error {
 			return err
 		}
 		if slices.Contains(q.Choices, answer) && answer != string(a.Role) {
-			a.Role, a.KindName, a.doubt = catalog.Role(answer), "", advised(string(a.Role))
+			a.note = adviceNote(string(a.Role))
+			a.Role = catalog.Role(answer)
+			a.KindName = ""
 		}
 	}
 	return nil
 }
 
-func advised(before string) string { return "a model chose this; without it, " + before }
+func adviceNote(before string) string { return "a model chose this; without it, " + before }
 
+// effectChoices gives the effects that a model may choose from, and none when it gets no say.
 func (t *tool) effectChoices() []string {
 	hinted := func(hint *bool, value bool) bool { return hint != nil && *hint == value }
-	leading, _ := readVerbsOf(t.words)
+	leading, _ := nameEffects(t.words)
 	switch {
 	case t.runsCode() || hinted(t.listed.Destructive, true) || t.EffectBy != nil:
 		return nil

@@ -1,7 +1,8 @@
 // Package importer writes a catalog from a server's listing, for an operator to
-// review. In doubt it picks the safer effect or role, and marks the line.
+// review. When it is unsure it picks the safer effect or role, and marks the line
+// with a note that says why.
 //
-// It reads names, schemas and hints, all of which the server wrote: it protects
+// It reads names, schemas and hints, all of which the server wrote. So it protects
 // against a careless server, and only the review protects against a lying one.
 package importer
 
@@ -27,15 +28,15 @@ type Draft struct {
 	// LeftOut lists the tools that the catalog ignores.
 	LeftOut []Omission
 
-	tools      []*tool
-	kinds      map[string]*catalog.Kind
-	kindDoubts map[string]string
+	tools     []*tool
+	kinds     map[string]*catalog.Kind
+	kindNotes map[string]string
 }
 
 // Omission is a listed tool that is not in the catalog, and why.
 type Omission struct {
 	Tool, Why string
-	// Faulty is set when the tool cannot be used, as against a pack passing it over.
+	// Faulty is set when the tool cannot be used. It is false when a pack merely does not cover the tool.
 	Faulty bool
 }
 
@@ -43,44 +44,50 @@ type Omission struct {
 type tool struct {
 	catalog.Tool
 	args []*argument
-	// doubt is about the effect.
-	doubt, nameDoubt, yieldDoubt, wordingDoubt string
+	// Each note says why a line of the tool's entry is marked for review, or is empty.
+	effectNote, nameNote, yieldNote, descriptionNote string
 
-	listed     *catalog.Listed
-	schema     catalog.Schema
-	properties []*argument // The top level of the schema, with no roles.
+	listed *catalog.Listed
+	schema catalog.Schema
+	// properties holds the schema's top-level properties, without roles.
+	properties []*argument
+	// words holds the words of the tool's name, without a namespace or a product's name.
 	words      []string
 	verb, noun string
-	places     int
+	// propertyCount counts the nested properties that have been drafted.
+	propertyCount int
 }
 
 // New drafts every tool of a listing, or with a pack those that the pack knows.
 // A tool that cannot be used, as when its schema does not compile, is left out.
 // An error about the listing is a [*located.Error].
 func New(listing *catalog.Listing, pack *Pack) (*Draft, error) {
-	d := &Draft{kinds: map[string]*catalog.Kind{}, kindDoubts: map[string]string{}}
+	d := &Draft{kinds: map[string]*catalog.Kind{}, kindNotes: map[string]string{}}
 	brand := sharedWord(listing.Tools)
 	for i := range listing.Tools {
 		listed := &listing.Tools[i]
 		if pack != nil && pack.tools[listed.Name] == nil {
 			d.LeftOut = append(d.LeftOut, Omission{Tool: listed.Name, Why: "the pack does not cover it"})
-		} else if t, err := newTool(listed, brand); err != nil {
-			d.LeftOut = append(d.LeftOut, Omission{listed.Name, err.Error(), true})
-		} else {
-			d.tools = append(d.tools, t)
+			continue
 		}
+		t, err := newTool(listed, brand)
+		if err != nil {
+			d.LeftOut = append(d.LeftOut, Omission{Tool: listed.Name, Why: err.Error(), Faulty: true})
+			continue
+		}
+		d.tools = append(d.tools, t)
 	}
 	for _, t := range d.tools {
 		if pack != nil {
 			pack.apply(t)
 		} else {
-			t.draft()
+			t.guess()
 		}
 	}
 	if pack != nil {
 		d.kinds = pack.kindsFor(d.tools)
 	} else {
-		d.relate()
+		d.draftYieldsAndLookups()
 	}
 	d.tools = slices.DeleteFunc(d.tools, d.leaveOutUnloadable)
 	if len(d.tools) > 0 {
@@ -99,7 +106,7 @@ func New(listing *catalog.Listing, pack *Pack) (*Draft, error) {
 func sharedWord(tools []catalog.Listed) (word string) {
 	for _, t := range tools {
 		words := lexical.NameWords(t.Name)
-		if len(words) < 2 || word != "" && words[0] != word || verbEffect(words[0]) != "" || nounVerbs[words[0]] || len(tools) < 2 {
+		if len(words) < 2 || word != "" && words[0] != word || isVerb(words[0]) || nounVerbs[words[0]] || len(tools) < 2 {
 			return ""
 		}
 		word = words[0]
@@ -123,56 +130,62 @@ func newTool(listed *catalog.Listed, brand string) (*tool, error) {
 	for _, name := range schema.Properties() {
 		t.properties = append(t.properties, newArgument(name, name, schema.Property(name), schema.Requires(name)))
 	}
-	// In calendar.create_event the part before the dot is a namespace.
-	if dot := strings.LastIndex(listed.Name, "."); dot >= 0 && slices.ContainsFunc(lexical.NameWords(listed.Name[dot:]), func(w string) bool { return verbEffect(w) != "" }) {
+	// In a name such as calendar.create_event, the part before the dot is a namespace.
+	if dot := strings.LastIndex(listed.Name, "."); dot >= 0 && slices.ContainsFunc(lexical.NameWords(listed.Name[dot:]), isVerb) {
 		t.words = lexical.NameWords(listed.Name[dot:])
 	} else if brand != "" {
 		t.words = t.words[1:]
 	}
-	t.verb, t.noun = subject(t.words)
+	t.verb, t.noun = verbAndNoun(t.words)
 	t.noun = strings.TrimPrefix(t.noun, brand+"_")
-	t.describe()
+	t.draftDescription()
 	return t, nil
 }
 
-// describe keeps the server's words, with whatever is invisible in them spelled out.
-func (t *tool) describe() {
+// draftDescription keeps the server's description, and writes its invisible characters as
+// escapes so that the reviewer sees them.
+func (t *tool) draftDescription() {
 	var lines []string
 	for line := range strings.Lines(display.Clip(t.listed.Description, maxDescription)) {
 		line = strings.Join(strings.Fields(line), " ")
 		if display.Visible(line) != line {
-			t.wordingDoubt = "it holds invisible characters"
+			t.descriptionNote = "it holds invisible characters"
 		}
 		lines = append(lines, display.Visible(line))
 	}
 	t.Description = strings.TrimSpace(strings.Join(lines, "\n"))
 }
 
-func (t *tool) draft() {
-	t.Effect, t.doubt = t.effect()
+// guess drafts the effect and the arguments of a tool that no pack covers.
+func (t *tool) guess() {
+	t.Effect, t.effectNote = t.guessEffect()
 	if a := t.hiddenWrite(); a != nil && t.Effect == catalog.Read {
-		t.Effect, t.doubt = catalog.Write, "it looks like a read, but "+a.Path+" can make it do more"
+		t.Effect, t.effectNote = catalog.Write, "it looks like a read, but "+a.Path+" can make it do more"
 	}
-	if t.draftArguments(); len(t.args) == 0 && t.Effect != catalog.Read {
-		t.nameDoubt = "it declares no arguments, so a grant bounds nothing and a call can send none"
+	t.draftArguments()
+	if len(t.args) == 0 && t.Effect != catalog.Read {
+		t.nameNote = "it declares no arguments, so a grant bounds nothing and a call can send none"
 	}
 }
 
-// draftArguments follows from the effect, which it may then raise.
+// draftArguments gives each argument a role that suits the tool's effect. It raises the effect
+// when an argument shows that the tool can do more.
 func (t *tool) draftArguments() {
-	t.places, t.EffectBy = 0, nil
+	t.propertyCount = 0
+	t.EffectBy = nil
 	t.args = t.draftFields(nil, "", t.schema, 0)
 	t.bindSubject()
 	t.refineEffect()
 	t.markOptional()
-	t.scope()
+	t.draftWithin()
 	t.confineSavedFile()
 	t.guardHeaders()
 	t.draftReach()
 }
 
-// relate drafts what joins tools: yields and lookups, for the kinds that targets have.
-func (d *Draft) relate() {
+// draftYieldsAndLookups connects the tools to each other. It drafts a yield or a lookup only
+// for a kind that some target has.
+func (d *Draft) draftYieldsAndLookups() {
 	used := map[string]bool{}
 	for _, t := range d.tools {
 		for _, a := range t.args {
@@ -184,13 +197,13 @@ func (d *Draft) relate() {
 		t.draftYields(records, used)
 		if kind, lookup := t.lookup(records); used[kind] && d.kinds[kind] == nil {
 			d.kinds[kind] = &catalog.Kind{Lookup: lookup}
-			d.kindDoubts[kind] = "names resolve through " + t.Name + ", which must list them all"
+			d.kindNotes[kind] = "names resolve through " + t.Name + ", which must list them all"
 		}
 	}
 }
 
-// leaveOutUnloadable tries the tool in a catalog of its own, so that one odd
-// name or schema cannot stop the service from starting on the rest.
+// leaveOutUnloadable loads the tool in a catalog of its own, and records it as left out if that
+// fails. One odd name or schema then cannot stop the service from starting with the other tools.
 func (d *Draft) leaveOutUnloadable(t *tool) bool {
 	_, err := catalog.FromText("the draft", encode(mapping(text("tools"), sequence(t.node()))))
 	if fault, ok := errors.AsType[*located.Error](err); ok {
@@ -204,12 +217,12 @@ func (d *Draft) leaveOutUnloadable(t *tool) bool {
 
 // Count gives the number of tools, and of the lines that are marked for review.
 func (d *Draft) Count() (tools, marked int) {
-	doubts := []string{}
+	notes := []string{}
 	for _, t := range d.tools {
-		doubts = append(doubts, t.doubt, t.nameDoubt, t.yieldDoubt, t.wordingDoubt)
+		notes = append(notes, t.effectNote, t.nameNote, t.yieldNote, t.descriptionNote)
 		for _, a := range t.args {
-			doubts = append(doubts, a.doubt)
+			notes = append(notes, a.note)
 		}
 	}
-	return len(d.tools), len(d.kindDoubts) + len(slices.DeleteFunc(doubts, func(doubt string) bool { return doubt == "" }))
+	return len(d.tools), len(d.kindNotes) + len(slices.DeleteFunc(notes, func(note string) bool { return note == "" }))
 }

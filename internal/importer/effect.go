@@ -11,6 +11,9 @@ import (
 	"github.com/remit/remit/internal/lexical"
 )
 
+func isVerb(word string) bool { return verbEffect(word) != "" }
+
+// verbEffect gives the effect that a verb stands for, or "" for any other word.
 func verbEffect(word string) catalog.Effect {
 	switch {
 	case destructiveVerbs[word]:
@@ -24,10 +27,9 @@ func verbEffect(word string) catalog.Effect {
 	}
 }
 
-// readVerbsOf gives the effect of a name's leading verbs, and the riskiest that
-// any of its words could mean. They differ for get_project_update, and so for
-// list_delete.
-func readVerbsOf(words []string) (leading, riskiest catalog.Effect) {
+// nameEffects gives the effect of a name's leading verbs, and the riskiest effect that any of
+// its words could mean. For example, get_project_update leads with a read but could be a write.
+func nameEffects(words []string) (leading, riskiest catalog.Effect) {
 	for i, word := range words {
 		effect := verbEffect(word)
 		if effect == "" && nounVerbs[word] && (i == 0 && leading == "" || i > 0 && conjunctions[words[i-1]]) {
@@ -47,8 +49,8 @@ func readVerbsOf(words []string) (leading, riskiest catalog.Effect) {
 	return leading, riskiest
 }
 
-// describedEffect reads the verb that a description opens with and, after one
-// that reads, those joined to it: "Gets the next job and deletes it".
+// describedEffect gives the effect of the verb that a description opens with. When that verb
+// reads, the verbs joined to it count too, as in "Gets the next job and deletes it".
 func describedEffect(description string) catalog.Effect {
 	sentence, _, _ := strings.Cut(display.Clip(description, 200), ". ")
 	words := lexical.Words(sentence)
@@ -77,16 +79,16 @@ func inflectedEffect(verb string) catalog.Effect {
 	return ""
 }
 
-// effect weighs the name, the description and the server's hints. Where they
-// disagree or say nothing, it gives the safer effect and a doubt.
-func (t *tool) effect() (catalog.Effect, string) {
-	leading, riskiest := readVerbsOf(t.words)
+// guessEffect weighs the name, the description and the server's hints. Where they
+// disagree or say nothing, it gives the safer effect and a note for the reviewer.
+func (t *tool) guessEffect() (_ catalog.Effect, note string) {
+	leading, riskiest := nameEffects(t.words)
 	described := describedEffect(t.listed.Description)
 	readOnly, destructive := t.listed.ReadOnly, t.listed.Destructive
 	switch {
 	case readOnly != nil && *readOnly:
 		if t.verb != "" && nounVerbs[t.verb] && t.verb != t.words[0] {
-			leading = "" // In network_request it is a noun.
+			leading = "" // The word is a noun here, as "request" is in network_request.
 		}
 		if said := catalog.Riskier(leading, described); said != catalog.Read && said != "" && leading != catalog.Read {
 			return said, "the server calls it read-only, but its name or description says otherwise"
@@ -118,7 +120,7 @@ func (t *tool) effect() (catalog.Effect, string) {
 }
 
 // hiddenWrite gives an argument that lets a tool which looks like a read do more.
-// A flag that a call can leave off is none, since it is forbidden instead.
+// A flag that a call can leave off does not count, because draftRole forbids it instead.
 func (t *tool) hiddenWrite() *argument {
 	for _, a := range t.properties {
 		if a.picksOperation() && a.operationEffect() != catalog.Read || t.writesWith(a) && (a.Required || a.Default == true) {
@@ -131,7 +133,7 @@ func (t *tool) hiddenWrite() *argument {
 // writesWith reports whether an argument is a flag such as mark_as_read, on a
 // tool that its server does not call read-only.
 func (t *tool) writesWith(a *argument) bool {
-	return t.listed.ReadOnly == nil && a.is("boolean") && len(a.words) > 0 && (writeVerbs[a.words[0]] || destructiveVerbs[a.words[0]])
+	return t.listed.ReadOnly == nil && a.hasType("boolean") && len(a.words) > 0 && (writeVerbs[a.words[0]] || destructiveVerbs[a.words[0]])
 }
 
 // operationEffect gives the riskiest operation that a switch names, in its enum
@@ -147,7 +149,8 @@ func (a *argument) operationEffect() catalog.Effect {
 	}
 	worst := catalog.Read
 	for _, verb := range verbs {
-		if worst = catalog.Riskier(worst, verbEffect(verb)); verb == "post" {
+		worst = catalog.Riskier(worst, verbEffect(verb))
+		if verb == "post" {
 			worst = catalog.Riskier(worst, catalog.Write)
 		}
 	}
@@ -158,14 +161,14 @@ func (t *tool) runsCode() bool {
 	return slices.ContainsFunc(t.properties, func(a *argument) bool { return a.isCode(t) })
 }
 
-// refineEffect looks at the arguments, once they have roles.
+// refineEffect adjusts the tool's effect to its arguments, which must already have roles.
 func (t *tool) refineEffect() {
 	for _, a := range t.args {
 		switch {
 		case t.Effect == catalog.Read && a.isURL():
 			t.Effect = catalog.Fetch
 		case t.Effect == catalog.Read && a.Role == catalog.Target && a.savesFile():
-			t.Effect, t.doubt = catalog.Write, "it saves a file at "+a.Path
+			t.Effect, t.effectNote = catalog.Write, "it saves a file at "+a.Path
 		}
 	}
 	if t.Effect != catalog.Write && t.Effect != catalog.Destructive {
@@ -173,25 +176,26 @@ func (t *tool) refineEffect() {
 	}
 	for _, a := range t.args {
 		if a.Role == catalog.Option && a.isSwitch() {
-			t.switchOn(a)
+			t.draftEffectBy(a)
 		}
 	}
 	for _, a := range t.args {
-		if a.Role == catalog.Option && a.is("boolean") && ruinFlags.HasAny(a.words) && t.Effect == catalog.Write {
+		if a.Role == catalog.Option && a.hasType("boolean") && destructiveFlags.HasAny(a.words) && t.Effect == catalog.Write {
 			t.setEffectBy(a.Path, "true", catalog.Destructive)
 		}
 	}
 }
 
-// switchOn gives each operation of a tool its own effect.
-func (t *tool) switchOn(a *argument) {
+// draftEffectBy gives an effect of its own to each operation that the argument can select.
+func (t *tool) draftEffectBy(a *argument) {
 	if len(a.Enum) == 0 && t.Effect == catalog.Write && a.operationEffect() == catalog.Destructive {
-		t.Effect, t.doubt = catalog.Destructive, "some "+a.Path+" destroys; to make it write, list those in effect_by"
+		t.Effect, t.effectNote = catalog.Destructive, "some "+a.Path+" destroys; to make it write, list those in effect_by"
 	}
 	fetches := slices.ContainsFunc(t.args, (*argument).isURL)
-	worst, byValue := catalog.Effect(""), map[string]catalog.Effect{}
+	var worst catalog.Effect
+	byValue := map[string]catalog.Effect{}
 	for _, value := range a.Enum {
-		leading, riskiest := readVerbsOf(lexical.NameWords(value.Text))
+		leading, riskiest := nameEffects(lexical.NameWords(value.Text))
 		if leading == catalog.Read && !a.picksOperation() {
 			riskiest = catalog.Riskier(riskiest, catalog.Write)
 		} else if leading == catalog.Read && fetches {
@@ -200,23 +204,23 @@ func (t *tool) switchOn(a *argument) {
 		byValue[value.Text] = cmp.Or(riskiest, t.Effect)
 		worst = catalog.Riskier(worst, riskiest)
 	}
-	// When no operation explains why the tool destroys, any of them might.
-	if leading, _ := readVerbsOf(t.words); t.Effect == catalog.Destructive &&
+	// A destructive tool stays so as a whole, unless one of its operations explains why it is.
+	if leading, _ := nameEffects(t.words); t.Effect == catalog.Destructive &&
 		(worst != catalog.Destructive || leading == catalog.Destructive || t.runsCode()) {
 		return
 	}
 	if a.Required || a.Default != nil {
 		t.Effect = catalog.Write
 	} else {
-		t.Effect = catalog.Riskier(t.Effect, worst) // Left out, it could be any.
+		t.Effect = catalog.Riskier(t.Effect, worst) // A call that omits the argument could get any operation.
 	}
 	for value, effect := range byValue {
 		if effect != t.Effect {
 			t.setEffectBy(a.Path, value, effect)
 		}
 	}
-	if t.doubt != "" && t.EffectBy != nil {
-		t.doubt = "each " + a.Path + " is judged by its name alone"
+	if t.effectNote != "" && t.EffectBy != nil {
+		t.effectNote = "each " + a.Path + " is judged by its name alone"
 	}
 }
 

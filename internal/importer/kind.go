@@ -10,10 +10,10 @@ import (
 	"github.com/remit/remit/internal/display"
 )
 
-// subject gives a tool's verb and what it acts on: "update" and "project_update"
+// verbAndNoun gives a tool's verb and what it acts on: "update" and "project_update"
 // for updateProjectUpdate, "list" and "permission" for permissions_list.
-func subject(words []string) (verb, noun string) {
-	at := slices.IndexFunc(words, func(word string) bool { return verbEffect(word) != "" })
+func verbAndNoun(words []string) (verb, noun string) {
+	at := slices.IndexFunc(words, isVerb)
 	if at < 0 {
 		at = slices.IndexFunc(words, func(word string) bool { return nounVerbs[word] })
 	}
@@ -27,16 +27,19 @@ func subject(words []string) (verb, noun string) {
 	if end := slices.IndexFunc(nouns, func(word string) bool { return nameBreaks[word] }); end >= 0 {
 		nouns = nouns[:end]
 	}
-	if nouns = slices.DeleteFunc(nouns, func(word string) bool { return nameFiller[word] }); len(nouns) == 0 {
+	nouns = slices.DeleteFunc(nouns, func(word string) bool { return nameFiller[word] })
+	if len(nouns) == 0 {
 		nouns = words[:at]
 	}
 	return words[at], strings.Join(singulars(nouns), "_")
 }
 
-func (t *tool) ownKind() string { return plainKind(t.noun) }
+// ownKind is the kind of the thing that the tool acts on.
+func (t *tool) ownKind() string { return idKind(t.noun) }
 
-// plainKind keeps a kind of ids from taking the name, and so the rules, of a format.
-func plainKind(name string) string {
+// idKind gives the kind for the ids of a named thing. It avoids the name of a format such as
+// "email", because the ids would then be held to that format's rules.
+func idKind(name string) string {
 	switch canon.Format(name) {
 	case canon.Email, canon.URL, canon.Path:
 		return name + "_id"
@@ -49,9 +52,10 @@ func plainKind(name string) string {
 
 func (t *tool) formatOf(a *argument) canon.Format {
 	about := t.listed.Name + " " + display.Clip(t.listed.Description, 200) + " " + a.Description
-	format, last := a.schema.Format(), a.last()
+	format := a.schema.Format()
+	last := a.lastWord()
 	switch {
-	case a.numeric() || a.is("object") && !a.is("string"):
+	case a.numeric() || a.hasType("object") && !a.hasType("string"):
 		return canon.Exact
 	case format == "email" || last == "email" || last == "emails",
 		(last == "address" || last == "addresses") && aboutMail.MatchString(a.name+" "+a.Description),
@@ -66,15 +70,15 @@ func (t *tool) formatOf(a *argument) canon.Format {
 	}
 }
 
-// kindOf names a target's kind so that every tool which takes the same thing agrees.
+// kindOf names a target's kind. Tools that take the same sort of thing get the same name.
 func (t *tool) kindOf(a *argument) string {
 	if format := t.formatOf(a); format != canon.Exact {
 		return string(format)
 	}
-	if a.doubt != "" {
+	if a.note != "" {
 		return ""
 	}
-	if a.name == "name" && a.outer == nil {
+	if a.name == "name" && a.parentWords == nil {
 		return strings.TrimPrefix(t.noun+"_name", "_")
 	}
 	if kind := kindNamed(a.words); kind != "" {
@@ -83,10 +87,11 @@ func (t *tool) kindOf(a *argument) string {
 	if slices.ContainsFunc(a.words, func(word string) bool { return word == "base" || word == "head" }) {
 		return "branch"
 	}
-	return cmp.Or(kindNamed(a.outer), t.ownKind())
+	return cmp.Or(kindNamed(a.parentWords), t.ownKind())
 }
 
-// kindNamed gives "issue" for parent_issue_ids, and "" for a bare id.
+// kindNamed gives the kind that the words of a name refer to: "issue" for parent_issue_ids,
+// and "" for a bare id.
 func kindNamed(words []string) string {
 	identified := len(words) > 1 && idWords[lastOf(words)] && lastOf(words) != "sha"
 	if identified || len(words) == 1 && idWords[words[0]] && words[0] != "sha" {
@@ -99,19 +104,20 @@ func kindNamed(words []string) string {
 	if wrappers[kind] && kind != "item" && kind != "object" && kind != "record" || kind == "input" || kind == "operation" {
 		return ""
 	}
-	// An owner with an id is a person; one given by name holds repositories.
+	// An owner_id refers to a person, whereas a plain owner is an account that holds repositories.
 	if identified && kind == "owner" {
 		return "user"
 	}
-	return plainKind(kind)
+	return idKind(kind)
 }
 
 // containers are the arguments within which another value is numbered or named, outermost first.
 var containers = [][]string{{"owner", "repo"}, {"owner", "repository"}, {"org", "repo"}, {"workspace", "repo_slug"},
 	{"repo"}, {"repository"}, {"project_id"}, {"project"}, {"channel_id"}, {"channel"}, {"owner"}}
 
-// scope makes issue 7 of one repository differ from issue 7 of another.
-func (t *tool) scope() {
+// draftWithin ties a value to the arguments that name its container, so that issue 7 of one
+// repository differs from issue 7 of another.
+func (t *tool) draftWithin() {
 	byName := map[string]*argument{}
 	for _, a := range t.args {
 		if a.Role == catalog.Target && a.KindName != "" && !a.List && a.Path == a.root() {
@@ -119,11 +125,11 @@ func (t *tool) scope() {
 		}
 	}
 	for _, a := range t.args {
-		local := a.last() == "number" || a.last() == "iid" || a.last() == "ts" || a.KindName == "branch" || a.KindName == "repo"
+		local := a.lastWord() == "number" || a.lastWord() == "iid" || a.lastWord() == "ts" || a.KindName == "branch" || a.KindName == "repo"
 		if a.Role != catalog.Target || a.KindName == "" || !local || a.Path != a.root() {
 			continue
 		}
-		// related_issue_number lies within related_owner and related_repo.
+		// Containers with the same prefix come first: related_issue_number lies within related_repo.
 		for _, prefix := range []string{a.words[0] + "_", ""} {
 			for _, names := range containers {
 				var within []string

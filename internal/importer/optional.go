@@ -17,9 +17,9 @@ var (
 	filterWords = lexical.SetOf(`filter filters where query matching only criteria`)
 )
 
-// markOptional lets a call leave out a target that only adds to it, such as cc. A grant
-// and the ceiling both trust the mark, so a filter, a scope or the tool's own subject
-// never gets it: leaving one of those out would widen the call.
+// markOptional lets a call leave out a target that only adds to the call, such as cc. Grants
+// and the ceiling both trust this mark. So a filter, a scope or the tool's own subject never
+// gets it, because leaving one of those out would widen the call.
 func (t *tool) markOptional() {
 	if t.Effect != catalog.Write || t.actsOnMany() {
 		return
@@ -36,23 +36,24 @@ func (t *tool) actsOnMany() bool {
 		return true
 	}
 	namesItsSubjects := slices.ContainsFunc(t.args, func(a *argument) bool {
-		return a.Role == catalog.Target && a.Required && (a.KindName == t.ownKind() || a.List && idWords[a.last()])
+		return a.Role == catalog.Target && a.Required && (a.KindName == t.ownKind() || a.List && idWords[a.lastWord()])
 	})
 	isPlural := func(word string) bool { return singular(word) != word }
 	inBulk := slices.ContainsFunc(t.words, isPlural) || slices.Contains(t.words, "bulk") || slices.Contains(t.words, "batch")
 	return inBulk && !addingVerbs[t.verb] && !namesItsSubjects
 }
 
+// onlyAdds reports whether leaving the argument out can only make a call do less.
 func (t *tool) onlyAdds(a *argument) bool {
 	switch {
-	case filterWords.HasAny(a.words) || filterWords.HasAny(a.outer):
+	case filterWords.HasAny(a.words) || filterWords.HasAny(a.parentWords):
 		return false
 	case extraNames[singular(a.name)]:
 		return true
-	case a.doubt != "" || a.Path != a.root() || scopeNames[singular(a.last())] || a.KindName == t.ownKind():
+	case a.note != "" || a.Path != a.root() || scopeNames[singular(a.lastWord())] || a.KindName == t.ownKind():
 		return false
 	case a.KindName == string(canon.Path) || a.KindName == string(canon.URL):
-		return false // The server would use a place of its own choosing.
+		return false // Without the argument, the server would choose a path or a URL itself.
 	default:
 		return t.verb == "create" || t.verb == "update" || t.verb == "send" || a.List
 	}

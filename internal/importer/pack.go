@@ -20,8 +20,8 @@ import (
 //go:embed packs/*.yaml
 var packFiles embed.FS
 
-// Pack holds the answers for one product's tools, and no schema. It gives every
-// effect, description and yield, and those roles that drafting would doubt or miss.
+// Pack holds prepared catalog entries for one product's tools. It gives every effect, description
+// and yield, and the roles that drafting would be unsure of or miss. Schemas come from the server.
 type Pack struct {
 	// Upstream is the server that the pack is used with, unless another is given.
 	Upstream *catalog.Upstream `json:"upstream"`
@@ -33,13 +33,13 @@ type Pack struct {
 	Kinds     map[string]*catalog.Kind     `json:"kinds"`
 	// Tools holds each tool under its effect.
 	Tools map[catalog.Effect]map[string]*packTool `json:"tools"`
-	// Shared holds what the file's aliases stand for.
+	// Shared is a place for the file to define YAML anchors. No code reads it.
 	Shared jsontext.Value `json:"shared"`
 
 	tools map[string]*packTool
 }
 
-// packTool is written as its description alone, or as an object.
+// packTool is a tool in a pack, which the file gives as a description alone or as an object.
 type packTool catalog.Tool
 
 // UnmarshalJSONFrom implements json.UnmarshalerFrom.
@@ -83,7 +83,8 @@ func OpenPack(name string) (*Pack, error) {
 	}
 	for effect, tools := range p.Tools {
 		for name, t := range tools {
-			t.Effect, p.tools[name] = effect, t
+			t.Effect = effect
+			p.tools[name] = t
 		}
 	}
 	return p, nil
@@ -108,7 +109,7 @@ func (p *Pack) Server(folder string) (*catalog.Upstream, error) {
 }
 
 // ServedBy tells the pack which server it describes. When the server's command ends in
-// just one folder, that is the root of its relative paths.
+// exactly one folder, relative paths in calls are resolved against that folder.
 func (p *Pack) ServedBy(u *catalog.Upstream) {
 	if !p.Folder || u == nil || len(u.Command) < 2 {
 		return
@@ -139,7 +140,11 @@ func (p *Pack) apply(t *tool) {
 	known := p.tools[t.Name]
 	t.Effect = known.Effect
 	t.draftArguments()
-	t.Description, t.Effect, t.Yields, t.doubt, t.wordingDoubt = known.Description, known.Effect, known.Yields, "", ""
+	t.Effect = known.Effect // Drafting the arguments may have raised the effect, but the pack decides.
+	t.effectNote = ""
+	t.Description = known.Description
+	t.descriptionNote = ""
+	t.Yields = known.Yields
 	p.giveRoles(t, known)
 	// An operation that is newer than the pack stays destructive if its name says so.
 	drafted := t.EffectBy
@@ -171,24 +176,31 @@ func (p *Pack) giveRoles(t *tool, known *packTool) {
 			a.Path = a.root()
 		}
 		if role := roles[a.Path]; role != nil {
-			a.Role, a.KindName, a.Within, a.doubt = role.Role, role.KindName, role.Within, ""
-			a.Optional, a.OneLine, a.Below = role.Optional && !a.Required, role.OneLine, role.Below
+			a.Role = role.Role
+			a.KindName = role.KindName
+			a.Within = role.Within
+			a.Optional = role.Optional && !a.Required
+			a.OneLine = role.OneLine
+			a.Below = role.Below
+			a.note = ""
 		}
 		if len(args) == 0 || args[len(args)-1].Path != a.Path {
 			args = append(args, a)
 		}
 	}
 	t.args = args
+	isNoTarget := func(path string) bool {
+		return !slices.ContainsFunc(args, func(a *argument) bool { return a.Path == path && a.Role == catalog.Target })
+	}
+	// The pack may name a container that this version of the tool does not have.
 	for _, a := range args {
-		if slices.ContainsFunc(a.Within, func(outer string) bool {
-			return !slices.ContainsFunc(args, func(b *argument) bool { return b.Path == outer && b.Role == catalog.Target })
-		}) {
+		if slices.ContainsFunc(a.Within, isNoTarget) {
 			a.Within = nil
 		}
 	}
 }
 
-// kindsFor leaves out the lookups whose tool this server does not have.
+// kindsFor gives the pack's kinds, without the lookups whose tool this server does not have.
 func (p *Pack) kindsFor(tools []*tool) map[string]*catalog.Kind {
 	kinds := map[string]*catalog.Kind{}
 	for name, k := range p.Kinds {

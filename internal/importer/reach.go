@@ -13,7 +13,8 @@ var (
 	listingWords = lexical.SetOf("tree glob walk")
 )
 
-// draftReach marks the paths of a read that goes below a folder, so that the ceiling guards what is denied there.
+// draftReach marks the path arguments of a read that descends into a folder. The ceiling can
+// then protect the denied files inside that folder.
 func (t *tool) draftReach() {
 	if t.Effect != catalog.Read {
 		return

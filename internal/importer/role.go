@@ -12,22 +12,24 @@ import (
 	"github.com/remit/remit/internal/lexical"
 )
 
-// Past these an object is taken as a whole, which also ends a recursive schema.
+// Beyond these limits an object gets one role as a whole. That also ends a recursive schema.
 const (
-	maxNesting = 4
-	maxPlaces  = 400
+	maxNesting    = 4
+	maxProperties = 400
 )
 
-// argument is a place in a tool's arguments, and what is drafted for it.
+// argument is one property of a tool's arguments, at any depth, and what is drafted for it.
 type argument struct {
 	*catalog.Argument
-	doubt string
+	// note says why the argument is marked for review, or is empty.
+	note string
 
 	// name is the last step of the path in snake case, and words is its words.
-	name   string
-	words  []string
-	outer  []string // The words of the step before.
-	schema catalog.Schema
+	name  string
+	words []string
+	// parentWords holds the words of the enclosing property's name.
+	parentWords []string
+	schema      catalog.Schema
 }
 
 func newArgument(path, name string, schema catalog.Schema, required bool) *argument {
@@ -37,15 +39,18 @@ func newArgument(path, name string, schema catalog.Schema, required bool) *argum
 	return a
 }
 
-func (a *argument) is(kind string) bool { return slices.Contains(a.Types, kind) }
+func (a *argument) hasType(name string) bool { return slices.Contains(a.Types, name) }
 
-func (a *argument) numeric() bool { return (a.is("number") || a.is("integer")) && !a.is("string") }
+func (a *argument) numeric() bool {
+	return (a.hasType("number") || a.hasType("integer")) && !a.hasType("string")
+}
 
-func (a *argument) last() string { return lastOf(a.words) }
+func (a *argument) lastWord() string { return lastOf(a.words) }
 
-// picksOperation is surer than isSwitch, which a mere mode or type satisfies too.
+// picksOperation reports whether the argument's name plainly says that it selects an operation.
 func (a *argument) picksOperation() bool { return operationNames[a.name] }
 
+// isSwitch reports whether the argument may select an operation, which a mode or a type may too.
 func (a *argument) isSwitch() bool {
 	return a.picksOperation() || a.name == "mode" || a.name == "type" && len(a.Enum) > 0
 }
@@ -79,36 +84,40 @@ func (t *tool) draftFields(parent *argument, prefix string, schema catalog.Schem
 	for _, name := range schema.Properties() {
 		a := newArgument(prefix+name, name, schema.Property(name), schema.Requires(name) && (parent == nil || parent.Required))
 		if parent != nil {
-			a.outer = parent.words
+			a.parentWords = parent.words
 		}
-		args = append(args, t.draftPlace(a, depth)...)
+		args = append(args, t.draftProperty(a, depth)...)
 	}
 	return args
 }
 
-// draftPlace gives an object's parts their own roles, unless all are content.
-func (t *tool) draftPlace(a *argument, depth int) []*argument {
+// draftProperty gives an argument its role. An object is replaced by its parts, each with a role
+// of its own, unless all of them are content.
+func (t *tool) draftProperty(a *argument, depth int) []*argument {
 	object, prefix := a.schema, a.Path+"."
 	if a.List {
-		object, prefix = a.schema.Items(), a.Path+"[*]."
+		object = a.schema.Items()
+		prefix = a.Path + "[*]."
 	}
 	names := object.Properties()
-	t.places += len(names)
+	t.propertyCount += len(names)
 	t.draftRole(a)
 	// A list of names that may also be given as records is kept in its plain form.
-	plain := a.is("string") && a.Role == catalog.Target && a.doubt == "" && a.List
-	if len(names) == 0 || plain || a.Role == catalog.Forbidden || depth == maxNesting || t.places > maxPlaces ||
-		slices.ContainsFunc(append(names, a.name), func(name string) bool { return name == "" || strings.ContainsAny(name, ".[]") }) ||
-		depth == 0 && strings.ContainsAny(a.Path, ".[]") {
+	plain := a.hasType("string") && a.Role == catalog.Target && a.note == "" && a.List
+	tooLarge := depth == maxNesting || t.propertyCount > maxProperties
+	// A path cannot express a name that is empty or holds the path's own punctuation.
+	noPathFits := slices.ContainsFunc(append(names, a.name), func(name string) bool { return name == "" || strings.ContainsAny(name, ".[]") }) ||
+		depth == 0 && strings.ContainsAny(a.Path, ".[]")
+	if len(names) == 0 || plain || a.Role == catalog.Forbidden || tooLarge || noPathFits {
 		return []*argument{a}
 	}
 	parts := t.draftFields(a, prefix, object, depth+1)
 	// In a read, an object that is named like a filter only narrows the answer.
 	filters := t.Effect == catalog.Read && queryWords.HasAny(a.words)
 	if filters || !slices.ContainsFunc(parts, func(part *argument) bool { return part.Role != catalog.Content }) {
-		a.Role, a.KindName, a.doubt = catalog.Content, "", ""
-		if !filters && slices.ContainsFunc(parts, func(part *argument) bool { return part.doubt != "" }) {
-			a.doubt = "some of its parts could name a target"
+		a.Role, a.KindName, a.note = catalog.Content, "", ""
+		if !filters && slices.ContainsFunc(parts, func(part *argument) bool { return part.note != "" }) {
+			a.note = "some of its parts could name a target"
 		}
 		return []*argument{a}
 	}
@@ -116,7 +125,7 @@ func (t *tool) draftPlace(a *argument, depth int) []*argument {
 }
 
 func (t *tool) draftRole(a *argument) {
-	a.Role, a.doubt = t.role(a)
+	a.Role, a.note = t.guessRole(a)
 	switch a.Role {
 	case catalog.Amount:
 		a.KindName = cmp.Or(a.name, "amount")
@@ -124,16 +133,17 @@ func (t *tool) draftRole(a *argument) {
 		a.KindName = t.kindOf(a)
 	}
 	if t.Effect == catalog.Read && !a.Required && a.savesFile() {
-		a.Role, a.KindName, a.doubt = catalog.Forbidden, "", "it would make this read save a file"
+		a.Role, a.KindName, a.note = catalog.Forbidden, "", "it would make this read save a file"
 	} else if t.Effect == catalog.Read && t.writesWith(a) {
-		a.Role, a.doubt = catalog.Forbidden, "it could make this read change something"
+		a.Role, a.note = catalog.Forbidden, "it could make this read change something"
 	}
 }
 
-// role errs toward a role that a permission must mention.
-func (t *tool) role(a *argument) (catalog.Role, string) {
+// guessRole gives an argument's role, and a note for the reviewer when it is unsure. It then
+// prefers a role that a permission must mention, since that is the safer mistake.
+func (t *tool) guessRole(a *argument) (_ catalog.Role, note string) {
 	read := t.Effect == catalog.Read
-	choice := len(a.Enum) > 0 || len(a.Types) == 1 && a.is("boolean")
+	choice := len(a.Enum) > 0 || len(a.Types) == 1 && a.hasType("boolean")
 	switch {
 	case choice && read, harmlessNames[a.name]:
 		return catalog.Content, ""
@@ -147,37 +157,39 @@ func (t *tool) role(a *argument) (catalog.Role, string) {
 		return catalog.Target, "it is code, so each one needs naming or approving; content would allow any"
 	case a.isSwitch() && !read:
 		return catalog.Option, "it picks the operation; list any that destroys in effect_by"
-	case t.formatOf(a) != canon.Exact, idWords[a.last()]:
+	case t.formatOf(a) != canon.Exact, idWords[a.lastWord()]:
 		return catalog.Target, ""
 	case a.numeric() && !read && amountWords.HasAny(a.words):
 		return catalog.Amount, ""
-	case !read && amountWords[a.last()]:
+	case !read && amountWords[a.lastWord()]:
 		return catalog.Amount, "it is not a number in the schema"
 	case a.isProse() && !read && aboutID.MatchString(a.Description):
 		return catalog.Target, ""
-	case a.isProse(), read && (queryWords[a.last()] || a.numeric()):
+	case a.isProse(), read && (queryWords[a.lastWord()] || a.numeric()):
 		return catalog.Content, ""
-	case (thingNames[singular(a.last())] || people[singular(a.last())]) && !a.numeric():
+	case (thingNames[singular(a.lastWord())] || people[singular(a.lastWord())]) && !a.numeric():
 		return catalog.Target, ""
-	case a.last() == "name" || a.last() == "names":
+	case a.lastWord() == "name" || a.lastWord() == "names":
 		return t.nameRole(a)
-	case a.numeric() && thingNames[a.last()]:
+	case a.numeric() && thingNames[a.lastWord()]:
 		return catalog.Target, ""
 	case a.numeric():
 		return catalog.Amount, "it is a number of unknown use; make it content if its size does no harm"
-	case bagNames[a.last()]:
+	case freeFormNames[a.lastWord()]:
 		return catalog.Content, "it is free-form, and could name a target"
-	case a.is("object"):
+	case a.hasType("object"):
 		return catalog.Target, "it is free-form, so each value needs approving; make it content if it names no target"
 	default:
 		return catalog.Target, "its use is unknown; make it content if it names no target"
 	}
 }
 
-func (a *argument) isProse() bool { return proseWords[singular(a.last())] || proseWords[a.last()] }
+func (a *argument) isProse() bool {
+	return proseWords[singular(a.lastWord())] || proseWords[a.lastWord()]
+}
 
-// bindSubject keeps a tool from changing whichever thing the agent likes, when
-// what picks the thing is named like content: delete_note(note), delete_events(date).
+// bindSubject finds a target for a tool that changes something but has none, as in delete_note(note)
+// or delete_events(date). Without a target, the agent could change whichever thing it liked.
 func (t *tool) bindSubject() {
 	destroys := destructiveVerbs[t.verb]
 	if !destroys && !changeVerbs[t.verb] || slices.ContainsFunc(t.args, func(a *argument) bool { return a.Role == catalog.Target }) {
@@ -185,14 +197,14 @@ func (t *tool) bindSubject() {
 	}
 	for _, a := range t.args {
 		if a.Role == catalog.Content && !harmlessNames[a.name] && (destroys || singular(a.name) == t.noun || a.name == "title") {
-			a.Role, a.doubt = catalog.Target, "nothing else says what is acted on; make it content if it picks nothing"
+			a.Role, a.note = catalog.Target, "nothing else says what is acted on; make it content if it picks nothing"
 		}
 	}
 }
 
 // nameRole tells the name that picks a thing from the name that a thing is given.
 func (t *tool) nameRole(a *argument) (catalog.Role, string) {
-	hasID := slices.ContainsFunc(t.properties, func(b *argument) bool { return b.Required && idWords[b.last()] })
+	hasID := slices.ContainsFunc(t.properties, func(b *argument) bool { return b.Required && idWords[b.lastWord()] })
 	own := len(a.words) == 1 || strings.Join(singulars(a.words[:len(a.words)-1]), "_") == t.noun
 	switch {
 	case slices.ContainsFunc(a.words, func(word string) bool { return word == "new" || word == "display" || word == "first" || word == "last" }),
@@ -209,11 +221,11 @@ func (t *tool) nameRole(a *argument) (catalog.Role, string) {
 func (t *tool) guardHeaders() {
 	mails := t.Effect != catalog.Read && slices.ContainsFunc(t.args, func(a *argument) bool { return a.KindName == string(canon.Email) })
 	for _, a := range t.args {
-		a.OneLine = mails && a.Role == catalog.Content && a.last() == "subject"
+		a.OneLine = mails && a.Role == catalog.Content && a.lastWord() == "subject"
 	}
 }
 
-// root is the top-level argument that the place lies in.
+// root is the name of the top-level argument that this one lies in.
 func (a *argument) root() string { return rootOf(a.Path) }
 
 func rootOf(path string) string {

@@ -6,7 +6,7 @@ import (
 	"github.com/remit/remit/internal/lexical"
 )
 
-// In the sets here, an entry with _ is a whole name.
+// In this file's sets, an entry with an underscore matches a whole name and not one word.
 
 // Verbs, by what they do.
 var (
@@ -20,9 +20,9 @@ var (
 	destructiveVerbs = lexical.SetOf(`delete remove destroy drop purge erase wipe truncate trash archive revoke reset clear cancel
 		kill terminate overwrite replace uninstall logout rotate discard prune expunge ban deactivate execute exec eval
 		evaluate rollback revert empty del rm`)
-	// changeVerbs write to a thing that exists, which some argument must then pick.
+	// changeVerbs change a thing that exists, so some argument must say which one.
 	changeVerbs = lexical.SetOf(`update edit modify patch rename move close reopen approve reject complete publish restore reschedule`)
-	// nounVerbs write when no other word of the name is a verb.
+	// nounVerbs can be nouns too. They count as a write when no other word of the name is a verb.
 	nounVerbs = lexical.SetOf(`post comment draft star pin lock share fork commit request schedule book order transfer refund charge
 		watch link label tag import export download duplicate email message notify trigger new checkout`)
 	secretWords  = lexical.SetOf(`password secret credential credentials`)
@@ -32,10 +32,10 @@ var (
 // Names of arguments. Most are matched against the last word.
 var (
 	operationNames = lexical.SetOf(`method http_method action operation op command`)
-	// ruinFlags destroy when they are true.
-	ruinFlags = lexical.SetOf(`permanent permanently force delete deleting purge overwrite trash trashed archived`)
-	codeNames = lexical.SetOf(`command cmd script sql code function statement shell`)
-	// bypassNames can carry what the other arguments would.
+	// destructiveFlags are flags that make a call destructive when they are true.
+	destructiveFlags = lexical.SetOf(`permanent permanently force delete deleting purge overwrite trash trashed archived`)
+	codeNames        = lexical.SetOf(`command cmd script sql code function statement shell`)
+	// bypassNames are arguments, such as a raw message, that can stand in for the checked ones.
 	bypassNames = lexical.SetOf(`raw headers mime rfc822`)
 	idWords     = lexical.SetOf(`id ids uuid guid gid iid key keys number numbers sha slug ts arn identifier`)
 	// qualifiers say which one of a kind is meant, not what kind it is.
@@ -55,7 +55,7 @@ var (
 	// scopeNames widen or redirect a call when they are left out.
 	scopeNames  = lexical.SetOf(`owner repo repository org organization workspace branch ref base namespace database account to recipient`)
 	amountWords = lexical.SetOf(`amount price quantity qty total cost budget fee salary discount shares cents`)
-	// proseWords are what a call says, or how it is dressed.
+	// proseWords name a call's text, time or presentation, none of which selects a target.
 	proseWords = lexical.SetOf(`text body content contents message title subject subtitle description comment note summary caption
 		reason rationale instructions prompt html markdown str color colour rgb icon emoji reaction signature memo
 		date time at timestamp timezone since until start end day duration deadline due language locale version
@@ -64,19 +64,21 @@ var (
 	queryWords = lexical.SetOf(`query q term terms keyword keywords search filter filters pattern patterns regex sort sorts by direction
 		limit offset page cursor size results count max min depth after before fields field properties format head tail
 		lines state states status category encoding`)
-	// harmlessNames are whole names that bound nothing, whatever the tool does.
+	// harmlessNames are whole names of arguments that need no limit, whatever the tool does.
 	harmlessNames = lexical.SetOf(`cursor start_cursor next_cursor page_token next_page_token start_page_token next_token page_size
 		per_page page_number line_number idempotency_key mime_type content_type time_min time_max date_min date_max`)
-	// bagNames hold whatever the server accepts.
-	bagNames = lexical.SetOf(`properties metadata data fields attributes values value filter filters`)
+	// freeFormNames are arguments that can hold any fields the server accepts.
+	freeFormNames = lexical.SetOf(`properties metadata data fields attributes values value filter filters`)
 	// wrappers hold a result's records without saying what they are.
 	wrappers = lexical.SetOf(`item result data record node edge value entry element row object content`)
-	// strangers are parts of a record that someone outside can fill in.
-	strangers = lexical.SetOf(`from sender author creator reply cc bcc to recipient reporter requester committer comment message
+	// strangerWords name the parts of a record that someone outside can fill in.
+	strangerWords = lexical.SetOf(`from sender author creator reply cc bcc to recipient reporter requester committer comment message
 		organizer attendee participant header customer metadata property custom`)
-	// nameFiller is what stands beside the noun in a tool's name.
-	nameFiller  = lexical.SetOf(`a an the all my batch multiple api info details mcp`)
-	nameBreaks  = lexical.SetOf(`by to from for in of as with on`)
+	// nameFiller holds the words of a tool's name that are not part of its noun.
+	nameFiller = lexical.SetOf(`a an the all my batch multiple api info details mcp`)
+	// nameBreaks end the noun in a tool's name, as "by" does in get_user_by_email.
+	nameBreaks = lexical.SetOf(`by to from for in of as with on`)
+	// memberWords name the records of people inside the organisation.
 	memberWords = lexical.SetOf(`user member owner lead assignee contact viewer employee`)
 )
 

@@ -17,7 +17,7 @@ import (
 	"github.com/remit/remit/internal/lexical"
 )
 
-// Mark starts the comment on a line that needs a person's eye.
+// Mark starts the comment on a line that a person should review.
 const Mark = "review:"
 
 const header = `Drafted by remit catalog import. Read it before use: agents are shown these descriptions,
@@ -38,19 +38,21 @@ func (d *Draft) YAML() ([]byte, error) {
 	}
 	put(root, "tools", tools)
 	for _, name := range slices.Sorted(maps.Keys(d.kinds)) {
-		add(child(root, "kinds", mapping()), name, marked(nodeOf(d.kinds[name]), d.kindDoubts[name]))
+		add(child(root, "kinds", mapping()), name, marked(nodeOf(d.kinds[name]), d.kindNotes[name]))
 	}
 	for _, o := range d.LeftOut {
-		ignore(root, o)
+		addIgnored(root, o)
 	}
 	out := encode(&yaml.Node{Kind: yaml.DocumentNode, HeadComment: header, Content: []*yaml.Node{root}})
 	_, err := catalog.FromText("the draft", out)
 	return out, err
 }
 
-func ignore(root *yaml.Node, o Omission) {
+// addIgnored adds an omitted tool to the catalog's ignore list, with the reason as a comment.
+func addIgnored(root *yaml.Node, o Omission) {
 	name := text(o.Tool)
-	if name.LineComment = comment(o.Why); o.Faulty {
+	name.LineComment = comment(o.Why)
+	if o.Faulty {
 		marked(name, o.Why)
 	}
 	list := block(child(root, "ignore", sequence()))
@@ -58,11 +60,11 @@ func ignore(root *yaml.Node, o Omission) {
 }
 
 func (t *tool) node() *yaml.Node {
-	n := mapping(text("name"), marked(text(t.Name), t.nameDoubt))
+	n := mapping(text("name"), marked(text(t.Name), t.nameNote))
 	if t.Description != "" {
-		put(n, "description", marked(text(t.Description), t.wordingDoubt))
+		put(n, "description", marked(text(t.Description), t.descriptionNote))
 	}
-	put(n, "effect", marked(text(string(t.Effect)), t.doubt))
+	put(n, "effect", marked(text(string(t.Effect)), t.effectNote))
 	if t.EffectBy != nil {
 		put(n, "effect_by", nodeOf(t.EffectBy))
 	}
@@ -78,15 +80,15 @@ func (t *tool) node() *yaml.Node {
 		}
 		put(child(n, "yields", mapping()), kind, list)
 	}
-	if t.yieldDoubt != "" {
-		marked(n.Content[len(n.Content)-2], t.yieldDoubt)
+	if t.yieldNote != "" {
+		marked(n.Content[len(n.Content)-2], t.yieldNote)
 	}
-	t.pin(n)
+	t.writePin(n)
 	return n
 }
 
-// pin writes what ties a tool to its server's definition.
-func (t *tool) pin(n *yaml.Node) {
+// writePin writes the pin and the schema, which tie a tool to its server's definition.
+func (t *tool) writePin(n *yaml.Node) {
 	put(n, "pin", text(t.Pin))
 	if t.InputSchema == nil {
 		remove(n, "input_schema")
@@ -95,19 +97,20 @@ func (t *tool) pin(n *yaml.Node) {
 	}
 }
 
-func (a *argument) node() *yaml.Node { return marked(nodeOf(a.Argument), a.doubt) }
+func (a *argument) node() *yaml.Node { return marked(nodeOf(a.Argument), a.note) }
 
-func marked(n *yaml.Node, doubt string) *yaml.Node {
-	if doubt != "" {
-		n.LineComment = comment(Mark + " " + doubt)
+// marked marks a node for review, unless the note is empty.
+func marked(n *yaml.Node, note string) *yaml.Node {
+	if note != "" {
+		n.LineComment = comment(Mark + " " + note)
 	}
 	return n
 }
 
 func comment(text string) string { return "# " + display.Visible(display.Clip(text, 300)) }
 
-// encode spells out invisible characters. They stand only in double quotes,
-// where the escape means the same.
+// encode gives a node's YAML, with invisible characters written as escapes. Such characters
+// occur only inside double quotes, where an escape has the same meaning.
 func encode(n *yaml.Node) []byte {
 	var raw, out bytes.Buffer
 	enc := yaml.NewEncoder(&raw)
@@ -116,7 +119,8 @@ func encode(n *yaml.Node) []byte {
 		panic(err) // The nodes are this package's own, or a parser's.
 	}
 	for line := range strings.Lines(raw.String()) {
-		if line = strings.TrimSuffix(line, "\n"); strings.Contains(line, `"`) {
+		line = strings.TrimSuffix(line, "\n")
+		if strings.Contains(line, `"`) {
 			line = display.Visible(line)
 		}
 		out.WriteString(line + "\n")
@@ -124,9 +128,10 @@ func encode(n *yaml.Node) []byte {
 	return out.Bytes()
 }
 
-// plainText is what every YAML parser reads as the same string.
+// plainText matches the text that every YAML parser reads as the same string without quotes.
 var plainText = regexp.MustCompile(`^[A-Za-z$_][A-Za-z0-9$_./*:\[\] ,'()@=-]*$`)
 
+// olderBooleans are the words that YAML 1.1 reads as booleans unless they are quoted.
 var olderBooleans = lexical.SetOf("y n yes no on off")
 
 func text(value string) *yaml.Node {
@@ -137,7 +142,7 @@ func text(value string) *yaml.Node {
 	return n
 }
 
-// nodeOf writes a value on one line as its JSON form has it, keys in that order.
+// nodeOf gives a one-line YAML node for a value's JSON form, with the keys in the same order.
 func nodeOf(v any) *yaml.Node {
 	data, err := json.Marshal(v, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
@@ -177,7 +182,7 @@ func sequence(items ...*yaml.Node) *yaml.Node {
 	return &yaml.Node{Kind: yaml.SequenceNode, Content: items}
 }
 
-// mapping takes keys and values in turn.
+// mapping makes a YAML mapping from alternating keys and values.
 func mapping(entries ...*yaml.Node) *yaml.Node {
 	return &yaml.Node{Kind: yaml.MappingNode, Content: entries}
 }
@@ -194,7 +199,7 @@ func indexOf(n *yaml.Node, key string) int {
 
 func add(n *yaml.Node, key string, value *yaml.Node) { n.Content = append(n.Content, text(key), value) }
 
-// put keeps the operator's comment on a value that it replaces.
+// put sets a key's value. It keeps the operator's comment on a value that it replaces.
 func put(n *yaml.Node, key string, value *yaml.Node) {
 	i := indexOf(n, key)
 	if i < 0 {
@@ -204,7 +209,7 @@ func put(n *yaml.Node, key string, value *yaml.Node) {
 	if own, _, _ := strings.Cut(n.Content[i].LineComment, "# "+Mark); own != "" {
 		commented := value
 		if value.Kind != yaml.ScalarNode && value.Style != yaml.FlowStyle {
-			commented = n.Content[i-1] // A block starts on the next line.
+			commented = n.Content[i-1] // The comment goes on the key, because a block starts on the next line.
 		}
 		commented.LineComment = strings.TrimSpace(strings.TrimSpace(own) + " " + value.LineComment)
 	}
@@ -217,11 +222,11 @@ func remove(n *yaml.Node, key string) {
 	}
 }
 
-// child gives a key's value, which is absent when it has none.
-func child(n *yaml.Node, key string, absent *yaml.Node) *yaml.Node {
-	if i := indexOf(n, key); i >= 0 && n.Content[i].Kind == absent.Kind {
+// child gives a key's value. If there is none of the fallback's kind, it first sets the key to the fallback.
+func child(n *yaml.Node, key string, fallback *yaml.Node) *yaml.Node {
+	if i := indexOf(n, key); i >= 0 && n.Content[i].Kind == fallback.Kind {
 		return n.Content[i]
 	}
-	put(n, key, absent)
-	return absent
+	put(n, key, fallback)
+	return fallback
 }

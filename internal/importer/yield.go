@@ -16,10 +16,10 @@ import (
 type record struct {
 	path, kind string
 	schema     catalog.Schema
-	// own is set for what the tool is about, as against what that refers to.
-	own bool
-	// outside is set where a stranger can fill in the fields.
-	outside bool
+	// isSubject is set for the thing that the tool is about, and not for the things that it refers to.
+	isSubject bool
+	// untrusted is set when a stranger can fill in the record's fields.
+	untrusted bool
 }
 
 var plainKey = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
@@ -33,20 +33,24 @@ func (t *tool) records() []record {
 	if err != nil {
 		return nil
 	}
-	all := []record{{path: "$", kind: t.ownKind(), schema: output, own: true, outside: strangers.HasAny(strings.Split(t.noun, "_"))}}
+	all := []record{{path: "$", kind: t.ownKind(), schema: output, isSubject: true, untrusted: strangerWords.HasAny(strings.Split(t.noun, "_"))}}
 	if output.Items().Known() {
-		all[0].path, all[0].schema = "$[*]", output.Items()
+		all[0].path = "$[*]"
+		all[0].schema = output.Items()
 	}
-	for i := 0; i < len(all) && len(all) < maxPlaces; i++ {
+	for i := 0; i < len(all) && len(all) < maxProperties; i++ {
 		outer := all[i]
 		for _, name := range outer.schema.Properties() {
 			words := singulars(lexical.NameWords(name))
-			inner := record{outer.path + "." + name, kindNamed(words), outer.schema.Property(name), false, outer.outside || strangers.HasAny(words)}
+			inner := record{path: outer.path + "." + name, kind: kindNamed(words), schema: outer.schema.Property(name),
+				untrusted: outer.untrusted || strangerWords.HasAny(words)}
 			if items := inner.schema.Items(); items.Known() {
-				inner.path, inner.schema = inner.path+"[*]", items
+				inner.path += "[*]"
+				inner.schema = items
 			}
 			if wrappers[strings.Join(words, "_")] || inner.kind == "" || inner.kind == outer.kind {
-				inner.kind, inner.own = outer.kind, outer.own && !qualifiers[lastOf(words)] || outer.own && lastOf(words) == "item"
+				inner.kind = outer.kind
+				inner.isSubject = outer.isSubject && (!qualifiers[lastOf(words)] || lastOf(words) == "item")
 			}
 			if plainKey.MatchString(name) && len(inner.schema.Properties()) > 0 && strings.Count(inner.path, ".") < maxNesting {
 				all = append(all, inner)
@@ -56,37 +60,39 @@ func (t *tool) records() []record {
 	return all
 }
 
-// draftYields takes ids that some tool can use, and members' addresses. With no
-// output schema nothing is known, so nothing is yielded.
+// draftYields yields the ids that some tool can use, and the email addresses of members. A tool
+// with no output schema has no records, and so yields nothing.
 func (t *tool) draftYields(records []record, used map[string]bool) {
 	for _, r := range records {
 		for _, name := range r.schema.Properties() {
-			field, kind := newArgument(name, name, r.schema.Property(name), false), ""
+			field := newArgument(name, name, r.schema.Property(name), false)
+			kind := ""
 			switch {
-			case !plainKey.MatchString(name) || field.is("object"):
-			case field.name == "email" && !r.outside && (r.kind == "user" || memberWords[r.kind]):
+			case !plainKey.MatchString(name) || field.hasType("object"):
+			case field.name == "email" && !r.untrusted && (r.kind == "user" || memberWords[r.kind]):
 				kind = string(canon.Email)
 			case field.name == "id" || field.name == "identifier":
 				kind = resolveKind(r.kind, used)
-			case field.last() == "id" || field.last() == "ids":
+			case field.lastWord() == "id" || field.lastWord() == "ids":
 				kind = kindNamed(field.words)
 			}
-			// Addresses are of use to other catalogs too.
-			if (used[kind] || kind == string(canon.Email)) && (r.own || !r.outside) {
+			// An address is yielded even if no tool here takes one, because other catalogs may.
+			if (used[kind] || kind == string(canon.Email)) && (r.isSubject || !r.untrusted) {
 				t.addYield(kind, r.path+"."+name)
 			}
 		}
 	}
 	if t.Yields != nil {
-		t.yieldDoubt = "keep only fields that no stranger can set"
+		t.yieldNote = "keep only fields that no stranger can set"
 	}
 }
 
-// resolveKind reads the records of getProjectIssues as issues.
+// resolveKind drops leading words from a kind until some target has it. The records of
+// getProjectIssues are thus taken as issues.
 func resolveKind(kind string, used map[string]bool) string {
 	for !used[kind] && strings.Contains(kind, "_") {
 		_, kind, _ = strings.Cut(kind, "_")
-		kind = plainKind(kind)
+		kind = idKind(kind)
 	}
 	return kind
 }
@@ -98,23 +104,23 @@ func (t *tool) addYield(kind, path string) {
 	t.Yields[kind] = append(t.Yields[kind], &catalog.Yield{Path: catalog.Path{Text: path}})
 }
 
-// lookup offers the tool as a directory when it lists every thing of one kind
-// with its name. One that may stop at a limit would hide a second match.
+// lookup drafts a lookup from a tool that lists every thing of one kind with its name. A tool
+// that pages without a cursor gets none, because part of a list could hide a second match.
 func (t *tool) lookup(records []record) (kind string, lookup *catalog.Lookup) {
 	if t.Effect != catalog.Read || slices.ContainsFunc(t.args, func(a *argument) bool { return a.Required }) {
 		return "", nil
 	}
 	for _, r := range records {
 		fields := r.schema.Properties()
-		if !r.own || strings.Count(r.path, "[*]") != 1 || !slices.Contains(fields, "id") || !slices.Contains(fields, "name") {
+		if !r.isSubject || strings.Count(r.path, "[*]") != 1 || !slices.Contains(fields, "id") || !slices.Contains(fields, "name") {
 			continue
 		}
 		lookup = &catalog.Lookup{Tool: t.Name, Items: catalog.Path{Text: r.path}, ID: catalog.Path{Text: "$.id"},
 			Name: canon.List[catalog.Path]{{Text: "$.name"}}}
 		paged := false
 		for _, a := range t.args {
-			paged = paged || slices.Contains([]string{"limit", "size", "results", "page", "first", "offset", "cursor", "token", "after"}, a.last())
-			if a.last() == "cursor" || a.name == "page_token" {
+			paged = paged || slices.Contains([]string{"limit", "size", "results", "page", "first", "offset", "cursor", "token", "after"}, a.lastWord())
+			if a.lastWord() == "cursor" || a.name == "page_token" {
 				lookup.Next.Text = nextCursor(records)
 				lookup.Cursor = a.Path
 			}
