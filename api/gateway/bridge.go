@@ -69,7 +69,7 @@ func (b Bridge) Run(ctx context.Context, transport mcp.Transport) error {
 
 func cancelledID(req *jsonrpc.Request) (id jsonrpc.ID) {
 	var params mcp.CancelledParams
-	if json.Unmarshal(req.Params, &params) == nil {
+	if err := json.Unmarshal(req.Params, &params); err == nil {
 		id, _ = jsonrpc.MakeID(params.RequestID)
 	}
 	return id

@@ -40,7 +40,7 @@ func (s *span) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 // large arguments, BenchmarkGateway shows that cost.
 func peek(body []byte) (message, []byte) {
 	var m message
-	if json.Unmarshal(body, &m) != nil {
+	if err := json.Unmarshal(body, &m); err != nil {
 		return message{}, body
 	}
 	if at := m.Params.Arguments; m.Method == "tools/call" && at.end > 0 {

@@ -57,8 +57,8 @@ func (t *httpTransport) connect(ctx context.Context, x *exchange) (mcp.Connectio
 }
 
 func (t *httpTransport) roundTrip(ctx context.Context, req *jsonrpc.Request, header http.Header) (*jsonrpc.Response, error) {
-	if !t.beginRequest() {
-		return nil, errServerStopped
+	if err := t.beginRequest(); err != nil {
+		return nil, err
 	}
 	defer t.running.Done()
 	if err := ctx.Err(); err != nil {
@@ -80,13 +80,14 @@ func (t *httpTransport) roundTrip(ctx context.Context, req *jsonrpc.Request, hea
 }
 
 // beginRequest counts a request as running, unless the transport has closed.
-func (t *httpTransport) beginRequest() bool {
+func (t *httpTransport) beginRequest() error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if !t.closed {
-		t.running.Add(1)
+	if t.closed {
+		return errServerStopped
 	}
-	return !t.closed
+	t.running.Add(1)
+	return nil
 }
 
 // post sends a request and reads messages until its response. Its errors are the SDK's.

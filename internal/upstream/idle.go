@@ -34,22 +34,26 @@ func (p *Pool) Keep(user string, tool *catalog.Tool, taskID string, task Task) {
 	}
 }
 
-// servesLiveTask forgets the link's tasks that have ended, and reports whether any is left.
-func (l *link) servesLiveTask() (live bool) {
+func (l *link) forgetEndedTasks() {
 	for id, task := range l.tasks.Range {
 		if task.(Task).Ended(l.life) {
 			l.tasks.Delete(id)
-		} else {
-			live = true
 		}
 	}
-	return live
+}
+
+func (l *link) hasTasks() bool {
+	for range l.tasks.Range {
+		return true
+	}
+	return false
 }
 
 // closeUnused closes the users' connections that have long been idle and serve no live task.
 func (p *Pool) closeUnused() {
 	for _, l := range p.allLinks() {
-		if l.key.user != "" && !l.servesLiveTask() {
+		l.forgetEndedTasks()
+		if l.key.user != "" && !l.hasTasks() {
 			p.closeIfIdle(l, idleLimit)
 		}
 	}
@@ -72,12 +76,18 @@ func (p *Pool) makeRoom(f *catalog.File) (made bool) {
 	links := slices.DeleteFunc(p.allLinks(), func(l *link) bool { return !l.key.isUserOf(f) })
 	slices.SortFunc(links, func(a, b *link) int { return cmp.Compare(a.lastUse.Load(), b.lastUse.Load()) })
 	for _, l := range links {
-		if !l.servesLiveTask() && p.closeIfIdle(l, handoverGrace) {
+		l.forgetEndedTasks()
+		if l.hasTasks() {
+			continue
+		}
+		closed := p.closeIfIdle(l, handoverGrace)
+		if closed {
 			return true
 		}
 	}
 	for _, l := range links {
-		if p.closeIfIdle(l, idleLimit) {
+		closed := p.closeIfIdle(l, idleLimit)
+		if closed {
 			l.log.Warn("closed an idle connection of a live task, to stay within upstream.max_users")
 			return true
 		}

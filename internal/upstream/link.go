@@ -127,8 +127,11 @@ func (l *link) readySession(ctx context.Context, tool string) (*session, error) 
 // must never be sent twice, so a quiet session is first tested with a ping, which is safe to lose.
 func (l *link) confirmedSession(ctx context.Context, tool string) (*session, error) {
 	s, err := l.readySession(ctx, tool)
-	if err != nil || !s.mayHaveExpired() || !s.seemsLost(ctx) {
+	if err != nil || !s.mayHaveExpired() {
 		return s, err
+	}
+	if err := s.ping(ctx); err == nil {
+		return s, nil
 	}
 	l.relist()
 	return l.readySession(ctx, tool)

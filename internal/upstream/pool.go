@@ -140,11 +140,13 @@ func (p *Pool) link(f *catalog.File, user string) (*link, error) {
 	}
 	key := keyOf(f, user)
 	l, err := p.findOrAdd(key)
-	for errors.Is(err, errFull) && p.makeRoom(f) {
+	for errors.Is(err, errFull) {
+		made := p.makeRoom(f)
+		if !made {
+			p.log.Warn("a user gets no connection", "catalog", f.Name, "user", user, "error", Explain(err))
+			break
+		}
 		l, err = p.findOrAdd(key)
-	}
-	if errors.Is(err, errFull) {
-		p.log.Warn("a user gets no connection", "catalog", f.Name, "user", user, "error", Explain(err))
 	}
 	return l, err
 }

@@ -54,7 +54,10 @@ func (r *Result) Root() jsontext.Value {
 		Type string `json:"type"`
 		Text string `json:"text"`
 	}
-	if len(r.Content) != 1 || json.Unmarshal(r.Content[0], &block, lenient) != nil || block.Type != "text" {
+	if len(r.Content) != 1 {
+		return nil
+	}
+	if err := json.Unmarshal(r.Content[0], &block, lenient); err != nil || block.Type != "text" {
 		return nil
 	}
 	if text := jsontext.Value(block.Text); text.IsValid(lenient) {

@@ -110,17 +110,17 @@ func (s *session) mayHaveExpired() bool {
 	return s.transport.canExpire() && time.Since(time.Unix(0, s.confirmedAt.Load())) > quietLimit
 }
 
-// seemsLost pings the server, and reports whether the session or the server seems to be gone.
+// ping fails only when the session or the server seems to be gone.
 // A server that refuses the method is there, and one that is slow may only be busy.
-func (s *session) seemsLost(ctx context.Context) bool {
+func (s *session) ping(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, pingLimit)
 	defer cancel()
 	_, err := s.request(ctx, message{method: "ping"})
 	if _, failed := errors.AsType[*Failure](err); failed {
-		return true
+		return err
 	}
 	s.markConfirmed()
-	return false
+	return nil
 }
 
 // list reads every page of the server's tools, and notes which arguments they want mirrored.

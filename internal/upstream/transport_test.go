@@ -192,6 +192,27 @@ func TestAServerMayPingButNotAskForRoots(t *testing.T) {
 	}
 }
 
+func TestTheStreamOfAnnouncementsIsResumedWithTheToken(t *testing.T) {
+	target, err := url.Parse(upstreamtest.Start(t, upstreamtest.JSON).URL)
+	must(t, err)
+	proxy := httputil.NewSingleHostReverseProxy(target)
+	address := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodGet {
+			proxy.ServeHTTP(w, r)
+			return
+		}
+		w.Header().Set("Content-Type", "text/event-stream")
+		events := "id: 7\ndata: not a message\n\n"
+		if r.Header.Get("Last-Event-ID") == "7" && r.Header.Get("Authorization") == "Bearer t" {
+			events = `data: {"jsonrpc":"2.0","method":"notifications/tools/list_changed"}` + "\n\n"
+		}
+		_, _ = io.WriteString(w, events)
+	}))
+	var announced atomic.Bool
+	openSession(t, address, fixedToken("t"), func() { announced.Store(true) })
+	eventually(t, "the change is announced", announced.Load)
+}
+
 // The SDK's server refuses a call whose headers differ from its arguments.
 func TestMirroredHeadersSatisfyTheSDKsServer(t *testing.T) {
 	const schema = `{"type":"object","properties":{"any":true,"text":{"type":"string","x-mcp-header":"Text"},"on":{"type":"boolean","x-mcp-header":"On"},
