@@ -1,14 +1,8 @@
 // Runs the MCP conformance suite against REMIT_MCP_URL, with the suite's own arguments.
 import http from "node:http";
 import { once } from "node:events";
-import { register } from "node:module";
 
-// The suite imports fs.globSync, which Node 20 lacks and its server scenarios never call.
-const moduleOf = (source) => `data:text/javascript,${encodeURIComponent(source)}`;
-const fs = moduleOf(`import fs from "node:fs"; export * from "node:fs"; export default fs; export const globSync = fs.globSync;`);
-register(moduleOf(`export const resolve = (name, context, next) => next(name === "fs" ? ${JSON.stringify(fs)} : name, context);`));
-
-// It cannot send a bearer token either, so a proxy adds that and changes nothing else.
+// The suite cannot send a bearer token, so a proxy adds that and changes nothing else.
 const proxy = http.createServer((request, response) => {
   const headers = [...request.rawHeaders, "Authorization", `Bearer ${process.env.REMIT_TASK_TOKEN}`];
   const onward = http.request(process.env.REMIT_MCP_URL, { method: request.method, headers }, (reply) => {
