@@ -14,7 +14,7 @@ var (
 	launchers = lexical.SetOf("npx npm pnpm pnpx yarn bun bunx deno uv uvx pipx poetry go cargo dotnet")
 	// folderFlags are the launchers' flags that a folder follows.
 	folderFlags = []string{"--directory", "--project", "--prefix", "--cwd", "-C"}
-	// containerRunners take the names of images and variables, and words for a program on another disk.
+	// containerRunners take words that are not local paths: images, variables and the container's own command.
 	containerRunners = lexical.SetOf("docker podman")
 )
 
@@ -41,7 +41,8 @@ func isFlag(word string) bool { return strings.HasPrefix(word, "-") }
 // isName reports whether a command's word is plainly not a path, although a file may be
 // called the same: a program on the PATH, a subcommand, a package, a module or an image.
 func isName(command []string, i int) bool {
-	word, program := command[i], filepath.Base(command[0])
+	word := command[i]
+	program := filepath.Base(command[0])
 	switch {
 	case i == 0:
 		return !strings.Contains(word, "/")
