@@ -11,7 +11,7 @@ linters:
       # The layers are in order, from the lowest. Each may import only those before it.
       rules:
         plumbing:
-          files: ["${base-path}/internal/display/**", "${base-path}/internal/lexical/**", "${base-path}/internal/located/**", "${base-path}/internal/group/**", "!$test"]
+          files: ["${base-path}/internal/display/**", "${base-path}/internal/lexical/**", "${base-path}/internal/located/**", "${base-path}/internal/group/**", "${base-path}/internal/schema/**", "!$test"]
           deny:
             - pkg: github.com/remit/remit/grants
             - pkg: github.com/remit/remit/internal/document

@@ -88,7 +88,7 @@ func TestStatsCountEachEscalationOnce(t *testing.T) {
 			total[outcome] += n
 		}
 	}
-	if got := fmt.Sprint(total, stats.Frequent); got != "map[allowed:3 denied:1 escalated:2] [{escalated  send_email this call of send_email is outside the task's plan 2}]" {
+	if got := fmt.Sprint(total, stats.Frequent); got != "map[allowed:3 denied:1 escalated:2] [{escalated  send_email off_plan this call of send_email is outside the task's plan 2}]" {
 		t.Error(got)
 	}
 	_, err = r.Anne.Stats(t.Context(), time.Hour)
