@@ -19,8 +19,17 @@ type Bounds struct {
 	// Field picks one of the paths that From's tools yield.
 	Field string `json:"field,omitempty"`
 	// Where holds words that a yielded value's record must all contain.
-	Where  canon.List[string] `json:"where,omitempty"`
-	Under  canon.List[string] `json:"under,omitempty"`
+	Where canon.List[string] `json:"where,omitempty"`
+	// Percent scales a yielded amount, as for a tip of 15% or a rise to 110%.
+	Percent *canon.Scalar      `json:"percent,omitzero"`
+	Under   canon.List[string] `json:"under,omitempty"`
+	// New admits a name that the task has created, and one that the call creates.
+	New bool `json:"new,omitzero"`
+	// NewUnder is New for the paths below some folders.
+	NewUnder canon.List[string] `json:"new_under,omitempty"`
+	Search   *Search            `json:"search,omitzero"`
+	// Except holds values, and folders, that no other key admits.
+	Except canon.List[string] `json:"except,omitempty"`
 	Max    *canon.Scalar      `json:"max,omitzero"`
 	In     *Container         `json:"in,omitzero"`
 	Absent bool               `json:"absent,omitzero"`

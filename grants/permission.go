@@ -43,6 +43,8 @@ type Permission struct {
 	Arguments map[string]Constraint
 	// Serves quotes the words of the prompt that need this permission.
 	Serves string
+	// Explore is set for a read that the request did not ask for. It yields nothing, and marks the task.
+	Explore bool
 	// Effect is that of the riskiest call that the permission allows.
 	Effect catalog.Effect
 	// Summary says how wide the permission is. Every channel shows these same words.
@@ -67,6 +69,7 @@ type PermissionView struct {
 	MaxCalls    Budget                `json:"max_calls,omitzero"`
 	Arguments   map[string]Constraint `json:"arguments"`
 	Serves      string                `json:"serves,omitempty"`
+	Explore     bool                  `json:"explore,omitzero"`
 	Effect      catalog.Effect        `json:"effect,omitempty"`
 	Summary     string                `json:"summary,omitempty"`
 	Layout      Layout                `json:"-"`
@@ -88,7 +91,7 @@ func Views(plan []Permission) []PermissionView {
 
 // Proposed gives the permission as a saved plan holds it, without all that [Admit] works out.
 func (v PermissionView) Proposed() Proposed {
-	saved := Proposed{Tool: v.Tool, MaxCalls: v.MaxCalls, Arguments: map[string]Bounds{}, Serves: v.Serves}
+	saved := Proposed{Tool: v.Tool, MaxCalls: v.MaxCalls, Arguments: map[string]Bounds{}, Serves: v.Serves, Explore: v.Explore}
 	for path, c := range v.Arguments {
 		saved.Arguments[path] = c.Bounds
 	}

@@ -22,6 +22,9 @@ type Proposed struct {
 	// Serves quotes the words of the prompt that need this permission.
 	Serves string `json:"serves,omitempty"`
 
+	// Explore asks for looking around: a read that yields nothing, and marks the task.
+	Explore bool `json:"explore,omitzero"`
+
 	// savedCall is set when the JSON was that of an approved call, which no plan may hold.
 	savedCall bool
 }

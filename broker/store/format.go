@@ -117,6 +117,7 @@ type storedPermission struct {
 	MaxCalls    grants.Budget                `json:"max_calls,omitzero"`
 	Arguments   map[string]grants.Constraint `json:"arguments"`
 	Serves      string                       `json:"serves,omitempty"`
+	Explore     bool                         `json:"explore,omitzero"`
 	Effect      catalog.Effect               `json:"effect,omitempty"`
 	Summary     string                       `json:"summary,omitempty"`
 	Layout      grants.Layout                `json:"layout,omitzero"`

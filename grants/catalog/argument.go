@@ -46,6 +46,13 @@ type Argument struct {
 	OneLine bool `json:"one_line,omitzero"`
 	// Below says how much of a folder's contents a call reaches. See [Argument.Reach].
 	Below Reach `json:"below,omitempty"`
+	// Creates lets a plan have the agent choose a name that does not exist yet. The server must
+	// refuse a name that exists, unless it is a path on Remit's disk, where Remit looks.
+	Creates bool `json:"creates,omitzero"`
+	// Usual holds values that mean no more than leaving the argument out, such as the branch main.
+	Usual canon.List[canon.Scalar] `json:"usual,omitempty"`
+	// Search is empty when the catalog does not say. See [Argument.Query].
+	Search Query `json:"search,omitempty"`
 	// OpenFGA is nil unless the target is an object of the operator's model.
 	OpenFGA *Mapping `json:"openfga,omitzero"`
 
@@ -166,6 +173,14 @@ func (t *Tool) addArgument(path string) error {
 	}
 	if a.Below != "" && a.Format() != canon.Path {
 		return errors.New("below is for an argument whose kind has the format path")
+	}
+	switch {
+	case a.Creates && (a.Role != Target || a.Kind == nil):
+		return errors.New("creates is for a target with a kind")
+	case a.Search != "" && a.Role != Content:
+		return errors.New("search is for an argument with the role content")
+	case len(a.Usual) > 0 && a.Role != Target && a.Role != Option:
+		return errors.New("usual is for a target or an option")
 	}
 	place.schema.Describe(a)
 	t.Args = append(t.Args, a)

@@ -18,9 +18,11 @@ import (
 type File struct {
 	Upstream *Upstream `json:"upstream,omitzero"`
 	// Prefix goes before the name of every tool.
-	Prefix string           `json:"prefix,omitempty"`
-	Tools  []*Tool          `json:"tools"`
-	Kinds  map[string]*Kind `json:"kinds,omitempty"`
+	Prefix string `json:"prefix,omitempty"`
+	// Audience is that of each tool that gives none.
+	Audience Audience         `json:"audience,omitempty"`
+	Tools    []*Tool          `json:"tools"`
+	Kinds    map[string]*Kind `json:"kinds,omitempty"`
 	// Ignore names the upstream's tools that are left out on purpose, so that
 	// they are not reported as new.
 	Ignore []string `json:"ignore,omitempty"`
@@ -148,6 +150,13 @@ func (f *File) prepare() error {
 		}
 		effects[t.UpstreamName] = t.Effect
 	}
+	for i, t := range f.Tools {
+		for j, needed := range t.Needs {
+			if effects[needed] == "" {
+				return located.At([]any{"tools", i, "needs", j}, "%.80q is not a tool of this catalog", needed)
+			}
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(f.Kinds)) {
 		if l := f.Kinds[name].Lookup; l != nil {
 			if err := l.prepare(effects); err != nil {
@@ -168,7 +177,7 @@ func (f *File) kind(name string) *Kind {
 }
 
 // guardKeys are the keys whose absence loosens a tool, so that one with no value must not pass for absent.
-var guardKeys = []string{"kind", "format", "within", "effect_by", "openfga", "user", "one_line", "root", "local", "below", "pin"}
+var guardKeys = []string{"kind", "format", "within", "effect_by", "openfga", "user", "one_line", "root", "local", "below", "pin", "audience", "search"}
 
 // isGuard reports whether a place in a catalog is one of [guardKeys], and not part of a schema or a name.
 func isGuard(place jsontext.Pointer) bool {

@@ -44,8 +44,14 @@ type Tool struct {
 	Description string `json:"description,omitempty"`
 	Effect      Effect `json:"effect"`
 	// EffectBy maps an option's values to the effect that replaces Effect.
-	EffectBy    map[string]map[string]Effect `json:"effect_by,omitempty"`
-	InputSchema jsontext.Value               `json:"input_schema,omitzero"`
+	EffectBy map[string]map[string]Effect `json:"effect_by,omitempty"`
+	// Audience is empty when the tool has its catalog's. See [Tool.SeenBy].
+	Audience Audience `json:"audience,omitempty"`
+	// SendsText is false for a public read whose text reaches no outsider, such as a clock's.
+	SendsText *bool `json:"sends_text,omitzero"`
+	// Needs names, without the prefix, the tools that come with this one, as staging comes with a commit.
+	Needs       []string       `json:"needs,omitempty"`
+	InputSchema jsontext.Value `json:"input_schema,omitzero"`
 	// Arguments gives roles by name or by path, such as files[*].path. An
 	// argument with no role is refused in a call.
 	Arguments map[string]*Argument `json:"arguments,omitempty"`

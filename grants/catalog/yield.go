@@ -21,6 +21,10 @@ type Yield struct {
 	// name that is not here is read from the call that gave the result.
 	Within map[string]Path `json:"within,omitempty"`
 
+	// By lists the fields of the value's record that `where` may read. The service must vouch for them too.
+	// The record of a Pattern is its line.
+	By canon.List[Path] `json:"by,omitempty"`
+
 	Kind *Kind `json:"-"`
 }
 
