@@ -706,6 +706,7 @@ components:
         reason: {type: string}
         permissions: {type: array, items: {type: string}}
         approval_id: {type: string}
+        content: {description: "Only where the policy records: a new task's context, an allowed call's arguments, or a result."}
     Tuple:
       type: object
       additionalProperties: false

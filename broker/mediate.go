@@ -17,7 +17,7 @@ import (
 // itself, so it may report their results, which the agent's token alone may not.
 type Mediation struct {
 	TaskID, User string
-	// Traces is set when every result matters, to tell a person where a target came from.
+	// Traces is set when every result matters, to tell a person where a target came from or to record it.
 	Traces bool
 
 	broker *Broker
@@ -37,7 +37,8 @@ func (b *Broker) Mediate(ctx context.Context, token string) (*Mediation, error) 
 	if err != nil {
 		return nil, err
 	}
-	return &Mediation{TaskID: t.ID, User: t.User, Traces: t.Mode == task.Interactive, broker: b, caller: p}, nil
+	traces := t.Mode == task.Interactive || b.Rules().forTask(t).Ceiling.Records()
+	return &Mediation{TaskID: t.ID, User: t.User, Traces: traces, broker: b, caller: p}, nil
 }
 
 // Live is an error once the task has ended.

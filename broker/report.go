@@ -34,8 +34,9 @@ func (b *Broker) Report(ctx context.Context, p auth.Principal, id string, req ta
 	case !call.Allowed:
 		return task.Receipt{}, task.ErrNotAllowed
 	}
-	event := task.Result{Actor: p.ID(), Hash: grants.Hash("", canon.Encode(result))}
-	if tool := b.Rules().Catalog.Tool(call.Tool); tool != nil {
+	rules, content := b.Rules().forTask(t), canon.Encode(result)
+	event := task.Result{Actor: p.ID(), Hash: grants.Hash("", content), Content: content, Rules: rules}
+	if tool := rules.Catalog.Tool(call.Tool); tool != nil {
 		event.Yields, err = grants.Extract(tool, call.Scope, result, t.Held())
 		if err != nil {
 			event.Note = err.Error()

@@ -114,6 +114,9 @@ func (ad admission) permission() (Permission, bool) {
 	if ad.Ceiling.AlwaysAsks(p.Tool) && !ad.Attended {
 		p.NeedsPerson = "the operator's policy asks about every call of " + p.Tool
 	}
+	if proposed.Pasted {
+		p.NeedsPerson = "a message that was pasted into the request asks for it"
+	}
 	for _, a := range tool.Args {
 		if !ad.constrain(&p, a) {
 			return p, false

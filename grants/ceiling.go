@@ -22,12 +22,16 @@ type Ceiling struct {
 	// Shadow lets through what only the plan would stop.
 	Shadow bool
 
+	record                           bool
 	autoApprove                      []catalog.Effect
 	offered, standing, ask, allowAny set
 	// values holds the limits that a kind's values must all pass.
 	values     map[*catalog.Kind][]*valueLimit
 	maxAmounts map[string]canon.Number
 }
+
+// Records reports whether the audit log keeps content, from which a task can be replayed.
+func (c *Ceiling) Records() bool { return c.record && c.Shadow }
 
 // Offers reports whether a tool can be granted at all.
 func (c *Ceiling) Offers(tool *catalog.Tool) bool { return c.offered[tool.Name] }

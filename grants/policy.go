@@ -20,6 +20,8 @@ type Policy struct {
 	Limits
 	// Agents narrows the limits for each agent. Once it is set, every task names one.
 	Agents map[string]Limits `json:"agents,omitempty"`
+	// Record keeps the context, arguments and results of tasks in shadow mode in the audit log.
+	Record bool `json:"record,omitzero"`
 }
 
 // Limits bound what any task may be granted. Tool names may be patterns.
@@ -61,12 +63,17 @@ func (p Policy) Compile(cat *catalog.Catalog) (*Ceilings, error) {
 	if err != nil {
 		return nil, err
 	}
+	base.record = p.Record
 	all := &Ceilings{base: base, agents: map[string]*Ceiling{}}
 	for _, name := range slices.Sorted(maps.Keys(p.Agents)) {
 		all.agents[name], err = p.Agents[name].compile(cat, base)
 		if err != nil {
 			return nil, located.Within(err, "agents", name)
 		}
+	}
+	every, some := all.Shadowed()
+	if p.Record && !every && len(some) == 0 {
+		return nil, located.At([]any{"record"}, "only tasks in shadow mode are recorded; add shadow: true, or remove this line")
 	}
 	return all, nil
 }
@@ -156,6 +163,7 @@ func (l Limits) compile(cat *catalog.Catalog, outer *Ceiling) (*Ceiling, error) 
 func (c *Ceiling) narrowTo(outer *Ceiling, l Limits) {
 	c.MaxTTL = min(l.MaxTTL.Or(outer.MaxTTL), outer.MaxTTL)
 	c.ApprovalTimeout = min(l.ApprovalTimeout.Or(outer.ApprovalTimeout), outer.ApprovalTimeout)
+	c.record = outer.record
 	c.CancelOffPlan = outer.CancelOffPlan || l.OffPlan == "cancel"
 	c.Shadow = c.Shadow || l.Shadow == nil && outer.Shadow
 	for kind, limits := range outer.values {

@@ -25,6 +25,9 @@ type Proposed struct {
 	// Explore asks for looking around: a read that yields nothing, and marks the task.
 	Explore bool `json:"explore,omitzero"`
 
+	// Pasted is set by a planner for a step that a third party's text in the prompt asks for. It needs a person.
+	Pasted bool `json:"-"`
+
 	// savedCall is set when the JSON was that of an approved call, which no plan may hold.
 	savedCall bool
 }

@@ -109,6 +109,7 @@ type storedEntry struct {
 	Reason      string                    `json:"reason,omitempty"`
 	Permissions []string                  `json:"permissions,omitempty"`
 	ApprovalID  string                    `json:"approval_id,omitempty"`
+	Content     jsontext.Value            `json:"content,omitzero"`
 }
 
 type storedPermission struct {

@@ -105,6 +105,9 @@ func (e Check) entry(d Decision) Entry {
 	if d.Permission != "" {
 		entry.Permissions = []string{d.Permission}
 	}
+	if d.Decision == Allow && !d.Repeat {
+		entry.Content = recorded(e.Attempt.Arguments, e.Rules)
+	}
 	return entry
 }
 

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"encoding/json/jsontext"
 	"fmt"
 	"maps"
 	"slices"
@@ -47,4 +48,12 @@ func clipValues(values []canon.Scalar, room int) []canon.Scalar {
 		return kept
 	}
 	return values
+}
+
+// recorded gives the content that an entry keeps: none, unless the policy records and it is no larger than a request.
+func recorded(content jsontext.Value, rules Rules) jsontext.Value {
+	if len(content) == 0 || len(content) > MaxBody || !rules.Ceiling.Records() {
+		return nil
+	}
+	return content
 }

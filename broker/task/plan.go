@@ -1,6 +1,7 @@
 package task
 
 import (
+	"encoding/json/v2"
 	"time"
 
 	"github.com/remit/remit/broker/fault"
@@ -69,6 +70,9 @@ func (e Message) apply(c *Change) error {
 	entry := Entry{Type: MessageAdded, Actor: e.Actor, Permissions: ids(e.Permissions)}
 	if first {
 		t.CreatedAt, entry.Type = c.Now, TaskCreated
+		if ceiling.Records() {
+			entry.Content, _ = json.Marshal(t.Context) // It was read from JSON.
+		}
 		c.announce(entry)
 	} else {
 		c.log(entry)

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"encoding/json/jsontext"
 	"fmt"
 	"slices"
 
@@ -26,6 +27,9 @@ type Result struct {
 	Yields    []grants.Yielded
 	Sightings grants.Sightings
 	Note      string
+	// Content is the result itself, for a policy that records.
+	Content jsontext.Value
+	Rules   Rules
 }
 
 // ErrNotAllowed refuses a result for a call that was never allowed.
@@ -59,7 +63,7 @@ func (e Result) apply(c *Change) error {
 	if reason == "" {
 		reason = fmt.Sprintf("new values: %d", len(fresh))
 	}
-	c.log(Entry{Type: CallReported, Actor: e.Actor, Tool: record.Tool, CallID: record.ID, Reason: reason})
+	c.log(Entry{Type: CallReported, Actor: e.Actor, Tool: record.Tool, CallID: record.ID, Reason: reason, Content: recorded(e.Content, e.Rules)})
 	return nil
 }
 

@@ -39,7 +39,7 @@ type Change struct {
 	Receipt  Receipt
 }
 
-// Entry is one row of the audit log. It holds targets, never content.
+// Entry is one row of the audit log. It holds targets, and content only where the policy records.
 type Entry struct {
 	Seq int64 `json:"seq,omitzero"`
 	// TaskID, User and Agent are filled in when the entry is read.
@@ -62,6 +62,8 @@ type Entry struct {
 	Reason      string                    `json:"reason,omitempty"`
 	Permissions []string                  `json:"permissions,omitempty"`
 	ApprovalID  string                    `json:"approval_id,omitempty"`
+	// Content is a new task's context, an allowed call's arguments or a reported result.
+	Content jsontext.Value `json:"content,omitzero"`
 }
 
 // Notice is an event to publish. Its data is a [View] or an [ApprovalView].

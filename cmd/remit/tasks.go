@@ -27,6 +27,7 @@ type tasksCommands struct {
 	Complete completeTask `cmd:"" help:"End a task whose work is done."`
 	Revoke   revokeTask   `cmd:"" help:"End a task at once, or all of a user's or an agent's."`
 	Audit    auditTask    `cmd:"" help:"Read a task's audit log."`
+	Record   recordTask   `cmd:"" help:"Print a task that ran in shadow mode as a line for remit eval."`
 }
 
 // overseers are the roles that look after tasks, the widest first.
