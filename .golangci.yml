@@ -158,6 +158,6 @@ linters:
     presets: [std-error-handling]
     rules:
       # An event's method has the signature of its interface.
-      - {path: broker/task/step.go, text: '\)\.apply - result', linters: [unparam]}
+      - {path: broker/task/, text: '\)\.apply - result', linters: [unparam]}
 formatters:
   enable: [gofmt]

@@ -53,7 +53,7 @@ func (b *Broker) plan(ctx context.Context, p auth.Principal, t *task.Task, text 
 	terms.Environment = Environment(ctx, rules.Upstreams, t.User, t.Context)
 	plan, refused := grants.Admit(proposal.Permissions, terms)
 	message.Permissions = slices.DeleteFunc(plan, func(added grants.Permission) bool { return addsNothing(&added, t, terms) })
-	message.Refused = append(proposal.Refused, refused...)
+	message.Refused = slices.Concat(proposal.Refused, refused)
 	_, message.Lifts = t.Denials(rules.Catalog)
 	return message, callerGone(ctx)
 }

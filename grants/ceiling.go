@@ -121,7 +121,8 @@ func (c *Ceiling) forbidsValue(a *catalog.Argument, v value, env Environment) (s
 	if a.Kind == nil {
 		return "", nil
 	}
-	if most, capped := c.maxAmounts[a.Kind.Name]; capped && a.Role == catalog.Amount && !(v.sound && atMost(v.Text, string(most))) {
+	most, capped := c.maxAmounts[a.Kind.Name]
+	if capped && a.Role == catalog.Amount && (!v.sound || !atMost(v.Text, string(most))) {
 		return forbiddenValue(a, v), nil
 	}
 	for _, limit := range c.values[a.Kind] {

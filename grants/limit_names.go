@@ -74,7 +74,7 @@ func (l *valueLimit) mayBeDeniedName(v value, known bool, env Environment) (bool
 			if err != nil {
 				return false, err
 			}
-			entries = append(vouched, env.Context.Directory[l.kind.Name].Find(name.Text)...)
+			entries = slices.Concat(vouched, env.Context.Directory[l.kind.Name].Find(name.Text))
 		}
 		if l.hasID(entries, v.Text) || !known && name.IsMarked() && len(entries) == 0 {
 			return true, nil

@@ -2,7 +2,6 @@ package gateway
 
 import (
 	"cmp"
-	"encoding/json"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -29,7 +28,7 @@ func offers(cat *catalog.Catalog) map[string]*mcp.Tool {
 				worst = catalog.Riskier(worst, effect)
 			}
 		}
-		all[t.Name] = &mcp.Tool{Name: t.Name, Description: cmp.Or(t.Description, t.Name), InputSchema: json.RawMessage(t.OfferedSchema()),
+		all[t.Name] = &mcp.Tool{Name: t.Name, Description: cmp.Or(t.Description, t.Name), InputSchema: t.OfferedSchema(),
 			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: worst == catalog.Read, DestructiveHint: new(worst == catalog.Destructive)}}
 	}
 	return all

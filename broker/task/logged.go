@@ -40,7 +40,7 @@ func clipValues(values []canon.Scalar, room int) []canon.Scalar {
 			continue
 		}
 		// JSON writes one character in at most six bytes.
-		kept := append(values[:i:i], canon.Scalar{Text: display.Clip(v.Text, room/6)})
+		kept := slices.Concat(values[:i], []canon.Scalar{{Text: display.Clip(v.Text, room/6)}})
 		if more := len(values) - len(kept); more > 0 {
 			kept = append(kept, canon.Scalar{Text: fmt.Sprintf("… and %d more", more)})
 		}

@@ -69,7 +69,7 @@ func (c *client) request(ctx context.Context, m message) (jsontext.Value, error)
 	if sent, ok := errors.AsType[*jsonrpc.Error](response.Error); ok {
 		return nil, &rpcError{sent.Code, sent.Message}
 	}
-	result := jsontext.Value(response.Result)
+	result := response.Result
 	if result.Kind() != '{' {
 		return nil, malformed(errors.New("the reply has no result"))
 	}

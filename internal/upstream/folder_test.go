@@ -77,8 +77,8 @@ func TestTheOperatorMayChooseTheFolder(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", setting, got, want)
 		}
 	}
-	_, err := newRigIn(t, dir, withNotes(t, "dir: wrok")).as("anne", "send", `{}`)
-	if err == nil || !strings.Contains(Explain(err), "upstream.dir is "+dir+"/wrok") {
+	_, err := newRigIn(t, dir, withNotes(t, "dir: nowhere")).as("anne", "send", `{}`)
+	if err == nil || !strings.Contains(Explain(err), "upstream.dir is "+dir+"/nowhere") {
 		t.Errorf("a folder that is not there gave %v", err)
 	}
 }

@@ -244,7 +244,7 @@ func FuzzReplies(f *testing.F) {
 		stdio.handleLine(data, true)
 		close(done)
 		if response := (<-done).response; response != nil {
-			if result, err := parseResult(jsontext.Value(response.Result)); err == nil && result.Root() != nil && !result.Root().IsValid(lenient) {
+			if result, err := parseResult(response.Result); err == nil && result.Root() != nil && !result.Root().IsValid(lenient) {
 				t.Errorf("the root %q is not JSON", result.Root())
 			}
 		}
