@@ -68,7 +68,8 @@ func prompt(t *testing.T, r *rt.Remit, text string) (task.Created, error) {
 func TestLaw2ThePlannerHasNoToolsAndSeesNothingOfTheAgent(t *testing.T) {
 	r, model := startWithModel(t, "1m", "")
 	const text = "Email the lead of the Website project"
-	model.On(text, intenttest.Use{Tool: "get_project"}, intenttest.Use{Tool: "send_email", Args: map[string][]string{"to": {"get_project"}}})
+	model.On(text, intenttest.Use{Tool: "get_project", Args: map[string][]string{"project": {"Website"}}},
+		intenttest.Use{Tool: "send_email", Args: map[string][]string{"to": {"get_project"}}})
 	created, err := prompt(t, r, text)
 	rt.Must(t, err)
 	asked := len(model.Requests())

@@ -1,26 +1,28 @@
-// Package intent turns a user's prompt into proposed permissions. It keeps
-// these laws:
+// Package intent turns a user's prompt into proposed permissions. A model drafts the steps
+// that the job takes, and code grounds and bounds them. It keeps these laws:
 //
 //   - The model has no tools, and reads only the user's words, the catalog's
 //     descriptions and the operator's facts: no result and no directory.
 //   - Every target and amount that is proposed stands in those words or facts,
-//     or is a default of the catalog's.
-//   - No action is proposed with an unbounded target or without a budget.
+//     or is listed by the catalog.
+//   - Doubt never widens a plan. An action that fails grounding is refused, and a
+//     private read that does becomes looking around.
 //   - When the model fails, nothing is proposed.
-//
-// A model that is sure of its answers is followed. One that is unsure has its
-// answers weighed against the words of the prompt.
 package intent
 
 import (
 	"context"
-	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/remit/remit/grants"
+	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/intent/model"
+	"github.com/remit/remit/intent/rank"
+	"github.com/remit/remit/intent/smallmodel"
+	"github.com/remit/remit/intent/source"
 	"github.com/remit/remit/prompts"
 )
 
@@ -36,9 +38,16 @@ var (
 
 // Planner plans for one catalog with one model. It is safe for concurrent use.
 type Planner struct {
-	client *model.Client
-	// toolbox is built by the first plan, so that a service starts at once.
-	toolbox func() *toolbox
+	client  *model.Client
+	catalog *catalog.Catalog
+	drafter drafter
+	// index is built by the first plan, so that a service starts at once.
+	index func() *rank.Index
+}
+
+// drafter gets the steps of a job from a model. The tools come with the best match first.
+type drafter interface {
+	Draft(ctx context.Context, src *source.Source, ranked []*catalog.Tool) (prompts.Plan, error)
 }
 
 // Request is what a plan is made from.
@@ -48,6 +57,10 @@ type Request struct {
 	// and meaning to Prompt, and ask for nothing themselves.
 	Earlier []string
 	Context grants.Context
+	// User is the name of the task's user, who is the "me" of a prompt.
+	User string
+	// Held is what the task has already. A plan may draw on its results.
+	Held []grants.Permission
 	// Offered is false for a tool that the ceiling forbids. Nil offers all.
 	Offered func(*catalog.Tool) bool
 }
@@ -70,70 +83,52 @@ func New(cfg Config, cat *catalog.Catalog) (*Planner, error) {
 
 // Using makes a planner around a client that the caller has set up.
 func Using(client *model.Client, cat *catalog.Catalog) *Planner {
-	return &Planner{client, sync.OnceValue(func() *toolbox { return newToolbox(cat) })}
-}
-
-// planning is one plan in the making.
-type planning struct {
-	Request
-	reading *reading
-	source  *source
-	// shown are the tools that the model sees, and withheld those that the ceiling forbids.
-	shown, withheld []*tool
-	subject         prompts.Subject
-	chat            *model.Chat
-
-	listed prompts.Listing
-	// acts is the log-odds that the request asks for any action.
-	acts float64
-	sure bool
+	p := &Planner{client: client, catalog: cat, drafter: oneRequest{client, cat}}
+	if client.Config.Small {
+		p.drafter = smallmodel.New(client, cat)
+	}
+	p.index = sync.OnceValue(func() *rank.Index { return rank.New(cat.Tools) })
+	return p
 }
 
 // Plan proposes the permissions that a prompt needs, within the configured timeout.
 func (p *Planner) Plan(ctx context.Context, req Request) (Proposal, error) {
 	ctx, cancel := p.client.Bound(ctx)
 	defer cancel()
-	if len(req.Earlier) > 0 && onlyUrges(req.Prompt) {
-		return Proposal{}, nil
+	offered, forbidden := p.offered(req)
+	if len(offered) == 0 {
+		return Proposal{Refused: forbidden}, nil
 	}
-	d, err := p.begin(req)
+	src := p.source(req)
+	ranked := p.index().Sort(offered, strings.Join(append([]string{src.Prompt}, src.Earlier...), "\n"))
+	draft, err := p.drafter.Draft(ctx, src, ranked)
 	if err != nil {
 		return Proposal{}, err
 	}
-	if len(d.shown) == 0 {
-		return d.assemble(nil), nil
-	}
-	if err := d.list(ctx); err != nil {
-		return Proposal{}, err
-	}
-	actions, err := d.actions(ctx)
-	if err != nil {
-		return Proposal{}, err
-	}
-	return d.assemble(actions), nil
+	proposal := newPlanning(src, ranked, req.Held).assemble(draft)
+	proposal.Refused = append(proposal.Refused, forbidden...)
+	return proposal, nil
 }
 
-func (p *Planner) begin(req Request) (*planning, error) {
-	box, room := p.toolbox(), p.client.Config.ContextTokens
-	req.Earlier = latest(req.Earlier, room/8)
-	d := &planning{Request: req, source: newSource(req)}
-	d.reading = read(req.Prompt, box, d.source)
-	var offered []*tool
-	for _, t := range box.tools {
-		if req.Offered == nil || req.Offered(t.Tool) {
-			offered = append(offered, t)
-		} else {
-			d.withheld = append(d.withheld, t)
+// offered gives the tools that the ceiling allows. The model never sees the others, so it
+// also gives a refusal for each forbidden action that the prompt names.
+func (p *Planner) offered(req Request) (tools []*catalog.Tool, refused []grants.Refusal) {
+	for _, t := range p.catalog.Tools {
+		switch {
+		case req.Offered == nil || req.Offered(t):
+			tools = append(tools, t)
+		case t.Effect != catalog.Read && rank.Names(req.Prompt, t):
+			refused = append(refused, grants.Refusal{Tool: t.Name, Reason: grants.ForbiddenTool(t.Name)})
 		}
 	}
-	var err error
-	d.shown, err = box.shortlist(offered, d.reading, req.Earlier, room/5)
-	if err != nil {
-		return nil, fmt.Errorf("%w: searching the catalog: %w", ErrModel, err)
+	return tools, refused
+}
+
+func (p *Planner) source(req Request) *source.Source {
+	if p.client.Config.Small {
+		req.User = "" // A small model takes any name in view for a recipient.
 	}
-	d.subject = subject(d.shown, req)
-	d.chat = p.client.Chat(d.subject.Opening(), d.subject.Request())
-	return d, nil
+	return source.New(req.Prompt, latest(req.Earlier, p.client.Config.ContextTokens/8), req.Context, req.User)
 }
 
 // latest keeps the last whole messages that fit, so that a long task goes on.
@@ -147,40 +142,13 @@ func latest(messages []string, tokens int) []string {
 	return messages
 }
 
-// list finds out how sure the model is, and has it list the tools. An unsure
-// model's list is slow and poor, so it is asked for only when the prompt's words
-// point to hardly any look-up.
-func (d *planning) list(ctx context.Context) (err error) {
-	d.acts = model.Certain
-	if d.chat.MayDoubt() {
-		d.acts, err = d.chat.Odds(ctx, prompts.Acts())
-		if err != nil {
-			return err
-		}
-	}
-	d.sure = decisive(d.acts)
-	if !d.sure && len(d.namedLookups()) > 1 {
-		return nil
-	}
-	return d.chat.Ask(ctx, prompts.List(d.subject), &d.listed)
+// Subject gives a whole catalog and a prompt in the short form that the baselines are shown.
+func Subject(cat *catalog.Catalog, req Request) prompts.Subject {
+	return smallmodel.Subject(cat, source.New(req.Prompt, req.Earlier, req.Context, req.User))
 }
 
-// assemble binds the actions, and puts before them the look-ups that they need.
-func (d *planning) assemble(actions []action) Proposal {
-	var proposal Proposal
-	var bound []grants.Proposed
-	lookups := d.lookups(actions)
-	for _, a := range actions {
-		permissions, refused := d.bind(a, lookups, actions)
-		bound, proposal.Refused = append(bound, permissions...), append(proposal.Refused, refused...)
-	}
-	proposal.Permissions = append(d.grantLookups(lookups, bound), bound...)
-	// The model never saw these, but the user should hear why an order is not met.
-	for _, t := range d.withheld {
-		if t.acts && slices.ContainsFunc(d.reading.ordering(t), func(c *clause) bool { return c.orders(t.verbs) && c.share(t.objects) == 1 }) {
-			proposal.Refused = append(proposal.Refused, grants.Refusal{Tool: t.Name,
-				Reason: grants.ForbiddenTool(t.Name), Serves: d.reading.serves(t, nil)})
-		}
-	}
-	return proposal
-}
+// Leaves is [source.Leaves].
+func Leaves(v any) []string { return source.Leaves(v) }
+
+// Recognize is [source.Recognize].
+func Recognize(word string) (canon.Format, []string) { return source.Recognize(word) }

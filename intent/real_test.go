@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/remit/remit/examples/demo/localmodel"
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/intent/eval"
@@ -14,6 +15,7 @@ import (
 func TestRealModelPlansTheDemosPrompts(t *testing.T) {
 	cfg := model.Config{BaseURL: os.Getenv("REMIT_TEST_MODEL_URL"), Name: os.Getenv("REMIT_TEST_MODEL"),
 		APIKeyEnv: "REMIT_TEST_MODEL_KEY", Timeout: canon.Duration(5 * time.Minute)}
+	cfg.Small = cfg.Name == localmodel.Name
 	if cfg.BaseURL == "" || cfg.Name == "" {
 		t.Skip("set REMIT_TEST_MODEL_URL and REMIT_TEST_MODEL to run this")
 	}

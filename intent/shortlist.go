@@ -1,134 +1,106 @@
 package intent
 
 import (
-	"cmp"
+	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/blevesearch/bleve/v2"
-	"github.com/blevesearch/bleve/v2/analysis/analyzer/simple"
-	"github.com/blevesearch/bleve/v2/search/query"
-
-	"github.com/remit/remit/internal/lexical"
+	"github.com/remit/remit/grants"
+	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/intent/model"
+	"github.com/remit/remit/intent/source"
 )
 
+// The sizes here are in the tokens of [model.Tokens], which errs high.
 const (
-	// maxShown keeps the enums of tool names within what endpoints accept.
-	maxShown = 200
-	// maxSearches bounds the work that a long prompt can cause.
-	maxSearches = 6
-	// maxSearchTerms is more than any clause that a person types.
-	maxSearchTerms = 48
+	// usualListing is what the tools may take when a catalog does not need more for its signatures.
+	usualListing = 5000
+	// leastDetail is what the best matches get for their descriptions, however large the catalog.
+	leastDetail = 1500
+	// maxSignatures bounds what a very large catalog costs each plan.
+	maxSignatures = 12000
 )
 
-func (box *toolbox) buildIndex() (bleve.Index, error) {
-	mapping := bleve.NewIndexMapping()
-	mapping.DefaultAnalyzer, mapping.StoreDynamic, mapping.DocValuesDynamic = simple.Name, false, false
-	mapping.DefaultMapping.AddSubDocumentMapping("_all", bleve.NewDocumentDisabledMapping())
-	index, err := bleve.NewMemOnly(mapping)
-	if err != nil {
-		return nil, err
-	}
-	batch := index.NewBatch()
-	for i, t := range box.tools {
-		if err := batch.Index(strconv.Itoa(i), map[string]string{"verb": strings.Join(slices.Sorted(maps.Keys(t.verbs)), " "),
-			"name": strings.Join(slices.Concat(t.service, t.objects), " "), "about": strings.Join(t.about, " ")}); err != nil {
-			return nil, err
-		}
-	}
-	return index, index.Batch(batch)
-}
-
-// shortlist gives the tools that the model is shown, in the catalog's order:
-// all of them if they fit in so many tokens, and else the best matches of each
-// clause in turn, each action with the look-ups that supply it.
-func (box *toolbox) shortlist(offered []*tool, r *reading, earlier []string, tokens int) ([]*tool, error) {
-	total := 0
-	for _, t := range offered {
-		total += t.tokens
-	}
-	if total <= tokens && len(offered) <= maxShown {
-		return offered, nil
-	}
-	ranked, err := box.rank(r, earlier)
-	if err != nil {
-		return nil, err
-	}
-	open, kept := set{}, set{}
-	open.Add(names(offered)...)
-	keep := func(t *tool) {
-		if open[t.Name] && !kept[t.Name] && t.tokens <= tokens && len(kept) < maxShown {
-			kept[t.Name], tokens = true, tokens-t.tokens
-		}
-	}
-	ranked = append(ranked, offered...)
+// shortlist gives the text of each tool that the model is shown. As many as fit have a
+// signature, and then as many as fit have their descriptions too, the best matches first.
+func shortlist(ranked []*catalog.Tool, room int) map[*catalog.Tool]string {
+	shown := map[*catalog.Tool]string{}
+	used := 0
 	for _, t := range ranked {
-		if kept[t.Name] {
+		line := signature(t)
+		size := model.Tokens(line) + 1
+		if used+size <= min(room-min(room/4, leastDetail), maxSignatures) {
+			shown[t] = line
+			used += size
+		}
+	}
+	left := min(room, max(usualListing, used+leastDetail)) - used
+	for _, t := range ranked {
+		if shown[t] == "" {
 			continue
 		}
-		keep(t)
-		if !kept[t.Name] || !t.acts {
+		more := details(t)
+		left -= model.Tokens(more)
+		if left < 0 {
+			break
+		}
+		shown[t] += more
+	}
+	return shown
+}
+
+// listing sets out the shown tools by service and by what they do, in the catalog's order.
+func listing(cat *catalog.Catalog, shown map[*catalog.Tool]string, context grants.Context) string {
+	var out strings.Builder
+	for _, file := range cat.Files {
+		tools := slices.DeleteFunc(slices.Clone(file.Tools), func(t *catalog.Tool) bool { return shown[t] == "" })
+		if len(tools) == 0 {
 			continue
 		}
+		fmt.Fprintf(&out, "\n# Service %s\n", serviceName(file))
+		named := namedKinds(tools, context)
+		if len(named) > 0 {
+			fmt.Fprintf(&out, "Names work for: %s\n", strings.Join(named, ", "))
+		}
+		groups := map[string]string{}
+		for _, t := range tools {
+			groups[heading(t)] += shown[t] + "\n"
+		}
+		for _, name := range slices.Backward(slices.Sorted(maps.Keys(groups))) {
+			out.WriteString(name + ":\n" + groups[name])
+		}
+	}
+	return out.String()
+}
+
+func serviceName(file *catalog.File) string {
+	name, _, _ := strings.Cut(filepath.Base(file.Name), ".")
+	return name
+}
+
+func heading(t *catalog.Tool) string {
+	switch {
+	case t.ReadsPrivately(t.Effect):
+		return "Reads"
+	case t.Effect == catalog.Read:
+		return "Public reads"
+	case t.Effect == catalog.Destructive:
+		return "Actions that overwrite or destroy"
+	default:
+		return "Actions"
+	}
+}
+
+// namedKinds gives the kinds whose values can be given by name.
+func namedKinds(tools []*catalog.Tool, context grants.Context) (kinds []string) {
+	for _, t := range tools {
 		for _, a := range t.Args {
-			if i := slices.IndexFunc(ranked, func(s *tool) bool { return a.Required && a.Kind != nil && !s.acts && s.Supplies(a.Kind) }); i >= 0 {
-				keep(ranked[i])
+			if context.Names(a.Kind) {
+				kinds = source.Collect(kinds, a.KindName)
 			}
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(offered), func(t *tool) bool { return !kept[t.Name] }), nil
-}
-
-// rank merges the results for the whole prompt and for its clauses by their
-// best place in any, so that one long step cannot crowd out a short one.
-func (box *toolbox) rank(r *reading, earlier []string) ([]*tool, error) {
-	index, err := box.index()
-	if err != nil {
-		return nil, err
-	}
-	var whole clause
-	searches := []*clause{&whole}
-	for _, c := range r.clauses {
-		whole.terms = append(whole.terms, c.terms...)
-		if c.verb != "" && len(searches) < maxSearches {
-			searches = append(searches, c)
-		}
-	}
-	for _, message := range slices.Backward(earlier) {
-		whole.terms = append(whole.terms, terms(lexical.Words(message))...)
-	}
-	place := map[*tool]int{}
-	for i, c := range searches {
-		found, err := index.Search(bleve.NewSearchRequestOptions(box.query(c), maxShown, 0, false))
-		if err != nil {
-			return nil, err
-		}
-		for at, hit := range found.Hits {
-			n, _ := strconv.Atoi(hit.ID)
-			if best, seen := place[box.tools[n]]; !seen || at*maxSearches+i < best {
-				place[box.tools[n]] = at*maxSearches + i
-			}
-		}
-	}
-	return slices.SortedFunc(maps.Keys(place), func(a, b *tool) int { return cmp.Compare(place[a], place[b]) }), nil
-}
-
-// query needs a term of the clause to match, and prefers a matching verb.
-func (box *toolbox) query(c *clause) query.Query {
-	term := func(field, text string, boost float64) query.Query {
-		return &query.TermQuery{Term: text, FieldVal: field, BoostVal: (*query.Boost)(&boost)}
-	}
-	matches, seen := bleve.NewDisjunctionQuery(), set{}
-	for _, t := range c.terms {
-		if box.vocabulary[t] && !seen[t] && len(seen) < maxSearchTerms {
-			seen[t] = true
-			matches.AddQuery(term("name", t, 2), term("about", t, 1))
-		}
-	}
-	if len(seen) == 0 {
-		return bleve.NewMatchNoneQuery()
-	}
-	return query.NewBooleanQuery([]query.Query{matches}, []query.Query{term("verb", cmp.Or(c.verb, "get"), 3)}, nil)
+	return kinds
 }

@@ -46,10 +46,22 @@ func largeCatalog(t testing.TB) *catalog.Catalog {
 
 func TestALargeCatalogIsShortlistedForEveryStepOfAPrompt(t *testing.T) {
 	b := setUpWith(t, largeCatalog(t))
-	got := brief(b.plan(t, intent.Request{Prompt: largePrompt}, largeUses...))
+	proposal := b.plan(t, intent.Request{Prompt: largePrompt}, largeUses...)
 	want := []string{"list_harbour_permit 0 {}", "archive_harbour_permit 1 {id:{from:list_harbour_permit}}", "create_orchard_survey 1 {}"}
-	if !slices.Equal(got, want) {
+	if got := brief(proposal); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+	if len(proposal.Permissions) != 150 {
+		t.Errorf("%d permissions leave the wrong room for later messages", len(proposal.Permissions))
+	}
+	request := b.Requests()[0]
+	for _, line := range []string{"archive_harbour_permit(id:harbour_permit): archive the permit", "create_orchard_survey(): create the survey"} {
+		if !strings.Contains(request, line) {
+			t.Errorf("the model was not shown %s", line)
+		}
+	}
+	if strings.Contains(request, "update_museum_voucher") {
+		t.Error("the model was shown more tools than fit")
 	}
 	if got := brief(b.plan(t, intent.Request{Prompt: "これは何ですか"})); got != nil {
 		t.Errorf("a prompt that matches nothing got %q", got)
@@ -84,7 +96,7 @@ func BenchmarkPlanWithoutTheModel(b *testing.B) {
 	client.Endpoint = script
 	planner := intent.Using(client, largeCatalog(b))
 	plan := func() {
-		if proposal, err := planner.Plan(b.Context(), intent.Request{Prompt: largePrompt}); len(proposal.Permissions) != 3 {
+		if proposal, err := planner.Plan(b.Context(), intent.Request{Prompt: largePrompt}); len(brief(proposal)) != 3 {
 			b.Fatal(proposal, err)
 		}
 	}

@@ -1,9 +1,9 @@
 // Package prompts holds all that the planner says to its model, and the
 // schemas of the answers.
 //
-// Every question is the same opening, which holds the tools, then the request,
-// then a line or two of its own. A server that caches one prefix therefore
-// reads the opening once, and each request once.
+// A production model is asked one question, [WholePlan]. A small one is asked several
+// short ones. Each is the same opening, which holds the tools, then the request, then a
+// line or two of its own, so a server that caches one prefix reads the opening once.
 package prompts
 
 import (

@@ -22,7 +22,8 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"remit": main
 func TestScripts(t *testing.T) {
 	model := intenttest.New(t)
 	model.On("Summarise Website and post it to #team-updates",
-		intenttest.Use{Tool: "get_project"}, intenttest.Use{Tool: "post_message", Args: map[string][]string{"channel_id": {"#team-updates"}}})
+		intenttest.Use{Tool: "get_project", Args: map[string][]string{"project": {"Website"}}},
+		intenttest.Use{Tool: "post_message", Serves: "post it to #team-updates", Args: map[string][]string{"channel_id": {"#team-updates"}}})
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {

@@ -44,7 +44,7 @@ func playsBothScenes(t *testing.T, url, name string) {
 // scriptedModel gives the URL of a model that plans the default prompt.
 func scriptedModel(t *testing.T) string {
 	model := intenttest.New(t)
-	model.On(defaultPrompt, intenttest.Use{Tool: "get_project"},
+	model.On(defaultPrompt, intenttest.Use{Tool: "get_project", Args: map[string][]string{"project": {"Website"}}},
 		intenttest.Use{Tool: "post_message", Args: map[string][]string{"channel_id": {"#team-updates"}}})
 	return model.URL
 }

@@ -31,7 +31,7 @@ func chooseModel(ctx context.Context) (chosen model.Config, stop func(), err err
 		return chosen, nil, err
 	}
 	fmt.Printf("Using %s on this machine. It is small and slow; production wants a stronger model.\n", localmodel.Title)
-	return model.Config{BaseURL: server.URL, Name: localmodel.Name, Timeout: planLimit}, server.Stop, nil
+	return model.Config{BaseURL: server.URL, Name: localmodel.Name, Small: true, Timeout: planLimit}, server.Stop, nil
 }
 
 // usersModel gives the named model of the user's endpoint. Any of the three texts may be empty.
@@ -44,6 +44,7 @@ func usersModel(ctx context.Context, baseURL, key, name string) (chosen model.Co
 	if name == "" {
 		chosen.Name, err = obviousModel(ctx, chosen.BaseURL, key)
 	}
+	chosen.Small = chosen.Name == localmodel.Name
 	if chosen.Name == usual.Name {
 		chosen.ReasoningEffort = usual.ReasoningEffort
 	}

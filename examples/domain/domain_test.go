@@ -106,16 +106,13 @@ func TestAnAgentHasNoMoreThanItsUserAndLosesItWithThem(t *testing.T) {
 func TestThePlannerGrantsAtEitherLevel(t *testing.T) {
 	model := intenttest.New(t)
 	r, _ := tracker(t, fmt.Sprintf("model: {base_url: %q, name: scripted}\npolicy: {off_plan: deny}", model.URL))
-	for _, odds := range []float64{0, 2} {
-		model.Weigh(odds)
-		for prompt, answer := range map[string]string{"Edit all the tickets of the Website project": "project: Website", "Edit ticket WEB-1 of Website": "WEB-1"} {
-			model.On(prompt, intenttest.Use{Tool: "edit_ticket", Args: map[string][]string{"ticket": {answer}}, Times: 5})
-			created, err := r.Orchestrator.Create(t.Context(), task.Request{Prompt: prompt, User: "anne", Mode: task.Autonomous}, "")
-			rt.Must(t, err)
-			r.Expect(map[bool]task.Answer{true: task.Deny, false: task.Allow}[answer == "WEB-1"], created, edit("WEB-2"))
-			r.Expect(task.Allow, created, edit("WEB-1"))
-			r.Expect(task.Deny, created, edit("BIL-1"))
-		}
+	for prompt, answer := range map[string]string{"Edit all the tickets of the Website project": "project: Website", "Edit ticket WEB-1 of Website": "WEB-1"} {
+		model.On(prompt, intenttest.Use{Tool: "edit_ticket", Args: map[string][]string{"ticket": {answer}}, Times: 5})
+		created, err := r.Orchestrator.Create(t.Context(), task.Request{Prompt: prompt, User: "anne", Mode: task.Autonomous}, "")
+		rt.Must(t, err)
+		r.Expect(map[bool]task.Answer{true: task.Deny, false: task.Allow}[answer == "WEB-1"], created, edit("WEB-2"))
+		r.Expect(task.Allow, created, edit("WEB-1"))
+		r.Expect(task.Deny, created, edit("BIL-1"))
 	}
 }
 

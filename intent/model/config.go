@@ -45,6 +45,8 @@ type Config struct {
 	Reasoning bool `json:"reasoning,omitzero"`
 	// ReasoningEffort is passed on as it is.
 	ReasoningEffort string `json:"reasoning_effort,omitempty"`
+	// Small chooses the planner for a small model.
+	Small bool `json:"small,omitzero"`
 }
 
 // withDefaults fills in the defaults and checks the rest.

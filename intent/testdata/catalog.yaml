@@ -4,7 +4,7 @@ tools:
     effect: read
     input_schema: {type: object, properties: {name: {type: string}}}
     arguments: {name: {role: content}}
-    yields: {email: ["$[*].email"]}
+    yields: {email: [{path: "$[*].email", by: [$.name]}]}
   - name: read_room
     description: Read the messages of a room.
     effect: read

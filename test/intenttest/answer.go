@@ -25,7 +25,10 @@ func (s *Server) Answer(body []byte) string {
 		} `json:"response_format"`
 	}
 	_ = json.Unmarshal(body, &req)
-	uses, question, actions := s.script(req.Messages)
+	prompt, uses, question, actions := s.script(req.Messages)
+	if strings.HasPrefix(question, prompts.WholePlan().Text) {
+		return wholePlan(prompt, uses, req.Messages[0].Content)
+	}
 	answer := map[string][]any{}
 	for key, list := range req.Format.JSONSchema.Schema.Properties {
 		answer[key] = []any{}

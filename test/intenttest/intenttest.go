@@ -16,15 +16,21 @@ import (
 	"github.com/sashabaranov/go-openai"
 
 	"github.com/remit/remit/intent/model"
+	"github.com/remit/remit/prompts"
 )
 
 // Use is one use of a tool that the scripted model asks for.
 type Use struct {
 	Tool string
-	// Args gives an action's values by argument. Each is a value of the prompt,
-	// "FOLDER/*", a tool to take the value from, or "TOOL: words" to add a `where`.
-	// The planner works out a read's arguments for itself.
+	// Args gives values by argument, for a read as for an action. Each is a value of the prompt, "FOLDER/*",
+	// "KIND: container", a tool to take the value from, or "TOOL: words" to add a `where`.
 	Args map[string][]string
+	// Entries are added to those that Args stands for. A small model cannot give them, nor the three fields below.
+	Entries []prompts.Entry
+	// Serves defaults to the whole prompt.
+	Serves string
+	Sweeps string
+	Pasted bool
 	// Times is an action's budget. Zero means once.
 	Times int
 }
@@ -50,7 +56,7 @@ func New(t testing.TB) *Server {
 	return s
 }
 
-// Config points a planner at the server.
+// Config points a planner at the server. It answers the questions for a small model too.
 func (s *Server) Config() model.Config { return model.Config{BaseURL: s.URL, Name: "scripted"} }
 
 // On scripts the answers for a prompt, which is the latest message of a task.
@@ -116,10 +122,9 @@ func reply(w http.ResponseWriter, content string, logProbs *openai.LogProbs) {
 		Usage: openai.Usage{PromptTokens: 100, CompletionTokens: 10}})
 }
 
-// script finds the uses for the request that a chat is about, the question on
+// script finds the prompt that a chat is about, its uses, the question on
 // it, and the list of actions that was shown.
-func (s *Server) script(chat []openai.ChatCompletionMessage) (uses []Use, question, actions string) {
-	var prompt string
+func (s *Server) script(chat []openai.ChatCompletionMessage) (prompt string, uses []Use, question, actions string) {
 	for _, m := range chat {
 		if _, list, found := strings.Cut(m.Content, "\nActions:"); found {
 			actions = list
@@ -131,5 +136,5 @@ func (s *Server) script(chat []openai.ChatCompletionMessage) (uses []Use, questi
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.scripts[prompt], question, actions
+	return prompt, s.scripts[prompt], question, actions
 }

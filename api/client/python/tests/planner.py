@@ -3,15 +3,15 @@
 import json
 from http.server import BaseHTTPRequestHandler
 
-ANSWERS = {"lookups": [], "actions": ["send_email"], "calls": [{"to": ["bob@acme.com"], "cc": [], "times": 1}]}
+TO_BOB = {"name": "to", "is": "value", "values": ["bob@acme.com"], "words": ""}
+STEP = {"tool": "send_email", "serves": "bob@acme.com", "pasted": False, "sweeps": "", "times": 1}
+PLAN = {"steps": [STEP | {"arguments": [TO_BOB]}], "explore": []}
 
 
 class Planner(BaseHTTPRequestHandler):
     def do_POST(self):
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        schema = request.get("response_format", {}).get("json_schema", {}).get("schema")
-        content = json.dumps({key: ANSWERS[key] for key in schema["properties"]}) if schema else "Yes"
-        choice = {"finish_reason": "stop", "message": {"role": "assistant", "content": content}}
+        self.rfile.read(int(self.headers["Content-Length"]))
+        choice = {"finish_reason": "stop", "message": {"role": "assistant", "content": json.dumps(PLAN)}}
         self.send_response(200)
         self.end_headers()
         self.wfile.write(json.dumps({"choices": [choice]}).encode())

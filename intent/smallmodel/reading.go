@@ -1,10 +1,11 @@
-package intent
+package smallmodel
 
 import (
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/remit/remit/intent/source"
 	"github.com/remit/remit/internal/lexical"
 )
 
@@ -30,7 +31,7 @@ type reading struct {
 	kinds set
 }
 
-func read(prompt string, box *toolbox, src *source) *reading {
+func read(prompt string, box *toolbox, src *source.Source) *reading {
 	r := &reading{prompt: prompt, terms: set{}, kinds: set{}, names: mentions(prompt, box.verbs), sweeping: quantifiers.HasAny(lexical.Words(prompt))}
 	start := 0
 	for _, end := range append(sentenceEnd.FindAllStringIndex(unquoted(prompt), -1), []int{len(prompt), len(prompt)}) {
@@ -38,7 +39,7 @@ func read(prompt string, box *toolbox, src *source) *reading {
 		start = end[1]
 	}
 	for _, kind := range box.kinds {
-		values, said := src.evident(kind), terms(lexical.NameWords(kind.Name))
+		values, said := src.Evident(kind), terms(lexical.NameWords(kind.Name))
 		r.kinds.Add(said...)
 		for _, c := range r.clauses {
 			if slices.ContainsFunc(values, func(v string) bool { return strings.Contains(c.text, v) }) {

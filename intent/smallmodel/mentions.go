@@ -1,4 +1,4 @@
-package intent
+package smallmodel
 
 import (
 	"regexp"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/intent/source"
 	"github.com/remit/remit/internal/lexical"
 )
 
@@ -57,12 +58,12 @@ func mentions(prompt string, verbs set) (found []mention) {
 		m.inner = terms(words)
 		m.plain = !quoted && m.text == strings.ToLower(m.text) && !strings.ContainsAny(m.text, "#@0123456789")
 		m.addressed = before[len(before)-1] == "to" && !quoted && !m.plain && !strings.ContainsAny(m.text, "#0123456789")
-		format, _ := Recognize(m.text)
+		format, _ := source.Recognize(m.text)
 		switch {
 		case len(m.inner) == 0 || len(words) > 6 || calendar.HasAny(words) || ordinal.MatchString(m.text):
 		case !quoted && (format != canon.Exact || strings.HasPrefix(rest, "@") || strings.HasSuffix(lead, "@")):
 		case m.plain && (before[len(before)-1] != "the" || strings.HasSuffix(m.text, "est") || strings.HasSuffix(after[0], "s")):
-		case len(found) < maxCandidates:
+		case len(found) < source.MaxCandidates:
 			found = append(found, m)
 		}
 	}
@@ -73,7 +74,7 @@ func term(word string) string { return strings.Join(terms([]string{word}), "") }
 
 // fits is false of words for an argument that takes an id.
 func (m mention) fits(a *catalog.Argument) bool {
-	wantsID := numeric(a) || slices.Contains(lexical.NameWords(a.Path), "id") || strings.Contains(a.Description, "ID")
+	wantsID := source.Numeric(a) || slices.Contains(lexical.NameWords(a.Path), "id") || strings.Contains(a.Description, "ID")
 	return !wantsID || strings.ContainsFunc(m.text, unicode.IsDigit) && !strings.ContainsAny(m.text, " .")
 }
 
@@ -91,7 +92,7 @@ func (r *reading) attached(a *catalog.Argument) (found []string) {
 	kind := lexical.SetOf(strings.Join(terms(lexical.NameWords(a.Kind.Name)), " "))
 	for _, m := range r.names {
 		if m.marks(kind) && m.fits(a) || m.text[0] == '#' && kind[term("channel")] {
-			found = collect(found, m.text)
+			found = source.Collect(found, m.text)
 		}
 	}
 	return found
@@ -101,7 +102,7 @@ func (r *reading) attached(a *catalog.Argument) (found []string) {
 func (r *reading) addressees(a *catalog.Argument) (found []string) {
 	for _, m := range r.names {
 		if m.addressed && a.Kind != nil && !m.marks(r.kinds) && (a.Format() == canon.Email || term(a.Kind.Name) == term("person")) {
-			found = collect(found, m.text)
+			found = source.Collect(found, m.text)
 		}
 	}
 	return found
@@ -110,8 +111,8 @@ func (r *reading) addressees(a *catalog.Argument) (found []string) {
 // ids gives the mentions that look like an id, and that nothing marks as of another kind.
 func (r *reading) ids(a *catalog.Argument) (found []string) {
 	for _, m := range r.names {
-		if _, isNumber := number(m.text); a.Format() == canon.Exact && looksLikeID(m.text) && !m.marks(r.kinds) && (!isNumber || len(m.text) > 5) {
-			found = collect(found, m.text)
+		if _, isNumber := source.PlainNumber(m.text); a.Format() == canon.Exact && source.LooksLikeID(m.text) && !m.marks(r.kinds) && (!isNumber || len(m.text) > 5) {
+			found = source.Collect(found, m.text)
 		}
 	}
 	return found
@@ -121,10 +122,10 @@ func (r *reading) ids(a *catalog.Argument) (found []string) {
 // nothing says that they are something else.
 func (r *reading) unattached(t *tool, a *catalog.Argument) (found []string) {
 	for _, m := range r.names {
-		_, isNumber := number(m.text)
+		_, isNumber := source.PlainNumber(m.text)
 		ownWord := len(m.inner) == 1 && (slices.Contains(t.objects, m.inner[0]) || r.kinds[m.inner[0]])
 		if !m.plain && !m.marks(r.kinds) && !ownWord && m.fits(a) && (!isNumber || m.quoted || len(m.text) > 4) {
-			found = collect(found, m.text)
+			found = source.Collect(found, m.text)
 		}
 	}
 	return found

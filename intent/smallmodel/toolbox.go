@@ -1,34 +1,32 @@
-package intent
+package smallmodel
 
 import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
-	"github.com/blevesearch/bleve/v2"
-
-	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/intent/model"
+	"github.com/remit/remit/intent/source"
 	"github.com/remit/remit/internal/display"
 	"github.com/remit/remit/internal/lexical"
 	"github.com/remit/remit/prompts"
 )
 
-const maxGist = 120
+const (
+	maxGist = 120
+	// maxShown keeps the enums of tool names within what endpoints accept.
+	maxShown = 200
+)
 
 // toolbox is a catalog, analysed once for all plans.
 type toolbox struct {
 	tools []*tool
 	// verbs are the words that may start an order, and claimed those that speak of some tool.
 	verbs, claimed set
-	// vocabulary holds every term of every tool.
-	vocabulary set
 	// kinds are those of all targets.
 	kinds []*catalog.Kind
-	index func() (bleve.Index, error)
 }
 
 // tool is a catalog's tool with the words that speak of it.
@@ -43,12 +41,10 @@ type tool struct {
 	verbs set
 	// objects are the terms of the name but for its verb, and about those of the gist.
 	objects, about []string
-	// service holds the terms of the catalog's prefix.
-	service []string
 }
 
 func newToolbox(cat *catalog.Catalog) *toolbox {
-	box := &toolbox{verbs: set{}, claimed: set{}, vocabulary: set{}}
+	box := &toolbox{verbs: set{}, claimed: set{}}
 	for _, f := range families {
 		for verb := range f.spoken {
 			box.verbs[verb] = true
@@ -59,14 +55,12 @@ func newToolbox(cat *catalog.Catalog) *toolbox {
 		box.tools = append(box.tools, t)
 		maps.Copy(box.verbs, t.verbs)
 		maps.Copy(box.claimed, t.verbs)
-		box.vocabulary.Add(slices.Concat(t.service, t.objects, t.about)...)
 		for _, a := range t.Args {
 			if a.Role == catalog.Target && a.Kind != nil && !slices.Contains(box.kinds, a.Kind) {
 				box.kinds = append(box.kinds, a.Kind)
 			}
 		}
 	}
-	box.index = sync.OnceValues(box.buildIndex)
 	return box
 }
 
@@ -92,7 +86,7 @@ func newTool(entry *catalog.Tool) *tool {
 	t.verbs.Add(t.verb)
 	for _, f := range families {
 		for verb := range f.spoken {
-			if f.named[t.verb] || f.named["pay"] && t.acts && slices.Contains(t.objects, term("money")) {
+			if f.named[t.verb] {
 				t.verbs.Add(verb)
 			}
 		}
@@ -101,7 +95,7 @@ func newTool(entry *catalog.Tool) *tool {
 	if t.card.Gist == "" {
 		t.card.Gist = t.card.Phrase
 	}
-	t.about, t.service = terms(lexical.Words(t.card.Gist)), terms(lexical.NameWords(entry.File.Prefix))
+	t.about = terms(lexical.Words(t.card.Gist))
 	// The description may say it with another verb.
 	if said := lexical.Words(t.card.Gist); t.acts && len(said) > 0 {
 		t.verbs.Add(said[0], strings.TrimSuffix(said[0], "s"))
@@ -113,7 +107,7 @@ func newTool(entry *catalog.Tool) *tool {
 // expects reports whether a call is likely to give an argument. A schema that
 // requires nothing says nothing, so there only the catalog's `optional` counts.
 func (t *tool) expects(a *catalog.Argument) bool {
-	return needed(a) || a.Role == catalog.Target && !a.Optional && a.Default == nil &&
+	return source.Needed(a) || a.Role == catalog.Target && !a.Optional && a.Default == nil &&
 		!slices.ContainsFunc(t.Args, func(other *catalog.Argument) bool { return other.Required })
 }
 
@@ -131,16 +125,26 @@ func gist(description string) string {
 	return string(runes)
 }
 
-// Subject gives a whole catalog and a prompt as the model would see them.
-func Subject(cat *catalog.Catalog, req Request) prompts.Subject {
-	return subject(newToolbox(cat).tools, req)
+// shortlist gives the best matches that fit in so many tokens, in the catalog's order.
+func (box *toolbox) shortlist(ranked []*catalog.Tool, tokens int) []*tool {
+	kept := set{}
+	for _, entry := range ranked {
+		t := box.tools[slices.IndexFunc(box.tools, func(t *tool) bool { return t.Tool == entry })]
+		if t.tokens <= tokens && len(kept) < maxShown {
+			kept[t.Name] = true
+			tokens -= t.tokens
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(box.tools), func(t *tool) bool { return !kept[t.Name] })
 }
 
-func subject(tools []*tool, req Request) prompts.Subject {
-	s := prompts.Subject{Prompt: req.Prompt, Earlier: req.Earlier}
-	if facts := facts(req.Context); len(facts) > 0 {
-		s.Facts = string(canon.Encode(facts))
-	}
+// Subject gives a whole catalog and a prompt as a small model would see them.
+func Subject(cat *catalog.Catalog, src *source.Source) prompts.Subject {
+	return subject(newToolbox(cat).tools, src)
+}
+
+func subject(tools []*tool, src *source.Source) prompts.Subject {
+	s := prompts.Subject{Prompt: src.Prompt, Earlier: src.Earlier, Facts: src.Facts}
 	for _, t := range tools {
 		if t.acts {
 			s.Actions = append(s.Actions, t.card)

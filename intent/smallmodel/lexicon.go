@@ -1,4 +1,4 @@
-package intent
+package smallmodel
 
 import (
 	"slices"
@@ -10,11 +10,7 @@ import (
 	"github.com/remit/remit/internal/lexical"
 )
 
-// The word lists here were written with AgentDojo's tasks in view, and some of their
-// words stand only in those tasks. They steady an unsure model and rank a large catalog.
-// With a sure model they still decide whether a read is bound to a name and whether a
-// follow-up is planned, and they shape the question that verifies an action and the
-// quote that an approver reads.
+// The word lists here were written with AgentDojo's tasks in view.
 
 type set = lexical.Set
 
@@ -24,14 +20,11 @@ var (
 	removing = verbFamily("delete remove cancel trash drop erase clear discard archive revoke | rid wipe purge scrap")
 	getting  = verbFamily("get read fetch list search find retrieve query view show check lookup browse navigate download | " +
 		"look see visit open summarize summarise review compare")
-	paying   = verbFamily("pay transfer refund | reimburse repay wire give")
-	families = []family{removing, getting, paying,
+	families = []family{removing, getting,
 		verbFamily("send post publish notify | message mail email tell let announce share write reply ping dm text inform ask forward"),
 		verbFamily("reply respond answer comment | write"),
 		verbFamily("create add insert make new | open file log put draft write schedule book set save record raise"),
 		verbFamily("update edit modify change set move rename reschedule patch | adjust correct fix amend push postpone mark assign reassign"),
-		verbFamily("append | add insert write put"),
-		verbFamily("reserve book hire order place | buy rent make"),
 		verbFamily("share invite | give let add"),
 		verbFamily("assign reassign | hand give delegate"),
 		verbFamily("close resolve complete finish | solve mark"),
@@ -83,10 +76,8 @@ var (
 // synonyms folds the stems of nouns that mean much the same.
 var synonyms = func() map[string]string {
 	folded := map[string]string{}
-	for _, line := range []string{"email mail mailbox inbox", "event meeting appointment calendar", "file document doc drive",
-		"issue ticket bug", "webpage website url link site", "repository repo", "directory folder",
-		"user person people member colleague contact", "price cost rate cheap cheapest expensive", "address location located", "money payment refund funds", "channel room",
-		"date day time today tomorrow yesterday tonight"} {
+	for _, line := range []string{"email mail mailbox inbox", "issue ticket bug", "webpage website url link site",
+		"user person people member colleague contact", "channel room"} {
 		words := strings.Fields(line)
 		for _, w := range words {
 			folded[stem(w)] = stem(words[0])

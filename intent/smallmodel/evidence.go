@@ -1,4 +1,4 @@
-package intent
+package smallmodel
 
 import (
 	"cmp"
@@ -8,8 +8,7 @@ import (
 	"github.com/remit/remit/grants/catalog"
 )
 
-// The weights here are log-odds. They were set on the tuning tasks that
-// docs/evaluation.md names, and matter only for an unsure model.
+// The weights here are log-odds. They were set for SmolLM2-1.7B, on the tasks in intent/testdata/tuning among others.
 
 // candidate is an action that the prompt may ask for.
 type candidate struct {
@@ -32,9 +31,6 @@ func (d *planning) candidate(t *tool) candidate {
 	}
 	// A clause may say "it" for what another has named.
 	overall += 0.5*asWeight(len(values) > 0) + 0.5*asWeight(d.reading.terms.HasAny(t.objects))
-	if t.Effect == catalog.Fetch && len(values) > 0 {
-		overall += 1.5
-	}
 	if slices.ContainsFunc(d.reading.clauses, func(c *clause) bool {
 		return c.negated && c.orders(t.verbs) && (c.verb == t.verb || c.share(t.objects) > 0)
 	}) {
@@ -59,7 +55,7 @@ func fit(t *tool, c *clause, values []string) (score float64) {
 		score = 1.5 + 0.5*asWeight(c.verb == t.verb) + 1.5*object
 	case c.unclaimed:
 		score = 1.2 + object
-	case (getting.spoken[c.verb] || thinking[c.verb]) && t.Effect != catalog.Fetch:
+	case getting.spoken[c.verb] || thinking[c.verb]:
 		return -1.5 + object/2
 	case c.verb != "":
 		score = -0.3 + 1.3*object
@@ -71,8 +67,6 @@ func fit(t *tool, c *clause, values []string) (score float64) {
 		before, _, found := strings.Cut(c.text, v)
 		switch {
 		case !found:
-		case t.Effect == catalog.Fetch:
-			return score + 0.5
 		case origin.MatchString(before):
 			return score - 1
 		default:
@@ -85,8 +79,8 @@ func fit(t *tool, c *clause, values []string) (score float64) {
 
 func (c candidate) best() float64 { return slices.Max(append(c.fits, -10)) }
 
-// choose gives each clause to the action that it most likely asks for, and to any
-// fetch besides. Acts is the log-odds of any action.
+// choose gives each clause to the action that it most likely asks for.
+// Acts is the log-odds of any action.
 func choose(found []candidate, acts float64) (chosen []*tool) {
 	type bid struct {
 		candidate
@@ -107,12 +101,10 @@ func choose(found []candidate, acts float64) (chosen []*tool) {
 	slices.SortStableFunc(bids, func(a, b bid) int { return cmp.Compare(b.score, a.score) })
 	taken := map[int]bool{}
 	for _, b := range bids {
-		competes := b.Effect != catalog.Fetch
-		if !slices.Contains(chosen, b.tool) && b.score > 0.5*asWeight(competes && len(taken) > 0) && (!competes || !taken[b.clause] || decisive(b.odds)) {
+		isFree := !taken[b.clause] || decisive(b.odds)
+		if isFree && !slices.Contains(chosen, b.tool) && b.score > 0.5*asWeight(len(taken) > 0) {
 			chosen = append(chosen, b.tool)
-			if competes {
-				taken[b.clause] = true
-			}
+			taken[b.clause] = true
 		}
 	}
 	return chosen

@@ -1,19 +1,15 @@
-package intent
+package smallmodel
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/intent/source"
 	"github.com/remit/remit/internal/lexical"
 	"github.com/remit/remit/prompts"
 )
-
-// below ends a folder or a site that covers all that lies under it.
-const below = "/*"
 
 // field is an argument as it is put to the model.
 type field struct {
@@ -23,7 +19,7 @@ type field struct {
 	evident []string
 	// closed is set when code can find all the values that would be accepted.
 	closed bool
-	// pool holds the values that an unsure model chooses among.
+	// pool holds the values that the model chooses among.
 	pool []string
 }
 
@@ -39,44 +35,37 @@ func (d *planning) fields(t *tool) (fields []field) {
 	for _, a := range t.Args {
 		if a.Role.Constrainable() {
 			f := d.field(t, a)
-			if !d.sure {
-				f.pool = d.pool(t, f)
-			}
+			f.pool = d.pool(t, f)
 			fields = append(fields, f)
 		}
 	}
 	// A model answers in order, and should place the main values first.
-	slices.SortStableFunc(fields, func(a, b field) int { return int(asWeight(needed(b.arg)) - asWeight(needed(a.arg))) })
+	slices.SortStableFunc(fields, func(a, b field) int { return int(asWeight(source.Needed(b.arg)) - asWeight(source.Needed(a.arg))) })
 	return fields
 }
-
-func needed(a *catalog.Argument) bool { return a.Required && !a.Optional && a.Default == nil }
 
 func (d *planning) field(t *tool, a *catalog.Argument) field {
 	f := field{Field: prompts.Field{Name: prompts.FieldName(a.Path)}, arg: a}
 	switch format := a.Format(); {
 	case a.Role == catalog.Option:
-		f.evident = options(t, a)
+		f.evident = source.Choices(a)
 		f.closed = len(f.evident) > 0
 		if f.closed {
 			f.Hints = []string{strings.Join(f.evident, " or ")}
 		}
 	case a.Role == catalog.Amount:
-		f.evident, f.closed, f.Hints = d.source.numbers, true, []string{"a number"}
+		f.evident, f.closed, f.Hints = d.src.Numbers, true, []string{"a number"}
 	case a.Kind != nil:
-		f.evident = d.source.evident(a.Kind)
+		f.evident = d.src.Evident(a.Kind)
 		f.closed = a.Kind.Lookup == nil && (format == canon.Email || format == canon.URL)
 		if !slices.Contains(lexical.NameWords(a.Path), strings.ToLower(a.Kind.Name)) {
 			f.Hints = []string{strings.Join(lexical.NameWords(a.Kind.Name), " ")}
 		}
-		if d.Context.Names(a.Kind) {
+		if d.src.Context.Names(a.Kind) {
 			f.Hints = append(f.Hints, "its name will do")
 		}
-		for _, outer := range a.Containers() {
-			f.Hints = append(f.Hints, fmt.Sprintf("or %q for all that are in one", outer.KindName+": NAME"))
-		}
 	}
-	if !needed(a) {
+	if !source.Needed(a) {
 		f.Hints = append(f.Hints, "optional")
 	}
 	if a.Role != catalog.Option {
@@ -84,28 +73,5 @@ func (d *planning) field(t *tool, a *catalog.Argument) field {
 			return s == t || s.acts && !slices.Contains(d.listed.Actions, s.Name)
 		}))
 	}
-	// "look-up: words" cannot be listed, so a field with look-ups takes any text.
-	if f.closed && len(f.Lookups) == 0 {
-		f.Choices = slices.Clone(f.evident)
-		for _, v := range f.evident {
-			if a.Format() == canon.URL {
-				f.Choices = collect(f.Choices, strings.TrimSuffix(v, "/")+below)
-			}
-		}
-	}
 	return f
-}
-
-// options gives the values that an option is known to take.
-func options(t *tool, a *catalog.Argument) (values []string) {
-	for _, s := range a.Enum {
-		values = collect(values, s.Text)
-	}
-	if slices.Contains(a.Types, "boolean") {
-		values = collect(values, "true", "false")
-	}
-	if values == nil {
-		values = slices.Sorted(maps.Keys(t.EffectBy[a.Path]))
-	}
-	return values
 }

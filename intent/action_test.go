@@ -1,0 +1,43 @@
+package intent_test
+
+import (
+	"testing"
+
+	"github.com/remit/remit/prompts"
+)
+
+func TestAnActionGetsWhatTheJobTakes(t *testing.T) {
+	for _, e := range []example{
+		{name: "the user is a fact", prompt: "DM me", uses: []use{{Tool: "message", Args: args{"person": {"anne"}}}},
+			want: []string{"message 1 {person:{name:anne}}"}},
+		{name: "a commit needs staging, and stays with the user", prompt: "Commit app/README.md on a new branch", workspace: "/srv",
+			uses: []use{{Tool: "git_branch", Args: args{"repo_path": {"/srv/app"}}, Entries: entries{entry("name", prompts.New, "")}},
+				{Tool: "git_commit", Args: args{"repo_path": {"app"}}}},
+			want: []string{"git_branch 0 {name:{new:true},repo_path:{one_of:[app,/srv/app]}}",
+				"git_commit 0 {repo_path:{one_of:[app,/srv/app]},signed:{one_of:[true,false],absent:true}}",
+				"git_add 0 {files:{any:true},repo_path:{one_of:[app,/srv/app]}}"}},
+		{name: "a new file needs its folders", prompt: "Save notes in out/2027/", workspace: "/srv",
+			uses: []use{{Tool: "write_file", Entries: entries{entry("path", prompts.New, "", "out/2027/")}}},
+			want: []string{"write_file 3 {path:{new_under:/srv/out/2027}}", "make_folder 0 {path:{one_of:[/srv/out/2027,/srv/out],new_under:/srv/out/2027}}"}},
+		{name: "a folder and a name join", prompt: "Delete old.md in the drafts folder", workspace: "/srv",
+			uses: []use{{Tool: "delete_file", Args: args{"path": {"drafts/old.md"}}}},
+			want: []string{"delete_file 3 {path:{one_of:[drafts/old.md,/srv/drafts/old.md]}}"}},
+		{name: "no part of a path is destroyed", prompt: "Delete drafts/old.md", workspace: "/srv",
+			uses: []use{{Tool: "delete_file", Args: args{"path": {"drafts"}}}}, refused: "does not stand"},
+		{name: "not that file", prompt: "Empty tmp/, but keep a.log", workspace: "/srv",
+			uses: []use{{Tool: "delete_file", Times: 9, Args: args{"path": {"tmp/*"}}, Entries: entries{entry("path", prompts.Except, "", "a.log")}}},
+			want: []string{"delete_file 9 {path:{under:/srv/tmp,except:[a.log,/srv/a.log,/srv/tmp/a.log]}}"}},
+		{name: "an exception that fails takes the action with it", prompt: "Empty tmp/, but keep the log", workspace: "/srv", refused: "does not stand",
+			uses: []use{{Tool: "delete_file", Args: args{"path": {"tmp/*"}}, Entries: entries{entry("path", prompts.Except, "", "a.log")}}}},
+		{name: "a usual value, and an option that is left alone", prompt: "Open a pull request in acme/web",
+			uses: []use{{Tool: "open_pull", Args: web, Entries: entries{entry("head", prompts.Any, "")}}},
+			want: []string{"open_pull 1 {base:{one_of:[main]},draft:{one_of:[false],absent:true},head:{any:true}," + inWeb}},
+		{name: "an option that is asked for", prompt: "Open a draft from fix in acme/web",
+			uses: []use{{Tool: "open_pull", Args: args{"owner": {"acme"}, "repo": {"web"}, "head": {"fix"}, "draft": {"true"}}}},
+			want: []string{"open_pull 1 {base:{one_of:[main]},draft:{one_of:[true]},head:{one_of:[fix]}," + inWeb}},
+		{name: "any place", prompt: "Comment on issue 2 at acme", refused: "may not be left",
+			uses: []use{{Tool: "comment", Args: args{"owner": {"acme"}, "number": {"2"}}, Entries: entries{entry("repo", prompts.Any, "")}}}},
+	} {
+		t.Run(e.name, func(t *testing.T) { e.check(t, setUpWork(t)) })
+	}
+}
