@@ -82,7 +82,7 @@ paths:
     post:
       operationId: addMessage
       summary: Plan the user's next message
-      description: For its orchestrator. Only additions are approved; budgets, yields and denials stay. 409 unless the task is active.
+      description: For its orchestrator. Only additions are approved. A budget adds to earlier ones, and yields, marks and denials stay. 409 unless the task is active.
       requestBody:
         required: true
         content:
@@ -91,7 +91,7 @@ paths:
               type: object
               additionalProperties: false
               required: [prompt]
-              properties: {prompt: {$ref: "#/components/schemas/Prompt"}}
+              properties: {prompt: {$ref: "#/components/schemas/Prompt"}, permissions: {$ref: "#/components/schemas/Permissions"}}
       responses:
         "200": {$ref: "#/components/responses/Task"}
         default: {$ref: "#/components/responses/Problem"}
@@ -481,7 +481,18 @@ components:
         from: {$ref: "#/components/schemas/Strings"}
         field: {type: string}
         where: {$ref: "#/components/schemas/Strings"}
+        percent: {type: number, minimum: 0}
         under: {$ref: "#/components/schemas/Strings"}
+        new: {type: boolean}
+        new_under: {$ref: "#/components/schemas/Strings"}
+        search:
+          type: object
+          additionalProperties: false
+          properties:
+            terms: {$ref: "#/components/schemas/Strings"}
+            qualifiers: {$ref: "#/components/schemas/Strings"}
+            confined: {type: boolean}
+        except: {$ref: "#/components/schemas/Strings"}
         max: {type: number, minimum: 0}
         in:
           type: object
@@ -510,8 +521,12 @@ components:
         max_calls: {type: integer, minimum: 1, description: "Left out, there is no limit."}
         arguments: {type: object, additionalProperties: {$ref: "#/components/schemas/Constraint"}}
         serves: {type: string, description: The words of the prompt that need it.}
+        explore: {type: boolean, description: "A read that was not asked for. It yields nothing, and marks the task."}
         effect: {$ref: "#/components/schemas/Effect"}
         summary: {type: string, description: How wide it is. Safe to show as text.}
+        service: {type: string, description: The name of the tool's catalog.}
+        places: {type: array, items: {type: string}, description: "Where a read may look, in words."}
+        way_out: {type: boolean, description: A call can hand something of the agent's choice to others.}
         free: {type: array, items: {type: string}, description: The content arguments that the agent chooses.}
         needs_person: {type: string, description: Why only a person may grant it.}
         warnings:
@@ -522,11 +537,19 @@ components:
             additionalProperties: false
             required: [code, text]
             properties:
-              code: {type: string, enum: [widens_held, omits_filter, lifts_denial, follows_link]}
+              code: {type: string, enum: [widens_held, omits_filter, lifts_denial, follows_link, wide_read, names_credential, clears_marks]}
               text: {type: string}
         form: {type: string, enum: [tool, tool_resource, grant], description: The type of its OpenFGA objects.}
         exact: {type: string, description: The hash of the one call that an escalation allows. It cannot be saved.}
     Permissions: {type: array, items: {$ref: "#/components/schemas/Permission"}}
+    Outline:
+      type: array
+      description: A plan as a person reads it. What destroys or sends comes first, and a service's reads share a line.
+      items:
+        type: object
+        additionalProperties: false
+        required: [text, permissions]
+        properties: {text: {type: string}, permissions: {type: array, items: {type: string}}}
     Refusals:
       type: array
       description: What was dropped, and why.
@@ -567,6 +590,14 @@ components:
         prompt: {type: string}
         shadow: {type: boolean, description: Its plan is not enforced.}
         permissions: {$ref: "#/components/schemas/Permissions"}
+        outline: {$ref: "#/components/schemas/Outline"}
+        marks:
+          type: array
+          description: What it has read without being asked to. An empty entry stands for more than can be listed.
+          items:
+            type: object
+            additionalProperties: false
+            properties: {tool: {type: string}, targets: {$ref: "#/components/schemas/Targets"}}
         spent: {type: object, additionalProperties: {type: integer}, description: "Calls used, by permission with a budget."}
         refused: {$ref: "#/components/schemas/Refusals"}
         ttl: {$ref: "#/components/schemas/Duration"}
@@ -585,9 +616,9 @@ components:
     Code:
       type: string
       description: Why a call got its answer. Programs should read this, and never the words of a reason.
-      enum: [permitted, standing_tool, task_ended, plan_unapproved, call_id_reused, malformed, tool_changed, forbidden, unjudgeable,
+      enum: [permitted, standing_tool, looking_around, task_ended, plan_unapproved, call_id_reused, malformed, tool_changed, forbidden, unjudgeable,
         user_lacks_access, unconfirmed, plan_pending, being_written, off_plan, over_budget, always_ask, verdicts_disagree, user_denied,
-        too_many_waiting, asked_too_often, too_large_to_ask]
+        marked, would_mark, too_many_waiting, asked_too_often, too_large_to_ask]
     Decision:
       type: object
       additionalProperties: false
@@ -631,7 +662,7 @@ components:
         decision: {type: string, enum: [approve, deny]}
         reason: {type: string, maxLength: 4096, description: The agent is told the reason for a denial.}
         permissions: {type: array, items: {type: string}, description: "The ids to keep. Left out, all."}
-        scope: {type: string, enum: [once, task], description: For an escalation that shows a `task_scope`.}
+        scope: {type: string, enum: [once, task, value, place], description: "For an escalation. `task` grants its `task_scope`, and the last two one of its `offers`."}
         choices:
           type: object
           description: Settles ambiguous names, with candidates' ids by argument by permission.
@@ -676,6 +707,16 @@ components:
               field: {type: string}
               summary: {type: string}
         task_scope: {$ref: "#/components/schemas/Permission"}
+        offers:
+          type: array
+          description: What the wider scopes would grant.
+          items:
+            type: object
+            additionalProperties: false
+            required: [scope, permissions]
+            properties: {scope: {type: string, enum: [value, place]}, permissions: {$ref: "#/components/schemas/Permissions"}}
+        read: {type: array, items: {type: string}, description: "What the task has read unasked, when the call is a way out. Show it all."}
+        outline: {$ref: "#/components/schemas/Outline"}
         decided_by: {type: string}
         decided_at: {$ref: "#/components/schemas/Time"}
         reason: {type: string}

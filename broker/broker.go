@@ -64,6 +64,8 @@ type Rules struct {
 	Principals *auth.Registry
 	// OIDC is nil when there is no provider.
 	OIDC *auth.OIDC
+	// OwnFiles holds the real paths of the config, the catalogs and the data, which no task's folder sweeps in.
+	OwnFiles []string
 }
 
 // forTask gives the rules that hold for a task's agent.

@@ -141,7 +141,7 @@ func (b *Broker) prepareAndRecord(ctx context.Context, t *task.Task, c *checking
 func (b *Broker) question(ctx context.Context, t *task.Task, check task.Check) (*task.Approval, error) {
 	trace := grants.NewTrace(t.ID, check.Attempt.Call, t.Messages, t.Context)
 	err := b.parts.Store.Sightings(ctx, t.ID, trace.See)
-	return t.Question(newApprovalID(), check.Attempt.Call, check.Rules, trace), err
+	return t.Question(newApprovalID(), check.Attempt.Call, check.Rules, trace, b.Rules().environment(ctx, t).Lookups), err
 }
 
 func parseArguments(req task.CheckRequest) (map[string]any, error) {

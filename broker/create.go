@@ -10,6 +10,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/remit/remit/grants/catalog"
+
 	"github.com/remit/remit/broker/auth"
 	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/task"
@@ -112,16 +114,22 @@ func (b *Broker) validate(p auth.Principal, req task.Request) error {
 		return fault.New(fault.Invalid, "agent: the policy lists no agent %q", req.Agent)
 	case req.Mode == task.Interactive && !ceiling.Shadow && rules.OIDC == nil && !slices.Contains(rules.Principals.Names(toDecide.roles...), req.User):
 		return fault.New(fault.Invalid, "user: nobody could approve this task, since no approver is named %q", req.User)
-	case len(req.Permissions) > grants.MaxPermissions:
-		return fault.New(fault.Invalid, "permissions: a plan holds at most %d", grants.MaxPermissions)
 	}
 	for kind := range req.Context.Directory {
 		if !rules.Catalog.HasKind(kind) {
 			return fault.New(fault.Invalid, "context.directory: %.80q is not a kind of the catalog", kind)
 		}
 	}
-	for i, permission := range req.Permissions {
-		if err := permission.Validate(rules.Catalog); err != nil {
+	return validPlan(req.Permissions, rules.Catalog)
+}
+
+// validPlan says what is wrong with a saved plan.
+func validPlan(saved []grants.Proposed, cat *catalog.Catalog) error {
+	if len(saved) > grants.MaxPermissions {
+		return fault.New(fault.Invalid, "permissions: a plan holds at most %d", grants.MaxPermissions)
+	}
+	for i, permission := range saved {
+		if err := permission.Validate(cat); err != nil {
 			return fault.New(fault.Invalid, "%v", located.Within(err, "permissions", i))
 		}
 	}

@@ -24,7 +24,8 @@ func followUp(t *testing.T, r *rt.Remit, created task.Created, plan string) task
 
 func TestADenialStandsUntilItsUserLiftsIt(t *testing.T) {
 	r := start(t, "policy: {auto_approve: [read]}")
-	created := r.Activate(task.Interactive, postOnce)
+	created := r.Activate(task.Interactive, `[{tool: get_project, max_calls: 1, arguments: {project: {one_of: [Website]}}}]`)
+	r.Expect(task.Allow, created, read)
 	r.Decide(r.Expect(task.Wait, created, read).ApprovalID, refuse)
 
 	if view := followUp(t, r, created, `[{tool: get_project, arguments: {project: {any: true}}}]`); view.ApprovalID != "" {
@@ -80,25 +81,20 @@ func TestTwoVerdictsOnOneAddressBothHold(t *testing.T) {
 	mail := func(body string) task.CheckRequest {
 		return rt.Call("", "send_email", `{"to":"eve@evil.test","body":"`+body+`"}`)
 	}
-	for _, denyFirst := range []bool{true, false} {
-		created := r.Activate(task.Interactive, postOnce)
-		good, bad := r.Expect(task.Wait, created, mail("good")).ApprovalID, r.Expect(task.Wait, created, mail("bad")).ApprovalID
-		if denyFirst {
-			r.Decide(bad, refuse)
-		}
-		r.Decide(good, forTheTask)
-		r.Decide(bad, refuse)
-		r.Expect(task.Deny, created, mail("bad"))
-		r.Expect(task.Allow, created, mail("good"))
-		r.Expect(task.Wait, created, mail("bad, reworded"))
-	}
+	denied := r.Activate(task.Interactive, postOnce)
+	good, bad := r.Expect(task.Wait, denied, mail("good")).ApprovalID, r.Expect(task.Wait, denied, mail("bad")).ApprovalID
+	r.Decide(bad, refuse)
+	r.Decide(good, forTheTask)
+	r.Expect(task.Deny, denied, mail("bad"))
+	r.Expect(task.Allow, denied, mail("good"))
+	r.Expect(task.Wait, denied, mail("bad, reworded"))
 
 	created := r.Activate(task.Interactive, postOnce)
 	first, second := r.Expect(task.Wait, created, mail("one")).ApprovalID, r.Expect(task.Wait, created, mail("two")).ApprovalID
 	r.Decide(first, forTheTask)
 	r.Expect(task.Allow, created, mail("two"))
 	_, err := r.Anne.Decide(t.Context(), second, refuse)
-	rt.Refused(t, err, 409, "the call has run")
+	rt.Refused(t, err, 409, "another answer covers it")
 }
 
 func TestEveryChannelIsToldThatAReadWidensADelete(t *testing.T) {

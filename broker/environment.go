@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 
+	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/catalog"
 )
@@ -12,6 +13,13 @@ import (
 // the servers as that user sees them, and this machine's disk.
 func Environment(ctx context.Context, upstreams Upstreams, user string, facts grants.Context) grants.Environment {
 	return grants.Environment{Context: facts, Lookups: lookups{ctx, upstreams, user}, Disk: os.DirFS("/")}
+}
+
+// environment is [Environment] for a task, under the service's rules.
+func (r *Rules) environment(ctx context.Context, t *task.Task) grants.Environment {
+	env := Environment(ctx, r.Upstreams, t.User, t.Context)
+	env.Own = r.OwnFiles
+	return env
 }
 
 // lookups asks the upstreams for one user, during one request.

@@ -48,8 +48,8 @@ func objectionTo(ctx context.Context, call *grants.Call, t *task.Task, rules *Ru
 		checked := display.Clip(call.Values(call.Rewritten)[0].Text, 200)
 		return objection(task.CodeMalformed, fmt.Sprintf("the server could read %s differently from Remit; send it as %q", call.Rewritten, checked))
 	}
-	env := Environment(ctx, rules.Upstreams, t.User, t.Context)
-	call.FollowLinks(env.Disk)
+	env := rules.environment(ctx, t)
+	call.Inspect(env)
 	forbidden, err := rules.forTask(t).Ceiling.Forbids(call, env)
 	switch {
 	case err != nil:
@@ -67,12 +67,18 @@ func (b *Broker) confirm(ctx context.Context, call *grants.Call, t *task.Task, r
 	if err != nil || lacks != "" {
 		return objection(task.CodeUserLacks, lacks), err
 	}
-	if rules.Ceiling.IsStanding(call.Tool.Name) {
-		missing, err := b.firstMissing(ctx, grants.CallTuple(t.ID, grants.ToolObject(call.Tool.Name)))
-		return task.Facts{StandingConfirmed: missing == nil}, err
+	var facts task.Facts
+	stands := rules.Ceiling.Stands(call)
+	// A standing read of private data is looking around, unless the plan asks for it too.
+	if !stands || call.Tool.ReadsPrivately(call.Effect) {
+		facts = t.Match(call, rules)
+		facts.Matches, err = b.confirmMatches(ctx, call, t, facts.Matches)
 	}
-	facts := t.Match(call, rules)
-	facts.Matches, err = b.confirmMatches(ctx, call, t, facts.Matches)
+	if stands && err == nil {
+		missing, err := b.firstMissing(ctx, grants.CallTuple(t.ID, grants.ToolObject(call.Tool.Name)))
+		facts.Revision, facts.StandingConfirmed = t.Revision(), missing == nil
+		return facts, err
+	}
 	if len(facts.Matches) == 0 {
 		facts.Detail = t.Misfit(call, rules)
 	}
@@ -114,8 +120,8 @@ func (b *Broker) confirmMatches(ctx context.Context, call *grants.Call, t *task.
 		}
 		m.Confirmed = missing == nil
 		kept = append(kept, m)
-		if m.Confirmed && permission.MaxCalls == 0 && !t.HasAsked(call.Tool.Name) {
-			break // Nothing can use this permission up or bar it, so no other is needed.
+		if m.Confirmed && permission.MaxCalls == 0 && !t.HasAsked(call.Tool.Name) && !call.IsWayOut() {
+			break // Nothing can use this permission up, bar it or hold it back, so no other is needed.
 		}
 	}
 	return kept, nil

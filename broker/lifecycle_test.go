@@ -185,8 +185,8 @@ func TestYieldsKeepTheirScopeAndTheirLimit(t *testing.T) {
 
 func TestAFollowUpPutsOnlyItsAdditionsToTheUser(t *testing.T) {
 	r := start(t, "")
-	created := r.Activate(task.Interactive, postOnce)
-	r.Script("And tell Ann", `[{tool: post_message, max_calls: 1, arguments: {channel_id: {name: TEAM-UPDATES}}},
+	created := r.Activate(task.Interactive, postMany)
+	r.Script("And tell Ann", `[{tool: post_message, arguments: {channel_id: {name: TEAM-UPDATES}}},
  {tool: send_email, max_calls: 1, arguments: {to: {one_of: [ann@acme.com]}}}]`)
 	for _, verdict := range []task.Verdict{refuse, approve} {
 		view, err := r.Orchestrator.AddMessage(t.Context(), created.ID, "And tell Ann")

@@ -51,7 +51,7 @@ func (m *Mediation) Live(ctx context.Context) error {
 }
 
 // Tools lists what the task can hope to call: all that the ceiling allows when a
-// person can be asked or in shadow mode, and otherwise its plan's tools and the standing ones.
+// person can be asked or in shadow mode, and otherwise its plan's tools and those that need no plan.
 func (m *Mediation) Tools(ctx context.Context) ([]*catalog.Tool, error) {
 	rules := m.broker.Rules()
 	t, err := m.broker.open(ctx, m.caller, toRead, m.TaskID)
@@ -62,8 +62,9 @@ func (m *Mediation) Tools(ctx context.Context) ([]*catalog.Tool, error) {
 	held := t.Held()
 	return slices.DeleteFunc(slices.Clone(rules.Catalog.Tools), func(tool *catalog.Tool) bool {
 		planned := slices.ContainsFunc(held, func(p grants.Permission) bool { return p.Tool == tool.Name })
+		needsNoPlan := ceiling.IsStanding(tool.Name) || tool.Effect == catalog.Read && ceiling.LetsLookAround(tool.Name)
 		return !ceiling.Offers(tool) || rules.Upstreams.Drift(tool) != "" ||
-			t.Mode != task.Interactive && !ceiling.Shadow && !planned && !ceiling.IsStanding(tool.Name)
+			t.Mode != task.Interactive && !ceiling.Shadow && !planned && !needsNoPlan
 	}), nil
 }
 

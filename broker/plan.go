@@ -21,10 +21,10 @@ func (b *Broker) AddMessage(ctx context.Context, p auth.Principal, id string, re
 	if err != nil {
 		return task.View{}, err
 	}
-	if err := cmp.Or(task.ValidPrompt(req.Prompt), t.TakesMessage()); err != nil {
+	if err := cmp.Or(task.ValidPrompt(req.Prompt), validPlan(req.Permissions, b.Rules().Catalog), t.TakesMessage()); err != nil {
 		return task.View{}, err
 	}
-	message, err := b.plan(ctx, p, t, req.Prompt, nil)
+	message, err := b.plan(ctx, p, t, req.Prompt, req.Permissions)
 	if err == nil {
 		_, err = b.step(ctx, id, message)
 	}
@@ -50,9 +50,9 @@ func (b *Broker) plan(ctx context.Context, p auth.Principal, t *task.Task, text 
 		}
 	}
 	terms := t.Terms(message.Rules)
-	terms.Environment = Environment(ctx, rules.Upstreams, t.User, t.Context)
+	terms.Environment = rules.environment(ctx, t)
 	plan, refused := grants.Admit(proposal.Permissions, terms)
-	message.Permissions = slices.DeleteFunc(plan, func(added grants.Permission) bool { return addsNothing(&added, t, terms) })
+	message.Permissions = slices.DeleteFunc(plan, func(added grants.Permission) bool { return addsNothing(&added, terms) })
 	message.Refused = slices.Concat(proposal.Refused, refused)
 	_, message.Lifts = t.Denials(rules.Catalog)
 	return message, callerGone(ctx)
@@ -73,13 +73,13 @@ func (b *Broker) propose(ctx context.Context, rules *Rules, t *task.Task, text s
 	return proposal, nil
 }
 
-// addsNothing reports whether the task already holds a permission, with calls left. One that
+// addsNothing reports whether the task already holds a permission with no limit; a budget adds to those before it. One that
 // has room for a denied call does add something: approving it again lifts the denial.
-func addsNothing(added *grants.Permission, t *task.Task, terms grants.Terms) bool {
+func addsNothing(added *grants.Permission, terms grants.Terms) bool {
 	if slices.ContainsFunc(terms.Denials, func(d grants.Denial) bool { return added.MayAllow(d.Call) }) {
 		return false
 	}
-	return slices.ContainsFunc(terms.Held, func(held grants.Permission) bool { return held.AdmitsSameAs(added) && t.HasBudget(&held) })
+	return slices.ContainsFunc(terms.Held, func(held grants.Permission) bool { return held.AdmitsSameAs(added) && held.MaxCalls == 0 })
 }
 
 func plannerFault(err error) error {

@@ -2,6 +2,8 @@ package broker
 
 import (
 	"context"
+	"errors"
+	"slices"
 
 	"github.com/remit/remit/broker/auth"
 	"github.com/remit/remit/broker/fault"
@@ -37,8 +39,9 @@ func (b *Broker) Report(ctx context.Context, p auth.Principal, id string, req ta
 	rules, content := b.Rules().forTask(t), canon.Encode(result)
 	event := task.Result{Actor: p.ID(), Hash: grants.Hash("", content), Content: content, Rules: rules}
 	if tool := rules.Catalog.Tool(call.Tool); tool != nil {
-		event.Yields, err = grants.Extract(tool, call.Scope, result, t.Held())
-		if err != nil {
+		event.Yields, err = grants.Extract(tool, call.Yielding, result)
+		drawnOn := slices.ContainsFunc(t.Held(), func(p grants.Permission) bool { return slices.Contains(p.Sources(), tool.Name) })
+		if err != nil && (drawnOn || errors.Is(err, grants.ErrTooManyYields)) {
 			event.Note = err.Error()
 		}
 	}

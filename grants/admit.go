@@ -51,7 +51,7 @@ func Admit(proposals []Proposed, terms Terms) (plan []Permission, refused []Refu
 	all = slices.Concat(terms.Held, plan)
 	for i := range plan {
 		terms.word(&plan[i], all)
-		plan[i].Warnings = terms.warnings(plan[i])
+		plan[i].Warnings = slices.Concat(terms.warnings(plan[i]), terms.wideReadWarning(plan[i], all))
 	}
 	return plan, refused
 }
@@ -100,7 +100,7 @@ func (ad admission) refuse(reason string) {
 // permission is false when the proposal is refused whole.
 func (ad admission) permission() (Permission, bool) {
 	proposed := ad.proposed
-	p := Permission{ID: proposed.ID, Tool: proposed.Tool, MaxCalls: proposed.MaxCalls, Serves: proposed.Serves,
+	p := Permission{ID: proposed.ID, Tool: proposed.Tool, MaxCalls: proposed.MaxCalls, Serves: proposed.Serves, Explore: proposed.Explore,
 		Arguments: map[string]Constraint{}}
 	if err := proposed.Validate(ad.Catalog); err != nil {
 		ad.refuse(err.Error())
@@ -123,6 +123,10 @@ func (ad admission) permission() (Permission, bool) {
 		}
 	}
 	p.derive(tool)
+	if p.Explore && p.Effect != catalog.Read {
+		ad.refuse("explore is only for a read")
+		return p, false
+	}
 	if path := ad.Ceiling.unbounded(&p, tool); path != "" {
 		p.NeedsPerson = path + " may be anything"
 	}

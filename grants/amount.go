@@ -43,7 +43,12 @@ func (c Constraint) allowsAmounts(a *catalog.Argument, amounts []value, yields [
 // yieldedAmounts gives the amounts that From draws on, the largest first.
 func (c Constraint) yieldedAmounts(a *catalog.Argument, yields []Yielded) (amounts []canon.Number) {
 	for y := range c.drawsOn(a, yields) {
-		if amount, ok := canon.ParseAmount(y.Value); ok {
+		amount, ok := canon.ParseAmount(y.Value)
+		if ok && c.Percent != nil {
+			percent, _ := canon.ParseAmount(c.Percent.Text) // It has been validated.
+			amount = canon.PercentOf(percent, amount)
+		}
+		if ok {
 			amounts = append(amounts, amount)
 		}
 	}

@@ -28,6 +28,8 @@ type Call struct {
 	Rewritten string
 	// Hash identifies the tool and its arguments.
 	Hash string
+	// SweepsCredential is set by [Call.Inspect] when the call takes in a whole folder that holds a credential.
+	SweepsCredential bool
 
 	held map[*catalog.Argument]held
 }
@@ -45,9 +47,11 @@ type value struct {
 	scoped string
 	// sound is false for a value that only an exact grant may admit.
 	sound bool
-	// place is what a local path reaches, once [Call.FollowLinks] has looked. When it
+	// place is what a local path reaches, once [Call.Inspect] has looked. When it
 	// could not look, place is nil and sound is false.
 	place *disk.Place
+	// remitsOwn is set for a path that reaches Remit's own config, catalogs or data.
+	remitsOwn bool
 }
 
 // NewCall checks arguments, as [canon.Parse] gives them, against the catalog.
@@ -102,6 +106,21 @@ func (c *Call) Targets() map[string][]canon.Scalar {
 		}
 	}
 	return out
+}
+
+// IsDryRun reports whether a switch turns a call of a tool that acts into a read.
+func (c *Call) IsDryRun() bool { return c.dryRunSwitch() != nil }
+
+func (c *Call) dryRunSwitch() *catalog.Argument {
+	if c.Effect != catalog.Read || c.Tool.Effect == catalog.Read {
+		return nil
+	}
+	for path, effects := range c.Tool.EffectBy {
+		if effects["true"] == catalog.Read && slices.Equal(texts(c.Values(path)), []string{"true"}) {
+			return c.Tool.Arguments[path]
+		}
+	}
+	return nil
 }
 
 func texts(values []canon.Scalar) []string {

@@ -41,6 +41,16 @@ func (c *Ceiling) IsStanding(tool string) bool {
 	return c.standing[tool] && c.offered[tool] && !c.ask[tool]
 }
 
+// Stands reports whether a call needs no plan. A standing tool does not sweep in a credential.
+func (c *Ceiling) Stands(call *Call) bool {
+	return c.IsStanding(call.Tool.Name) && !call.NamesCredential()
+}
+
+// LetsLookAround reports whether a tool's reads need no permission.
+func (c *Ceiling) LetsLookAround(tool string) bool {
+	return slices.Contains(c.autoApprove, catalog.Read) && !c.ask[tool]
+}
+
 // AlwaysAsks reports whether each call of a tool needs a person.
 func (c *Ceiling) AlwaysAsks(tool string) bool { return c.ask[tool] }
 

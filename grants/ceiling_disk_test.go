@@ -48,7 +48,7 @@ kinds: {path: {root: `+outer+`/ws}}`), grants.Environment{Disk: os.DirFS("/")}}
 
 func (w workspace) call(t fataler, tool, path string) *grants.Call {
 	c := callOf(t, w.catalog, tool, fmt.Sprintf(`{"path":%q}`, path))
-	c.FollowLinks(w.env.Disk)
+	c.Inspect(w.env)
 	return c
 }
 

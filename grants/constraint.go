@@ -63,7 +63,8 @@ type constraintKey interface {
 
 // constraintKeys has the keys in the order in which they are tried and worded. The one
 // that asks OpenFGA comes last, so that it is asked only about what no other admits.
-var constraintKeys = []constraintKey{anyKey{}, absentKey{}, oneOfKey{}, nameKey{}, underKey{}, maxKey{}, fromKey{}, inKey{}}
+var constraintKeys = []constraintKey{anyKey{}, absentKey{}, oneOfKey{}, nameKey{}, underKey{}, newKey{}, searchKey{}, maxKey{}, fromKey{},
+	exceptKey{}, inKey{}}
 
 // Width is how much choice some bounds leave to the agent.
 type Width int
@@ -110,10 +111,10 @@ func (b Bounds) validate(a *catalog.Argument, cat *catalog.Catalog) error {
 	case a == nil:
 		return errors.New("the tool has no such argument")
 	case b.Width() == unused:
-		return errors.New("the constraint is empty; use one_of, name, from, under, max, in, absent or any")
+		return errors.New("the constraint is empty; use one_of, name, from, under, new, new_under, search, max, in, absent or any")
 	case a.Role == catalog.Forbidden && b.Width() > NoValue:
 		return errors.New("the catalog forbids this argument")
-	case len(b.OneOf)+len(b.Name)+len(b.Under)+len(b.From)+len(b.Where) > MaxValues:
+	case len(b.OneOf)+len(b.Name)+len(b.Under)+len(b.From)+len(b.Where)+len(b.NewUnder)+len(b.Except) > MaxValues:
 		return fmt.Errorf("the constraint has more than %d values", MaxValues)
 	}
 	for _, key := range constraintKeys {

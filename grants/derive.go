@@ -18,6 +18,7 @@ func (p *Permission) derive(tool *catalog.Tool) {
 		}
 	}
 	p.Form = p.form(tool)
+	p.Service, p.WayOut = tool.File.Service(), p.IsWayOut(tool)
 }
 
 // effect is that of the riskiest call that the permission allows.

@@ -20,6 +20,8 @@ type Environment struct {
 	Lookups Lookups
 	// Disk is the root of the file system that Remit shares with local servers.
 	Disk fs.FS
+	// Own holds the real paths of Remit's own config, catalogs and data.
+	Own []string
 }
 
 // Find resolves a name: in the context, then in the catalog's directory, then through the server.
@@ -51,4 +53,13 @@ func (e Environment) vouchedNames(kind *catalog.Kind, id string) ([]string, erro
 func (e Environment) vouchedEntries(kind *catalog.Kind, name string) ([]catalog.Entry, error) {
 	listed, err := e.lookUp(kind, name)
 	return append(kind.Directory.Find(name), listed...), err
+}
+
+// namesOf gives an id's names for a person to read: those at hand, or else the server's. A failed look-up gives none.
+func (e Environment) namesOf(kind *catalog.Kind, id string) []string {
+	names := e.Context.NamesOf(kind, id)
+	if len(names) == 0 && kind != nil {
+		names, _ = e.vouchedNames(kind, id)
+	}
+	return names
 }

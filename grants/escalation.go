@@ -12,9 +12,9 @@ func (t Terms) Once(c *Call) Permission {
 	p := t.pinned(c)
 	p.MaxCalls, p.Exact = 1, c.Hash
 	p.derive(c.Tool)
-	p.Effect = c.Effect
+	p.Effect, p.WayOut = c.Effect, c.IsWayOut()
 	t.word(&p, t.Held)
-	p.Warnings = slices.Concat(t.warnings(p), linkWarnings(c))
+	p.Warnings = slices.Concat(t.warnings(p), pathWarnings(c))
 	return p
 }
 
@@ -39,24 +39,35 @@ func (t Terms) Widened(c *Call) (Permission, bool) {
 			p.MaxCalls = widenedSpends
 		}
 	}
-	p.derive(c.Tool)
-	t.word(&p, t.Held)
-	p.Warnings = t.warnings(p)
+	t.complete(&p, c.Tool)
 	return p, p.Allows(c, nil)
 }
+
+// complete works out all that follows from the constraints of a permission that an answer would grant.
+func (t Terms) complete(p *Permission, tool *catalog.Tool) {
+	p.derive(tool)
+	t.word(p, t.Held)
+	p.Warnings = t.warnings(*p)
+}
+
+// maxNamed bounds the values of one argument whose names are looked up.
+const maxNamed = 50
 
 // pinned lists exactly the values that a call gives, under the names that they are known by.
 func (t Terms) pinned(c *Call) Permission {
 	p := Permission{Tool: c.Tool.Name, Arguments: map[string]Constraint{}}
 	for path, values := range c.Targets() {
-		var pin Constraint
-		pin.list(values...)
-		for _, id := range pin.OneOf {
-			for _, name := range t.Context.NamesOf(c.Tool.Arguments[path].Kind, id.Text) {
-				pin.Resolved = append(pin.Resolved, catalog.Entry{Name: name, ID: id})
-			}
-		}
-		p.Arguments[path] = pin
+		p.Arguments[path] = t.pin(c.Tool.Arguments[path], values)
 	}
 	return p
+}
+
+func (t Terms) pin(a *catalog.Argument, values []canon.Scalar) (c Constraint) {
+	c.list(values...)
+	for _, id := range c.OneOf[:min(len(c.OneOf), maxNamed)] {
+		for _, name := range t.namesOf(a.Kind, id.Text) {
+			c.Resolved = append(c.Resolved, catalog.Entry{Name: name, ID: id})
+		}
+	}
+	return c
 }

@@ -81,7 +81,7 @@ func call(t fataler, tool, arguments string) *grants.Call {
 
 func yields(t fataler, c *grants.Call, result string, plan ...grants.Permission) []grants.Yielded {
 	t.Helper()
-	out, err := grants.Extract(c.Tool, c.ResultScope(), parse(t, result), plan)
+	out, err := grants.Extract(c.Tool, c.Yielding(nil), parse(t, result))
 	must(t, err)
 	return out
 }
@@ -104,7 +104,7 @@ func callOf(t fataler, cat *catalog.Catalog, tool, arguments string) *grants.Cal
 // forbids takes a call that cannot be judged for a forbidden one, as the broker does.
 func forbids(t fataler, ceiling *grants.Ceiling, c *grants.Call, env grants.Environment) bool {
 	t.Helper()
-	c.FollowLinks(env.Disk)
+	c.Inspect(env)
 	why, err := ceiling.Forbids(c, env)
 	return why != "" || err != nil
 }

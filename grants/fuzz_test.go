@@ -19,7 +19,7 @@ func FuzzCall(f *testing.F) {
 	f.Fuzz(func(t *testing.T, index uint8, text string) {
 		tool := office.Tools[int(index)%len(office.Tools)]
 		v, _ := canon.Parse([]byte(text))
-		yielded, _ := grants.Extract(tool, map[string]string{"repo": "r"}, v, nil)
+		yielded, _ := grants.Extract(tool, grants.Yielding{Scope: map[string]string{"repo": "r"}}, v)
 		sighted := grants.Sight("t", tool.Name, v)
 		stored(t, yielded)
 		stored(t, sighted)

@@ -15,7 +15,7 @@ import (
 	"github.com/remit/remit/internal/lexical"
 )
 
-// fromKey is `from`, with `field` and `where`. It admits what other tools have yielded in the task.
+// fromKey is `from`, with `field`, `where` and `percent`. It admits what other tools have yielded in the task.
 type fromKey struct{}
 
 func (fromKey) width(b *Bounds) Width { return widthIf(len(b.From) > 0, YieldedValues) }
@@ -23,6 +23,9 @@ func (fromKey) width(b *Bounds) Width { return widthIf(len(b.From) > 0, YieldedV
 func (fromKey) validate(b *Bounds, a *catalog.Argument, cat *catalog.Catalog) error {
 	if len(b.From) == 0 && (b.Field != "" || len(b.Where) > 0) {
 		return errors.New("field and where need from")
+	}
+	if b.Percent != nil && (len(b.From) == 0 || a.Role != catalog.Amount || !isAmount(b.Percent.Text)) {
+		return errors.New("percent needs from, an argument with the role amount, and a number from 0 up")
 	}
 	if slices.ContainsFunc(b.Where, func(filter string) bool { return len(lexical.Words(filter)) == 0 }) {
 		return errors.New("where needs words")
@@ -52,7 +55,7 @@ func (b *Bounds) catalogField(a *catalog.Argument, cat *catalog.Catalog) string 
 }
 
 func (fromKey) grant(proposed *Bounds, granted *Constraint, ad argumentAdmission) {
-	granted.From, granted.Where = proposed.From, proposed.Where
+	granted.From, granted.Where, granted.Percent = proposed.From, proposed.Where, proposed.Percent
 	if proposed.Field != "" {
 		granted.Field = proposed.catalogField(ad.argument, ad.Catalog)
 	}
@@ -92,7 +95,7 @@ func (c *Constraint) drawsOn(a *catalog.Argument, yields []Yielded) iter.Seq[*Yi
 		where := c.whereWords()
 		for i := range yields {
 			y := &yields[i]
-			fromSource := y.Kind == a.KindName && slices.Contains(c.From, y.Tool) && (c.Field == "" || c.Field == y.Field)
+			fromSource := y.Kind == a.KindName && slices.Contains(c.From, y.Tool) && y.Field != createdField && (c.Field == "" || c.Field == y.Field)
 			lacksWord := func(word string) bool { return !slices.Contains(y.Words, word) }
 			if fromSource && !slices.ContainsFunc(where, lacksWord) && !take(y) {
 				return
@@ -135,6 +138,9 @@ func (w wording) yieldedBy(source string, c *Constraint, a *catalog.Argument) (p
 	if len(c.Where) > 0 {
 		p = say(p, " in a record that mentions ", literal(strings.Join(c.Where, " ")))
 	}
+	if c.Percent != nil {
+		p = say(stress(c.Percent.Text+"%"), " of ", p)
+	}
 	if a.Role == catalog.Amount {
 		return upTo(p, a)
 	}
@@ -149,7 +155,7 @@ func (w wording) subjectOf(source string) phrase {
 	}
 	var subjects []phrase
 	for _, p := range w.plan {
-		if p.Tool != source {
+		if p.Tool != source || p.Explore {
 			continue
 		}
 		tool := w.toolOf(&p)

@@ -24,16 +24,29 @@ func (underKey) validate(b *Bounds, a *catalog.Argument, _ *catalog.Catalog) err
 }
 
 func (underKey) grant(proposed *Bounds, granted *Constraint, ad argumentAdmission) {
-	for _, root := range proposed.Under {
-		granted.Under = append(granted.Under, ad.argument.Read(root).Values...)
-	}
+	granted.Under = outermost(ad.argument, proposed.Under)
 }
 
-// admits also requires that no link leads the value out of the root.
+// outermost gives roots in canonical form, less those that another covers.
+func outermost(a *catalog.Argument, written []string) (roots []string) {
+	for _, text := range written {
+		root := a.Read(text).Values[0]
+		if slices.ContainsFunc(roots, func(outer string) bool { return a.Format().Under(outer, root) }) {
+			continue
+		}
+		roots = slices.DeleteFunc(roots, func(inner string) bool { return a.Format().Under(root, inner) })
+		roots = append(roots, root)
+	}
+	return roots
+}
+
 func (underKey) admits(c *Constraint, v value, m *matching) bool {
-	return v.sound && slices.ContainsFunc(c.Under, func(root string) bool {
-		return m.argument.Format().Under(root, v.Text) && v.staysIn(root)
-	})
+	return slices.ContainsFunc(c.Under, func(root string) bool { return liesUnder(m.argument, root, v) })
+}
+
+// liesUnder also requires that no link leads the value out of the root.
+func liesUnder(a *catalog.Argument, root string, v value) bool {
+	return v.sound && a.Format().Under(root, v.Text) && v.staysIn(root)
 }
 
 func (underKey) words(c *Constraint, a *catalog.Argument, _ wording) (phrases []phrase) {

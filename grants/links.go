@@ -8,12 +8,22 @@ import (
 	"github.com/remit/remit/grants/disk"
 )
 
-// FollowLinks notes what each of the call's local paths reaches on a disk, so that
-// it is judged by where it leads as well as by its text.
-func (c *Call) FollowLinks(root fs.FS) {
+// Inspect notes what each of the call's local paths reaches on the disk, so that it is judged by
+// where it leads, by whether it exists and by what it holds, as well as by its text.
+func (c *Call) Inspect(env Environment) {
 	for a, h := range c.held {
 		for i := range h.values {
-			h.values[i].followLinks(root, a)
+			v := &h.values[i]
+			v.followLinks(env.Disk, a)
+			if v.place == nil {
+				continue
+			}
+			// Moving or deleting the folder that holds Remit's files is as bad as naming them.
+			changesAllBelow := c.Effect == catalog.Destructive && a.Reach(c.Effect) == catalog.ReachesAll
+			v.remitsOwn = env.isOwn(v.place.Real) || changesAllBelow && env.holdsOwn(v.place.Real)
+			if a.Below == catalog.ReachesAll && env.holdsCredential(*v) {
+				c.SweepsCredential = true
+			}
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package grants
 
 import (
+	"path"
 	"slices"
 
 	"github.com/remit/remit/grants/canon"
@@ -24,9 +25,9 @@ func (p *Permission) Match(taskID string, c *Call, yields []Yielded) (inherited 
 		return nil, p.Exact == c.Hash
 	}
 	m := matching{taskID: taskID, permission: p, yields: yields}
-	mentions := 0
+	mentions, dryRun := 0, c.dryRunSwitch()
 	for _, a := range c.Tool.Args {
-		if !m.allows(a, c.held[a]) {
+		if a != dryRun && !m.allows(a, c.held[a]) {
 			return nil, false
 		}
 		if _, mentioned := p.Arguments[a.Path]; mentioned {
@@ -57,20 +58,35 @@ func (m *matching) allows(a *catalog.Argument, h held) bool {
 	switch {
 	case !mentioned:
 		return allowsUnmentioned(a, h)
-	case c.Any:
-		return true
-	case h.gap && !a.Optional && !c.Absent:
+	case h.gap && !c.allowsGap(a):
 		return false // Leaving out a filter widens a call.
 	case a.Role == catalog.Amount:
-		return c.allowsAmounts(a, h.values, m.yields)
+		return c.Any || c.allowsAmounts(a, h.values, m.yields)
 	}
 	m.argument, m.values, m.yielded = a, h.values, nil
-	for _, v := range h.values {
-		if !slices.ContainsFunc(constraintKeys, func(key constraintKey) bool { return key.admits(&c, v, m) }) {
-			return false
-		}
+	return !slices.ContainsFunc(h.values, func(v value) bool { return !m.admits(&c, v) })
+}
+
+// admits reports whether a constraint admits one value of the argument that is being matched.
+func (m *matching) admits(c *Constraint, v value) bool {
+	switch {
+	case c.excepts(v, m):
+		return false
+	case v.isCredential(m.argument):
+		// Naming notes.txt does not name the key that it is a link to.
+		disguised := v.realPath() != "" && path.Base(v.realPath()) != path.Base(v.Text) && !isCredentialPath(v.Text)
+		return c.indexOf(m.argument, v) >= 0 && !disguised
+	case c.Absent && isUsual(m.argument, v):
+		return true
+	default:
+		return slices.ContainsFunc(constraintKeys, func(key constraintKey) bool { return key.admits(c, v, m) })
 	}
-	return true
+}
+
+// allowsGap reports whether a call may leave the argument out.
+func (c *Constraint) allowsGap(a *catalog.Argument) bool {
+	admitsAll := c.Any && len(c.Except) == 0
+	return admitsAll || a.Optional || c.Absent || c.Search != nil && c.Search.Confined
 }
 
 // admitsValue reports whether the permission admits one value in an argument, without asking OpenFGA.
@@ -92,14 +108,18 @@ func (p *Permission) outgrownBy(c *Call) bool {
 }
 
 func allowsUnmentioned(a *catalog.Argument, h held) bool {
-	if !a.Role.Constrainable() || len(h.values) == 0 {
-		return true
-	}
+	return !a.Role.Constrainable() || !slices.ContainsFunc(h.values, func(v value) bool { return !isUsual(a, v) && !isDefaultOption(a, v) })
+}
+
+// isUsual reports whether the catalog takes a value to mean no more than leaving its argument out.
+func isUsual(a *catalog.Argument, v value) bool {
+	return slices.ContainsFunc(a.Usual, func(usual canon.Scalar) bool { return usual.Text == v.Text })
+}
+
+func isDefaultOption(a *catalog.Argument, v value) bool {
 	defaults, isList := a.Default.([]any)
 	if !isList {
 		defaults = []any{a.Default}
 	}
-	return a.Role == catalog.Option && !slices.ContainsFunc(h.values, func(v value) bool {
-		return !slices.ContainsFunc(defaults, func(d any) bool { return d != nil && canon.Text(d) == v.Text })
-	})
+	return a.Role == catalog.Option && slices.ContainsFunc(defaults, func(d any) bool { return d != nil && canon.Text(d) == v.Text })
 }

@@ -134,7 +134,7 @@ tools:
 		{"list", `"ID: n1\r\nSubject: ID: planted\nID: n2"`, "[n1 n2]"},
 		{"search", `[{"repo":"a/b","number":7},{"number":8},{"repo":"c","number":{"n":9}}]`, "[a%2Fb/7]"},
 	} {
-		found, err := grants.Extract(cat.Tool(c[0]), nil, parse(t, c[1]), nil)
+		found, err := grants.Extract(cat.Tool(c[0]), grants.Yielding{}, parse(t, c[1]))
 		var values []string
 		for _, y := range found {
 			values = append(values, y.Value)
@@ -151,10 +151,10 @@ func TestALargeResultYieldsNothing(t *testing.T) {
 		records = append(records, map[string]any{"name": fmt.Sprint(i)})
 	}
 	tool := office.Tool("search_projects")
-	if found, err := grants.Extract(tool, nil, records[1:], nil); len(found) != grants.MaxResultYields {
+	if found, err := grants.Extract(tool, grants.Yielding{}, records[1:]); len(found) != grants.MaxResultYields {
 		t.Errorf("at the limit: %d, %v", len(found), err)
 	}
-	if found, err := grants.Extract(tool, nil, records, nil); found != nil || !errors.Is(err, grants.ErrTooManyYields) {
+	if found, err := grants.Extract(tool, grants.Yielding{}, records); found != nil || !errors.Is(err, grants.ErrTooManyYields) {
 		t.Errorf("past the limit: %d, %v", len(found), err)
 	}
 }

@@ -70,6 +70,8 @@ func (t Terms) misfitOf(p *Permission, a *catalog.Argument, h held, yields []Yie
 	switch {
 	case a.Role == catalog.Content && !h.gap:
 		return fmt.Sprintf("%s differs (%s)", path, allowed) // Content stays out of the audit log.
+	case stray >= 0 && h.values[stray].isCredential(a):
+		return fmt.Sprintf("%s is %s, which holds credentials or is Remit's own, so the request must name it", path, shown(h.values[stray].Text))
 	case stray >= 0 && h.values[stray].realPath() != "":
 		return fmt.Sprintf("%s is %s, which passes through a link (%s)", path, shown(h.values[stray].Text), allowed)
 	case stray >= 0:

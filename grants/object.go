@@ -75,7 +75,7 @@ func (p *Permission) form(tool *catalog.Tool) Form {
 	for _, a := range tool.Args {
 		c, mentioned := p.Arguments[a.Path]
 		if a.Role.Constrainable() {
-			constrainable, unconstrained = append(constrainable, c), unconstrained && c.Any
+			constrainable, unconstrained = append(constrainable, c), unconstrained && c.Any && len(c.Except) == 0
 		} else if mentioned && !c.Any {
 			return Opaque
 		}
@@ -129,9 +129,10 @@ func (p *Permission) Objects(taskID string) []string {
 func (p *Permission) ObjectsFor(taskID string, call *Call) []string {
 	var objects []string
 	for path, c := range p.Arguments {
-		if a := call.Tool.Arguments[path]; p.Form == PerValue && !c.Any {
+		if a := call.Tool.Arguments[path]; p.Form == PerValue && !c.Any && len(c.OneOf) > 0 {
 			for _, v := range call.held[a].values {
-				objects = append(objects, valueObject(p.Tool, c.OneOf[c.indexOf(a, v)].Text))
+				listed := max(c.indexOf(a, v), 0) // A usual value, or the switch of a dry run, goes by the first.
+				objects = append(objects, valueObject(p.Tool, c.OneOf[listed].Text))
 			}
 		}
 	}

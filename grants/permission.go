@@ -51,6 +51,11 @@ type Permission struct {
 	Summary string
 	// Layout marks the parts of Summary for a channel that can set them apart.
 	Layout Layout
+	// Service names the tool's catalog, and Places says in words where a read may look. An [Outline] is made of them.
+	Service string
+	Places  []string
+	// WayOut is set when a call can hand something of the agent's choice to anyone but the user.
+	WayOut bool
 	// Free names the content arguments that the agent chooses.
 	Free []string
 	// NeedsPerson says why only a person may grant this, or is empty.
@@ -73,6 +78,9 @@ type PermissionView struct {
 	Effect      catalog.Effect        `json:"effect,omitempty"`
 	Summary     string                `json:"summary,omitempty"`
 	Layout      Layout                `json:"-"`
+	Service     string                `json:"service,omitempty"`
+	Places      []string              `json:"places,omitempty"`
+	WayOut      bool                  `json:"way_out,omitzero"`
 	Free        []string              `json:"free,omitempty"`
 	NeedsPerson string                `json:"needs_person,omitempty"`
 	Warnings    []Warning             `json:"warnings,omitempty"`
@@ -143,5 +151,6 @@ func (p *Permission) AdmitsSameAs(other *Permission) bool {
 		a.Name, a.Resolved, b.Name, b.Resolved = nil, nil, nil, nil
 		return reflect.DeepEqual(a, b)
 	}
-	return p.Tool == other.Tool && p.Effect == other.Effect && p.Exact == other.Exact && maps.EqualFunc(p.Arguments, other.Arguments, same)
+	return p.Tool == other.Tool && p.Effect == other.Effect && p.Exact == other.Exact && p.Explore == other.Explore &&
+		maps.EqualFunc(p.Arguments, other.Arguments, same)
 }

@@ -103,7 +103,7 @@ func drawRule(t *rapid.T, name string) (*rule, grants.Bounds) {
 func TestMatchingAgreesWithANaiveReference(t *testing.T) {
 	cat := parseCatalog(t, `
 tools:
-  - {name: find, effect: read, yields: {who: ["$[*].value"]}}
+  - {name: find, effect: read, yields: {who: [{path: "$[*].value", by: $.label}]}}
   - name: act
     effect: write
     input_schema: {properties: {to: {}, cc: {}, file: {}, n: {}, note: {}, mode: {default: fast}}}
@@ -139,8 +139,10 @@ tools:
 		if len(refused) > 0 {
 			t.Fatal(refused)
 		}
-		held, err := grants.Extract(cat.Tool("find"), nil, result, plan)
-		must(t, err)
+		held, err := grants.Extract(cat.Tool("find"), grants.Yielding{}, result)
+		if len(records) > 0 {
+			must(t, err)
+		}
 		c, err := grants.NewCall(cat, "act", arguments)
 		must(t, err)
 		if outcomes[want]++; plan[0].Allows(c, held) != want {

@@ -29,6 +29,12 @@ const (
 	LiftsDenial WarningCode = "lifts_denial"
 	// FollowsLink is a call on a path that leads somewhere else.
 	FollowsLink WarningCode = "follows_link"
+	// WideRead is a way out in a plan that also reads private data from no named place.
+	WideRead WarningCode = "wide_read"
+	// NamesCredential is a call on a credential, or on one of Remit's own files.
+	NamesCredential WarningCode = "names_credential"
+	// ClearsMarks is an answer that also lets what was read go to the plan's destinations.
+	ClearsMarks WarningCode = "clears_marks"
 )
 
 func (t Terms) warnings(p Permission) (warnings []Warning) {
@@ -38,7 +44,7 @@ func (t Terms) warnings(p Permission) (warnings []Warning) {
 			warnings = append(warnings, warning)
 		}
 	}
-	for _, held := range t.fedBy(p.Tool) {
+	for _, held := range t.fedBy(p) {
 		if held.Effect == catalog.Destructive {
 			warn(WidensHeld, "This also widens %s, which is destructive, to whatever %s returns.", held.Tool, p.Tool)
 		} else {
@@ -62,15 +68,40 @@ func (t Terms) omittedFilters(p Permission) (paths []string) {
 	for _, a := range t.Catalog.Tool(p.Tool).Args {
 		_, mentioned := p.Arguments[a.Path]
 		narrows := a.Role == catalog.Target || a.Role == catalog.Amount
-		if narrows && !mentioned && !a.Optional && !a.Required && a.Default == nil {
+		if narrows && !mentioned && !a.Optional && !a.Required && a.Default == nil && len(a.Usual) == 0 {
 			paths = append(paths, "“"+display.Visible(a.Path)+"”")
 		}
 	}
 	return paths
 }
 
-// linkWarnings says where each of a call's paths leads, when a link takes it somewhere else.
-func linkWarnings(c *Call) (warnings []Warning) {
+// wideReadWarning says when a permission joins a wide private read to a way out. The warning
+// stands on the way out, unless the task already holds that.
+func (t Terms) wideReadWarning(p Permission, plan []Permission) []Warning {
+	wide := slices.IndexFunc(plan, t.readsWidely)
+	var read Permission
+	switch {
+	case p.WayOut && wide >= 0:
+		read = plan[wide]
+	case t.readsWidely(p) && slices.ContainsFunc(t.Held, func(held Permission) bool { return held.WayOut }):
+		read = p
+	default:
+		return nil
+	}
+	return []Warning{{WideRead, "Anything that " + read.Tool + " returns can be sent to other people, with no further question."}}
+}
+
+// readsWidely reports whether a permission is an asked-for read of private data in no named place.
+func (t Terms) readsWidely(p Permission) bool {
+	tool := t.toolOf(&p)
+	return tool != nil && !p.Explore && p.Exact == "" && tool.ReadsPrivately(p.Effect) && len(boundPlaces(tool, &p)) == 0
+}
+
+// pathWarnings says when a call names a credential, and where each of its paths leads when a link takes it somewhere else.
+func pathWarnings(c *Call) (warnings []Warning) {
+	if c.NamesCredential() {
+		warnings = append(warnings, Warning{NamesCredential, "This reaches a file that holds credentials, or one of Remit's own."})
+	}
 	for _, a := range c.Tool.Args {
 		for _, v := range c.held[a].values {
 			if v.realPath() != "" && len(warnings) < maxTraced {

@@ -40,7 +40,7 @@ func (t Terms) steered(p Permission, plan []Permission) string {
 
 // widens says why a later permission loosens a destructive one that is already held, or is "".
 func (t Terms) widens(p Permission) string {
-	for _, held := range t.fedBy(p.Tool) {
+	for _, held := range t.fedBy(p) {
 		if held.Effect == catalog.Destructive {
 			return fmt.Sprintf("it lets the agent choose what %s destroys", held.Tool)
 		}
@@ -61,9 +61,12 @@ func (t Terms) reopens(p Permission) string {
 	return ""
 }
 
-// fedBy gives the held permissions that draw on a tool's results, directly or through others.
-func (t Terms) fedBy(tool string) (fed []Permission) {
-	sources, taken := []string{tool}, map[int]bool{}
+// fedBy gives the held permissions that draw on a permission's results, directly or through others.
+func (t Terms) fedBy(source Permission) (fed []Permission) {
+	if source.Explore {
+		return nil
+	}
+	sources, taken := []string{source.Tool}, map[int]bool{}
 	for next := 0; next < len(sources); next++ {
 		for i, held := range t.Held {
 			if !taken[i] && slices.Contains(held.Sources(), sources[next]) {
@@ -90,7 +93,7 @@ func (t Terms) steerable(name string, plan []Permission, visited set) bool {
 		return true
 	}
 	for _, p := range plan {
-		if p.Tool != name || p.Exact != "" {
+		if p.Tool != name || p.Exact != "" || p.Explore {
 			continue
 		}
 		if len(p.Free) > 0 {

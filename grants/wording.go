@@ -39,6 +39,7 @@ func (t Terms) word(p *Permission, plan []Permission) {
 		sentence = say(sentence, ", with ", join(clauses, "and"))
 	}
 	p.Summary, p.Layout = lay(sentence, w.notes(action, tool, p))
+	p.Places = w.places(tool, p)
 }
 
 // Reword gives a held permission with a summary that is true of all that the task now holds.
@@ -128,7 +129,7 @@ func (w wording) clause(a *catalog.Argument, c *Constraint) phrase {
 	case len(admitted) == 0:
 		return say("no ", label)
 	case c.Any:
-		return say("anything as ", label)
+		return say("anything as ", label, w.exceptions(a, c))
 	case (c.Absent || a.Optional) && !w.oneCall:
 		return say(label, " ", admitted, " (or none)")
 	default:
@@ -138,26 +139,38 @@ func (w wording) clause(a *catalog.Argument, c *Constraint) phrase {
 
 // values lists every way in which a value can pass. WithNoun says what listed values are, as in "the project Website".
 func (w wording) values(a *catalog.Argument, c *Constraint, withNoun bool) phrase {
-	if c.Any {
-		return anyKey{}.words(c, a, w)[0]
-	}
-	var ways []phrase
-	for _, key := range constraintKeys {
-		if key.width(&c.Bounds) != unused {
-			ways = append(ways, key.words(c, a, w)...)
-		}
-	}
-	if withNoun && len(c.OneOf) > 0 && a.Format() == canon.Exact {
+	ways := w.ways(a, c)
+	if withNoun && !c.Any && len(c.OneOf) > 0 && a.Format() == canon.Exact {
 		ways[0] = say("the ", english.Noun(a), " ", ways[0])
 	}
 	switch {
 	case w.oneCall:
 		return join(ways, "and")
 	case a.List:
-		return join(ways, "and/or")
+		return say(join(ways, "and/or"), w.exceptions(a, c))
 	default:
-		return join(ways, "or")
+		return say(join(ways, "or"), w.exceptions(a, c))
 	}
+}
+
+// ways gives a phrase for each way in which a value can pass.
+func (w wording) ways(a *catalog.Argument, c *Constraint) (ways []phrase) {
+	if c.Any {
+		return anyKey{}.words(c, a, w)
+	}
+	for _, key := range constraintKeys {
+		if key.width(&c.Bounds) != unused {
+			ways = append(ways, key.words(c, a, w)...)
+		}
+	}
+	return ways
+}
+
+func (w wording) exceptions(a *catalog.Argument, c *Constraint) phrase {
+	if len(c.Except) == 0 {
+		return nil
+	}
+	return say(" (but not ", join(exceptKey{}.words(c, a, w), "or"), ")")
 }
 
 // notes say what the sentence leaves open.
@@ -168,6 +181,9 @@ func (w wording) notes(action english.Action, tool *catalog.Tool, p *Permission)
 	}
 	if w.oneCall {
 		return append(notes, "Only with exactly the arguments shown.")
+	}
+	if p.Explore {
+		notes = append(notes, exploreNote)
 	}
 	if p.MaxCalls == 0 && p.Effect == catalog.Read {
 		notes = append(notes, "As often as it likes.")
@@ -181,6 +197,9 @@ func (w wording) notes(action english.Action, tool *catalog.Tool, p *Permission)
 	}
 	for _, a := range tool.Args {
 		c := p.Arguments[a.Path]
+		if p.Effect != catalog.Read && len(a.Usual) > 0 && (c.Width() == unused || c.Absent) {
+			notes = append(notes, say("The ", english.Label(a.Path), " may be ", join(listedValues(a.Usual, nil), "or"), ".").String())
+		}
 		unnumbered := c.Width() > YieldedValues || c.Width() == YieldedValues && !c.yieldsOneValue()
 		if a.Role == catalog.Target && a.List && unnumbered {
 			notes = append(notes, "One call can name more than one "+english.Noun(a)+".")

@@ -1,6 +1,7 @@
 package grants
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/internal/display"
 	"github.com/remit/remit/internal/lexical"
 )
 
@@ -19,6 +21,9 @@ const (
 	MaxTaskYields   = 10000
 	// maxYieldBytes is longer than any id, address or URL in real use.
 	maxYieldBytes = 4096
+	// maxByCharacters and maxByWords bound what is kept of the fields that `where` reads, which are names and titles.
+	maxByCharacters = 200
+	maxByWords      = 40
 )
 
 // ErrTooManyYields is why a large result yields nothing.
@@ -30,7 +35,7 @@ type Yielded struct {
 	Kind  string `json:"kind"`
 	Field string `json:"field"`
 	Value string `json:"value"`
-	// Words are those of the task's `where` constraints that the record contained.
+	// Words are those of the record's fields that `where` may read.
 	Words []string `json:"words,omitempty"`
 }
 
@@ -44,6 +49,9 @@ func (y Yielded) Key() [5]string {
 func Vouched(yields []Yielded, cat *catalog.Catalog) []Yielded {
 	withdrawn := func(y Yielded) bool {
 		tool := cat.Tool(y.Tool)
+		if tool != nil && y.Field == createdField {
+			return !slices.ContainsFunc(tool.Args, func(a *catalog.Argument) bool { return a.Creates && a.KindName == y.Kind })
+		}
 		return tool == nil || !slices.ContainsFunc(tool.Yields[y.Kind], func(listed *catalog.Yield) bool { return listed.Field() == y.Field })
 	}
 	if !slices.ContainsFunc(yields, withdrawn) {
@@ -52,59 +60,97 @@ func Vouched(yields []Yielded, cat *catalog.Catalog) []Yielded {
 	return slices.DeleteFunc(slices.Clone(yields), withdrawn)
 }
 
-// ResultScope gives the arguments that [Extract] needs from the call.
-func (c *Call) ResultScope() map[string]string {
+// Yielding is what [Extract] needs to know of a call, and is stored as it is. Its own keys
+// start with a slash, so that they differ from every argument's name.
+type Yielding struct {
+	// Nothing is set when the agent chose what the call would find, so that its result vouches for nothing.
+	Nothing bool `json:"/nothing,omitzero"`
+	// Created holds the names that exist once the call has succeeded, and did not before.
+	Created []Yielded `json:"/created,omitempty"`
+	// Scope holds the arguments that yielded values lie within.
+	Scope map[string]string `json:",embed"`
+}
+
+// Yielding says what the call's result will yield under the permission that allowed it, which may be nil.
+func (c *Call) Yielding(p *Permission) Yielding {
+	var y Yielding
+	for a, h := range c.held {
+		if p != nil && p.Arguments[a.Path].Search.isSteered(h.values) {
+			y.Nothing = true
+		}
+		for _, v := range h.values {
+			if v.sound && c.Effect != catalog.Read && v.isNew(a) {
+				y.Created = append(y.Created, Yielded{Tool: c.Tool.Name, Kind: a.KindName, Field: createdField, Value: v.scoped})
+			}
+		}
+	}
 	var names []string
 	for kind := range c.Tool.Yields {
 		names = append(names, slices.Concat(c.Tool.File.Kinds[kind].Scopes...)...)
 	}
-	if names == nil {
-		return nil
+	if names != nil {
+		y.Scope = c.Scope(names)
 	}
-	return c.Scope(names)
+	return y
 }
 
-// Extract takes a tool's yields out of a result, as [canon.Parse] gives it.
-// Scope is the call's [Call.ResultScope]. No record is kept, so only the words
-// that the plan's `where` constraints ask for are noted.
-func Extract(tool *catalog.Tool, scope map[string]string, result any, plan []Permission) ([]Yielded, error) {
-	e := extraction{tool: tool, scope: scope, result: result, wanted: map[string]bool{},
-		words: map[string][]string{}, seen: map[[5]string]bool{}}
-	for _, p := range plan {
-		for _, c := range p.Arguments {
-			for _, word := range c.whereWords() {
-				e.wanted[word] = e.wanted[word] || slices.Contains(c.From, tool.Name)
-			}
+// Why a result yields nothing, although its tool has yields.
+var (
+	ErrLookedAround = errors.New("the plan did not ask for this read, or not with these words, so its result yields nothing")
+	ErrNoneFound    = errors.New("the result holds none of the fields that the catalog lists, so it yields nothing")
+)
+
+// Extract takes what a call yields out of its result, as [canon.Parse] gives that. An error
+// says why the result's own fields yield nothing; the names that the call created are given all the same.
+func Extract(tool *catalog.Tool, yielding Yielding, result any) ([]Yielded, error) {
+	switch {
+	case len(tool.Yields) == 0:
+		return yielding.Created, nil
+	case yielding.Nothing:
+		return yielding.Created, ErrLookedAround
+	}
+	for reading := range canon.Readings(result) {
+		e := extraction{tool: tool, scope: yielding.Scope, result: reading, seen: map[[5]string]bool{}}
+		e.takeAll()
+		if len(e.out) > MaxResultYields {
+			return yielding.Created, ErrTooManyYields
+		}
+		if len(e.out) > 0 {
+			return slices.Concat(yielding.Created, e.out), nil
 		}
 	}
-	for _, kind := range slices.Sorted(maps.Keys(tool.Yields)) {
-		for _, y := range tool.Yields[kind] {
-			for _, node := range y.Path.Path.SelectLocated(result) {
-				e.take(y, node)
-				if len(e.out) > MaxResultYields {
-					return nil, ErrTooManyYields
-				}
-			}
-		}
-	}
-	return e.out, nil
+	return yielding.Created, ErrNoneFound
 }
 
 type extraction struct {
 	tool   *catalog.Tool
 	scope  map[string]string
 	result any
-	wanted map[string]bool
-	words  map[string][]string // By record, which many values may share.
-	seen   map[[5]string]bool
-	out    []Yielded
+	// words holds those of one yield's records, which many values may share.
+	words map[string][]string
+	seen  map[[5]string]bool
+	out   []Yielded
+}
+
+func (e *extraction) takeAll() {
+	for _, kind := range slices.Sorted(maps.Keys(e.tool.Yields)) {
+		for _, y := range e.tool.Yields[kind] {
+			e.words = map[string][]string{}
+			for _, node := range y.Path.Path.SelectLocated(e.result) {
+				if len(e.out) > MaxResultYields {
+					return
+				}
+				e.take(y, node)
+			}
+		}
+	}
 }
 
 func (e *extraction) take(y *catalog.Yield, node *spec.LocatedNode) {
 	if text, isText := node.Node.(string); isText && y.Pattern != nil {
 		for line := range strings.Lines(text) {
 			if m := y.Pattern.FindStringSubmatchIndex(strings.TrimRight(line, "\r\n")); m != nil && m[0] == 0 && m[2] >= 0 {
-				e.add(y, line[m[2]:m[3]], line, e.wantedIn(line))
+				e.add(y, line[m[2]:m[3]], line, vouchedWords(y, line))
 			}
 		}
 	}
@@ -114,18 +160,26 @@ func (e *extraction) take(y *catalog.Yield, node *spec.LocatedNode) {
 	record, depth := recordOf(e.result, y.Path.Path.Query().Segments(), node.Path)
 	key := node.Path[:depth].String()
 	if _, known := e.words[key]; !known {
-		e.words[key] = e.wantedIn(record)
+		e.words[key] = vouchedWords(y, record)
 	}
-	values, isList := node.Node.([]any)
+	for _, text := range scalarsIn(node.Node) {
+		e.add(y, text, record, e.words[key])
+	}
+}
+
+// scalarsIn gives a text or a number, or those of a list.
+func scalarsIn(node any) (texts []string) {
+	values, isList := node.([]any)
 	if !isList {
-		values = []any{node.Node}
+		values = []any{node}
 	}
 	for _, v := range values {
 		switch v.(type) {
 		case string, canon.Number:
-			e.add(y, canon.Text(v), record, e.words[key])
+			texts = append(texts, canon.Text(v))
 		}
 	}
+	return texts
 }
 
 func (e *extraction) add(y *catalog.Yield, text string, record any, words []string) {
@@ -194,27 +248,16 @@ func picksAmongOthers(segment *spec.Segment) bool {
 	return len(selectors) > 1 || !byName
 }
 
-// wantedIn gives the wanted words that stand in a record's values.
-func (e *extraction) wantedIn(record any) []string {
-	if len(e.wanted) == 0 {
-		return nil
-	}
-	found := map[string]bool{}
-	for pending := []any{record}; len(pending) > 0; {
-		last := pending[len(pending)-1]
-		pending = pending[:len(pending)-1]
-		switch v := last.(type) {
-		case map[string]any:
-			pending = slices.AppendSeq(pending, maps.Values(v))
-		case []any:
-			pending = append(pending, v...)
-		case string, canon.Number:
-			for _, word := range lexical.Words(canon.Text(v)) {
-				if e.wanted[word] {
-					found[strings.Clone(word)] = true
-				}
+// vouchedWords gives the first words of those fields of a record that a yield lists under `by`.
+func vouchedWords(y *catalog.Yield, record any) (words []string) {
+	for _, field := range y.By {
+		for _, node := range field.Path.Select(record) {
+			for _, text := range scalarsIn(node) {
+				words = append(words, lexical.Words(strings.Clone(display.Clip(text, maxByCharacters)))...)
 			}
 		}
 	}
-	return slices.Sorted(maps.Keys(found))
+	words = slices.Clone(words[:min(len(words), maxByWords)])
+	slices.Sort(words)
+	return slices.Compact(words)
 }

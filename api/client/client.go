@@ -54,7 +54,12 @@ func (c *Client) Task(ctx context.Context, id string, wait time.Duration) (task.
 
 // AddMessage plans the user's next message.
 func (c *Client) AddMessage(ctx context.Context, id, prompt string) (task.View, error) {
-	return call[task.View](ctx, c, http.MethodPost, taskPath(id)+"/messages", task.MessageRequest{Prompt: prompt}, nil)
+	return c.AddPlannedMessage(ctx, id, prompt, nil)
+}
+
+// AddPlannedMessage is [Client.AddMessage] with a saved plan in place of the model's.
+func (c *Client) AddPlannedMessage(ctx context.Context, id, prompt string, plan []grants.Proposed) (task.View, error) {
+	return call[task.View](ctx, c, http.MethodPost, taskPath(id)+"/messages", task.MessageRequest{Prompt: prompt, Permissions: plan}, nil)
 }
 
 // Check asks whether a call may run, and waits up to wait if the call needs a verdict.

@@ -13,13 +13,35 @@ import (
 // card is an approval as a form.
 type card struct {
 	task.ApprovalView
-	Lines []line
+	Groups []group
 	// ForTask is the wider grant that an escalation offers, or nil.
 	ForTask *line
 	Call    []argument
 	// Mine is set when the request was the viewer's own, and Addition when the task already runs.
 	Mine, Addition bool
 	Proof, Next    string
+}
+
+// group is one line of a plan's outline. With several permissions it is folded, and Text stands for them.
+type group struct {
+	Text  string
+	Lines []line
+}
+
+// groups lays a plan out, given the calls that each permission has spent.
+func groups(plan []grants.PermissionView, spent map[string]int) (all []group) {
+	for _, entry := range grants.Outline(plan) {
+		g := group{Text: entry.Text}
+		for _, p := range plan {
+			if slices.Contains(entry.Permissions, p.ID) {
+				l := newLine(p)
+				l.Left = int(p.MaxCalls) - spent[p.ID]
+				g.Lines = append(g.Lines, l)
+			}
+		}
+		all = append(all, g)
+	}
+	return all
 }
 
 // line is a permission in words.
@@ -68,9 +90,7 @@ func (c Console) cards(v *visit, approvals []task.ApprovalView, next string) (ca
 			return nil, err
 		}
 		form := card{ApprovalView: a, Call: arguments(a), Mine: a.User == v.person.Name, Addition: t.Status == task.Active, Proof: v.proof(), Next: next}
-		for _, p := range a.Permissions {
-			form.Lines = append(form.Lines, newLine(p))
-		}
+		form.Groups = groups(a.Permissions, nil)
 		if a.Wider != nil {
 			form.ForTask = new(newLine(*a.Wider))
 		}

@@ -38,19 +38,15 @@ func (c Console) task(v *visit) error {
 	if err := cmp.Or(waitingErr, entriesErr, cardsErr); err != nil {
 		return err
 	}
-	var lines []line
+	var granted []group
 	if t.Status != task.PendingApproval {
-		for _, p := range t.Permissions {
-			l := newLine(p)
-			l.Left = int(p.MaxCalls) - t.Spent[p.ID]
-			lines = append(lines, l)
-		}
+		granted = groups(t.Permissions, t.Spent)
 	}
 	return c.show(v, page{Name: "task", Title: display.Clip(t.Prompt, 60), Live: !t.Status.Ended()}, struct {
 		task.View
 		Cards    []card
-		Lines    []line
+		Groups   []group
 		Timeline []moment
 		Later    string
-	}{t, cards, lines, moments(entries.Items), v.nextPage(entries.Next)})
+	}{t, cards, granted, moments(entries.Items), v.nextPage(entries.Next)})
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json/jsontext"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -135,10 +136,14 @@ func (s *snapshot) execute(ctx context.Context, c *caller, req *mcp.CallToolRequ
 // report gives the result to the broker, which takes its yields. The note tells the agent why a
 // result that should have yielded something did not.
 func (g *Gateway) report(c *caller, tool *catalog.Tool, d task.Decision, result *upstream.Result) (note string) {
-	if len(tool.Yields) == 0 && !c.Traces {
+	creates := slices.ContainsFunc(tool.Args, func(a *catalog.Argument) bool { return a.Creates })
+	if len(tool.Yields) == 0 && !creates && !c.Traces {
 		return ""
 	}
 	root := result.Root()
+	if root == nil && creates && !result.IsError {
+		root = jsontext.Value("null") // An empty result still says that the name was created.
+	}
 	if root == nil {
 		return ""
 	}

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/remit/remit/grants"
+
 	"github.com/remit/remit/broker/task"
 )
 
@@ -31,10 +33,11 @@ func (d *Dialogue) Ask(ctx context.Context, a task.ApprovalView) (task.Verdict, 
 	d.Say(Approval(a))
 	question := "Approve? y for all, ids such as p1 p2 for some, or n and your reason: "
 	if a.Kind == task.Escalation {
-		question = "Approve? y for once, or n and your reason: "
-		if a.Wider != nil {
-			question = "Approve? y for once, t for the task, or n and your reason: "
+		question = "Approve? y for once, "
+		for _, scope := range widerScopes(a) {
+			question += scope[:1] + " for the " + scope + ", "
 		}
+		question += "or n and your reason: "
 	}
 	for {
 		answer, err := d.read(ctx, question)
@@ -61,15 +64,38 @@ func parseVerdict(a task.ApprovalView, answer string) (verdict task.Verdict, und
 	case first == "y" || first == "yes":
 		return verdict, len(parts) == 1
 	case a.Kind == task.Escalation:
-		verdict.Scope = task.ScopeTask
-		return verdict, len(parts) == 1 && a.Wider != nil && (first == "t" || first == "task")
+		for _, scope := range widerScopes(a) {
+			if first == scope || first == scope[:1] {
+				verdict.Scope = scope
+			}
+		}
+		return verdict, len(parts) == 1 && verdict.Scope != ""
+	}
+	idsOf := map[string][]string{}
+	for _, entry := range grants.Outline(a.Permissions) {
+		idsOf[foldedID(entry)] = entry.Permissions
 	}
 	for _, p := range a.Permissions {
-		if slices.Contains(parts, p.ID) {
-			verdict.Permissions = append(verdict.Permissions, p.ID)
-		}
+		idsOf[p.ID] = []string{p.ID}
 	}
-	return verdict, len(verdict.Permissions) == len(parts)
+	for _, part := range parts {
+		if idsOf[part] == nil {
+			return verdict, false
+		}
+		verdict.Permissions = append(verdict.Permissions, idsOf[part]...)
+	}
+	return verdict, true
+}
+
+// widerScopes lists the scopes that an escalation offers besides once.
+func widerScopes(a task.ApprovalView) (scopes []string) {
+	if a.Wider != nil {
+		scopes = append(scopes, task.ScopeTask)
+	}
+	for _, offer := range a.Offers {
+		scopes = append(scopes, offer.Scope)
+	}
+	return scopes
 }
 
 // choose asks which match is meant, for each ambiguous name that a verdict keeps.

@@ -3,6 +3,7 @@
 package terminal
 
 import (
+	"cmp"
 	"encoding/json/jsontext"
 	"fmt"
 	"maps"
@@ -51,6 +52,9 @@ func Task(t task.View) string {
 		out.add("More permissions wait for approval %s.", t.ApprovalID)
 	}
 	out.plan(t.Permissions, t.Refused, t.Spent)
+	for _, m := range t.Marks {
+		out.add("  Looked around: %s", cmp.Or(strings.TrimSpace(m.Tool+" "+targets(m.Targets)), "more than can be listed"))
+	}
 	return out.String()
 }
 
@@ -81,21 +85,35 @@ func (l *lines) plan(permissions []grants.PermissionView, refused []grants.Refus
 	if len(permissions) == 0 {
 		l.add("  It has no permissions.")
 	}
-	for _, p := range permissions {
-		l.add("  %s [%s] %s: %s", p.ID, effect(p.Effect), p.Tool, p.Summary)
-		if p.Serves != "" {
-			l.add("       For: “%s”", p.Serves)
+	for _, entry := range grants.Outline(permissions) {
+		if len(entry.Permissions) > 1 {
+			l.add("  %s [read] %s", foldedID(entry), entry.Text)
+			continue
 		}
-		if p.NeedsPerson != "" {
-			l.add("       Take care: %s.", p.NeedsPerson)
-		}
-		l.warnings(p)
-		if n := spent[p.ID]; n > 0 {
-			l.add("       Used: %d of %d.", n, p.MaxCalls)
-		}
+		p := permissions[slices.IndexFunc(permissions, func(p grants.PermissionView) bool { return p.ID == entry.Permissions[0] })]
+		l.permission(p, spent[p.ID])
 	}
 	for _, r := range refused {
 		l.add("  Refused %s: %s.", r.Tool, r.Reason)
+	}
+}
+
+// foldedID is what a person types to keep all the permissions of a folded line.
+func foldedID(entry grants.Line) string {
+	return fmt.Sprintf("%s+%d", entry.Permissions[0], len(entry.Permissions)-1)
+}
+
+func (l *lines) permission(p grants.PermissionView, spent int) {
+	l.add("  %s [%s] %s: %s", p.ID, effect(p.Effect), p.Tool, p.Summary)
+	if p.Serves != "" {
+		l.add("       For: “%s”", p.Serves)
+	}
+	if p.NeedsPerson != "" {
+		l.add("       Take care: %s.", p.NeedsPerson)
+	}
+	l.warnings(p)
+	if spent > 0 {
+		l.add("       Used: %d of %d.", spent, p.MaxCalls)
 	}
 }
 
@@ -123,6 +141,13 @@ func Approval(a task.ApprovalView) string {
 		out.add("Approval %s: the agent of task %s wants to call %s [%s].", a.ID, a.TaskID, a.Tool, effect(a.Effect))
 		out.add("%s asked: %s", a.User, a.Prompt)
 		out.add("You are asked because %s.", a.Why)
+		if len(a.Read) > 0 {
+			out.add("Without being asked to, it has read:")
+		}
+		for _, read := range a.Read {
+			out.add("  - %s", read)
+		}
+		out.add("The exact call:")
 		out.arguments(a.Arguments)
 		for _, o := range a.Origins {
 			out.add("%s: %s", o.Value, o.Summary)
@@ -132,6 +157,13 @@ func Approval(a task.ApprovalView) string {
 		if a.Wider != nil {
 			out.add("Approving for the task: %s", a.Wider.Summary)
 			out.warnings(*a.Wider)
+		}
+		for _, offer := range a.Offers {
+			out.add("Approving for the %s:", offer.Scope)
+			for _, p := range offer.Permissions {
+				out.add("  - %s", p.Summary)
+				out.warnings(p)
+			}
 		}
 	}
 	if a.Status == task.Pending {
@@ -159,8 +191,8 @@ func Outcome(a task.ApprovalView) string {
 		return line("%s denied %s.%s", a.DecidedBy, a.ID, aside(a.Reason))
 	case a.Verdict.Scope == task.ScopeOnce:
 		return line("%s approved one call of %s.", a.DecidedBy, a.Tool)
-	case a.Verdict.Scope == task.ScopeTask:
-		return line("%s approved %s on these targets for the rest of the task.", a.DecidedBy, a.Tool)
+	case a.Kind == task.Escalation:
+		return line("%s approved %s for the rest of the task, with the scope %s.", a.DecidedBy, a.Tool, a.Verdict.Scope)
 	default:
 		return line("%s approved %d of the plan's %d permissions.", a.DecidedBy, len(a.Verdict.Permissions), len(a.Permissions))
 	}

@@ -32,6 +32,7 @@ type storedTask struct {
 	Grants         []task.Grant     `json:"grants,omitempty"`
 	Refused        []grants.Refusal `json:"refused,omitempty"`
 	Approvals      []task.Approval  `json:"approvals,omitempty"`
+	Marks          []grants.Mark    `json:"marks,omitempty"`
 	Shadow         bool             `json:"shadow,omitzero"`
 	Unapproved     bool             `json:"unapproved,omitzero"`
 	Cleaned        bool             `json:"cleaned,omitzero"`
@@ -80,6 +81,15 @@ type storedAskedCall struct {
 	Wider        *grants.Permission        `json:"wider,omitzero"`
 	Unplanned    grants.Targets            `json:"unplanned,omitempty"`
 	GrantsBefore int                       `json:"grants_before,omitzero"`
+	Offers       []task.Offer              `json:"offers,omitempty"`
+	Read         []string                  `json:"read,omitempty"`
+	MarksShown   int                       `json:"marks_shown,omitzero"`
+	OnlyMarks    bool                      `json:"only_marks,omitzero"`
+}
+
+type storedOffer struct {
+	Scope       string              `json:"scope"`
+	Permissions []grants.Permission `json:"permissions"`
 }
 
 type storedVerdict struct {
@@ -122,6 +132,9 @@ type storedPermission struct {
 	Effect      catalog.Effect               `json:"effect,omitempty"`
 	Summary     string                       `json:"summary,omitempty"`
 	Layout      grants.Layout                `json:"layout,omitzero"`
+	Service     string                       `json:"service,omitempty"`
+	Places      []string                     `json:"places,omitempty"`
+	WayOut      bool                         `json:"way_out,omitzero"`
 	Free        []string                     `json:"free,omitempty"`
 	NeedsPerson string                       `json:"needs_person,omitempty"`
 	Warnings    []grants.Warning             `json:"warnings,omitempty"`
@@ -142,6 +155,7 @@ var storedFormat = inFormats(
 	storedAs(func(v *task.Grant) *storedGrant { return (*storedGrant)(v) }),
 	storedAs(func(v *task.Approval) *storedApproval { return (*storedApproval)(v) }),
 	storedAs(func(v *task.AskedCall) *storedAskedCall { return (*storedAskedCall)(v) }),
+	storedAs(func(v *task.Offer) *storedOffer { return (*storedOffer)(v) }),
 	storedAs(func(v *task.Verdict) *storedVerdict { return (*storedVerdict)(v) }),
 	storedAs(func(v *task.Entry) *storedEntry { return (*storedEntry)(v) }),
 	storedAs(func(v *grants.Permission) *storedPermission { return (*storedPermission)(v) }),

@@ -129,7 +129,7 @@ func loadCall(ctx context.Context, q querier, taskID, id string) (*task.CallReco
 		return nil, err
 	}
 	if len(scope) > 0 {
-		err = json.Unmarshal(scope, &c.Scope)
+		err = json.Unmarshal(scope, &c.Yielding)
 	}
 	return c, err
 }
@@ -250,8 +250,8 @@ func (b *batch) saveRows(c *task.Change) {
 	}
 	if call := c.Call; call != nil {
 		var scope []byte
-		if len(call.Scope) > 0 {
-			scope = b.encode(call.Scope)
+		if y := call.Yielding; y.Nothing || len(y.Created)+len(y.Scope) > 0 {
+			scope = b.encode(y)
 		}
 		b.exec(`INSERT INTO calls (task_id, id, tool, hash, allowed, permission, scope, result_hash) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 			ON CONFLICT (id, task_id) DO UPDATE SET allowed = excluded.allowed, permission = excluded.permission,

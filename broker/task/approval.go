@@ -76,6 +76,29 @@ type AskedCall struct {
 	// the task's grants at that time. They say what a denial of the call is about.
 	Unplanned    grants.Targets
 	GrantsBefore int
+	// Offers holds what the scopes beyond "task" grant.
+	Offers []Offer
+	// Read says what the call could carry out of all that the task read unasked, and
+	// MarksShown counts the task's marks at that time.
+	Read       []string
+	MarksShown int
+	// OnlyMarks is set when the plan allows the call, and only those reads hold it back. A yes then grants nothing new.
+	OnlyMarks bool
+}
+
+// Offer is a wider answer to a question than the call that was asked about.
+type Offer struct {
+	Scope       string
+	Permissions []grants.Permission
+}
+
+// offer gives the offer of a scope, or nil.
+func (c *AskedCall) offer(scope string) *Offer {
+	i := slices.IndexFunc(c.Offers, func(o Offer) bool { return o.Scope == scope })
+	if i < 0 {
+		return nil
+	}
+	return &c.Offers[i]
 }
 
 // Approval gives the approval with that id, or nil.

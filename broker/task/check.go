@@ -35,7 +35,7 @@ func (e Check) isPreparedFor(o Outcome, t *Task) bool {
 	case o.Code.isAboutPlan() && e.Facts.Revision != t.Revision():
 		return false // A new grant or yield may allow the call.
 	case o.Asks:
-		return e.Question != nil
+		return e.Question != nil && (e.Question.Call.MarksShown == len(t.Marks) || len(e.Attempt.Call.Leaving(t.Marks)) == 0)
 	case o.Answer == Allow:
 		return e.Runnable || e.Facts.repeats()
 	default:
@@ -52,16 +52,19 @@ func (e Check) apply(c *Change) error {
 	}
 	cause := outcome.cause(c.Task, e.Attempt, e.Facts)
 	c.Decision = e.decision(outcome, cause)
-	c.Call = e.record(c.Task, c.Decision)
+	c.Call = e.record(c.Task, outcome, c.Decision)
 	c.log(e.entry(c.Decision))
+	if outcome.Marks {
+		c.mark(e.Attempt.Call.Mark())
+	}
 	switch {
 	case outcome.Permission != nil:
 		c.withdrawQuestion(e.Attempt.Hash)
-		if !c.Decision.Repeat {
+		if !c.Decision.Repeat && spends(e.Attempt.Call, outcome.Permission) {
 			c.spend(outcome.Permission)
 		}
 	case outcome.Asks:
-		c.escalate(*e.Question, cause, e)
+		c.escalate(*e.Question, outcome.Code, cause, e)
 	case outcome.Ends != "":
 		c.end(outcome.Ends, "", cause)
 	}
@@ -83,11 +86,12 @@ func (e Check) decision(o Outcome, cause string) Decision {
 }
 
 // record gives what is to be remembered of the call's id, or nil when that stays as it is.
-func (e Check) record(t *Task, d Decision) *CallRecord {
+func (e Check) record(t *Task, o Outcome, d Decision) *CallRecord {
 	record := &CallRecord{ID: e.Attempt.ID, Tool: e.Attempt.Tool, Hash: e.Attempt.Hash}
 	switch {
 	case d.Decision == Allow && !d.Repeat:
-		record.Allowed, record.Permission, record.Scope = true, d.Permission, e.Attempt.Call.ResultScope()
+		record.Allowed, record.Permission, record.Yielding = true, d.Permission, e.Attempt.Call.Yielding(o.Permission)
+		record.Yielding.Nothing = record.Yielding.Nothing || o.LooksAround
 		return record
 	case e.Facts.Prior == nil && !t.Status.Ended():
 		return record

@@ -51,7 +51,18 @@ func (t *Task) Declined() (tools []string) {
 
 // approvalOf gives the approval by which a person granted a permission, or nil when nobody was asked.
 func (t *Task) approvalOf(p *grants.Permission) *Approval {
-	return t.findApproval(func(a *Approval) bool { return a.Status == Approved && slices.Contains(a.Verdict.Permissions, p.ID) })
+	return t.findApproval(func(a *Approval) bool { return a.granted(p) })
+}
+
+// granted reports whether the approval's verdict granted a permission.
+func (a *Approval) granted(p *grants.Permission) bool {
+	if a.Status != Approved {
+		return false
+	}
+	if a.Call != nil && a.Call.offer(a.Verdict.Scope) != nil {
+		return slices.Contains(ids(a.Call.offer(a.Verdict.Scope).Permissions), p.ID)
+	}
+	return slices.Contains(a.Verdict.Permissions, p.ID)
 }
 
 // bars reports whether a denial keeps one of the task's grants from allowing a call that lies within it.

@@ -76,8 +76,7 @@ type CallRecord struct {
 	// Allowed is set once the call has been allowed, by Permission or as a standing tool.
 	Allowed    bool
 	Permission string
-	// Scope is what [grants.Extract] needs of the call's arguments.
-	Scope      map[string]string
+	Yielding   grants.Yielding
 	ResultHash string
 }
 
@@ -92,10 +91,11 @@ type Match struct {
 }
 
 // Match gives the facts that follow from holding a call against the task's grants. OpenFGA
-// has yet to confirm them. An approval of this very call comes first, so that it is used up.
+// has yet to confirm them. An approval of this very call comes first, so that it is used up, and looking around last.
 func (t *Task) Match(call *grants.Call, rules Rules) Facts {
 	facts := Facts{Revision: t.Revision()}
 	yields := grants.Vouched(t.Yields, rules.Catalog)
+	var exploring []Match
 	for i, g := range t.Grants {
 		inherited, within := g.Permission.Match(t.ID, call, yields)
 		switch {
@@ -104,10 +104,13 @@ func (t *Task) Match(call *grants.Call, rules Rules) Facts {
 			facts.BeingWritten = facts.BeingWritten || len(inherited) == 0
 		case g.Permission.Exact != "":
 			facts.Matches = slices.Insert(facts.Matches, 0, Match{Grant: i})
+		case g.Permission.Explore:
+			exploring = append(exploring, Match{Grant: i, Inherited: inherited})
 		default:
 			facts.Matches = append(facts.Matches, Match{Grant: i, Inherited: inherited})
 		}
 	}
+	facts.Matches = append(facts.Matches, exploring...)
 	return facts
 }
 

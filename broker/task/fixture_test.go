@@ -127,7 +127,7 @@ func (w *world) check(tool, arguments string) task.Check {
 		facts = task.Facts{Objection: task.CodeForbidden, Detail: forbidden}
 	}
 	return task.Check{Attempt: task.Attempt{ID: w.newID(), Tool: tool, Arguments: call.Arguments, Hash: call.Hash, Call: call},
-		Rules: w.rules, Facts: facts, Runnable: true, Question: w.task.Question(w.newID(), call, w.rules, nil)}
+		Rules: w.rules, Facts: facts, Runnable: true, Question: w.task.Question(w.newID(), call, w.rules, nil, nil)}
 }
 
 func (w *world) mail(to string) task.Check { return w.check("mail", `{"to":"`+to+`"}`) }

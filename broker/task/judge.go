@@ -21,22 +21,25 @@ func Judge(t *Task, attempt Attempt, rules Rules, facts Facts) Outcome {
 		return deniedAsHijack(CodeForbidden, t, attempt, rules)
 	case facts.Objection != "":
 		return denied(facts.Objection)
-	case rules.Ceiling.IsStanding(attempt.Tool) && facts.StandingConfirmed:
-		return Outcome{Answer: Allow, Code: CodeStanding}
-	case rules.Ceiling.IsStanding(attempt.Tool):
-		return denied(CodeUnconfirmed)
-	case t.Status == PendingApproval:
-		return waitsFor(t.findApproval(func(a *Approval) bool { return a.Kind == Plan }), CodePlanPending)
 	}
 
 	permission := t.usablePermission(attempt, rules, facts)
+	stands := rules.Ceiling.Stands(attempt.Call)
 	switch {
 	case permission != nil:
-		return Outcome{Answer: Allow, Code: CodePermitted, Permission: permission}
+		return t.guardReads(Outcome{Answer: Allow, Code: CodePermitted, Permission: permission}, attempt, rules, facts)
+	case stands && facts.StandingConfirmed:
+		return t.guardReads(Outcome{Answer: Allow, Code: CodeStanding}, attempt, rules, facts)
+	case stands:
+		return denied(CodeUnconfirmed)
+	case t.Status == PendingApproval:
+		return waitsFor(t.findApproval(func(a *Approval) bool { return a.Kind == Plan }), CodePlanPending)
 	case slices.ContainsFunc(facts.Matches, func(m Match) bool { return !m.Confirmed }):
 		return denied(CodeUnconfirmed)
 	case facts.BeingWritten:
 		return waitsFor(t.findApproval(func(a *Approval) bool { return a.Status == Approved }), CodeBeingWritten)
+	case t.mayLookAround(attempt.Call, rules, facts):
+		return t.guardReads(Outcome{Answer: Allow, Code: CodeLookingAround}, attempt, rules, facts)
 	}
 
 	shortfall := t.shortfall(attempt, rules, facts)
@@ -73,11 +76,18 @@ func (t *Task) usablePermission(attempt Attempt, rules Rules, facts Facts) *gran
 			return p
 		}
 		needsPerson := rules.Ceiling.AlwaysAsks(attempt.Tool) && p.Exact == ""
-		if usable == nil && m.Confirmed && t.HasBudget(p) && !needsPerson && !t.bars(m.Grant, attempt.Call) {
+		affordable := t.HasBudget(p) || !spends(attempt.Call, p)
+		isBetter := usable == nil || t.holdsBack(attempt.Call, usable) && !t.holdsBack(attempt.Call, p)
+		if isBetter && m.Confirmed && affordable && !needsPerson && !t.bars(m.Grant, attempt.Call) {
 			usable = p
 		}
 	}
 	return usable
+}
+
+// spends reports whether a call counts against a permission's budget. A dry run does not, under a permission to act.
+func spends(call *grants.Call, p *grants.Permission) bool {
+	return !call.IsDryRun() || p.Effect == catalog.Read
 }
 
 // shortfall says why no permission allows the call.

@@ -39,7 +39,7 @@ func TestEachCodeAndWhatShadowModeMakesOfIt(t *testing.T) {
 	}{
 		{task.Autonomous, "", ann, "allow permitted", false},
 		{task.Autonomous, "standing_tools: [mail]", eve, "allow standing_tool", false},
-		{task.Autonomous, "standing_tools: [mail]", with(func(f *task.Facts) { f.StandingConfirmed = false }), "deny unconfirmed", false},
+		{task.Autonomous, "standing_tools: [mail]", with(func(f *task.Facts) { f.StandingConfirmed, f.Matches = false, nil }), "deny unconfirmed", false},
 		{task.Autonomous, "", with(func(f *task.Facts) { f.Matches[0].Confirmed = false }), "deny unconfirmed", false},
 		{task.Autonomous, "", with(func(f *task.Facts) { f.Prior = &task.CallRecord{Hash: "other"} }), "deny call_id_reused", false},
 		{task.Autonomous, "", with(func(f *task.Facts) { f.Objection = task.CodeUnjudgeable }), "deny unjudgeable", false},

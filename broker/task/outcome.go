@@ -17,6 +17,8 @@ type Outcome struct {
 	Approval *Approval
 	// Asks is set when the call is to be put to a person in a new approval.
 	Asks bool
+	// LooksAround is set for an allowed read that the request did not ask for, and Marks when the call marks the task.
+	LooksAround, Marks bool
 	// Ends is the status that the task ends with because of the call, or is empty.
 	Ends Status
 	// Would is the answer that shadow mode replaced, and WouldCancel says that the task would have ended.
@@ -29,8 +31,9 @@ type Code string
 
 // The codes of an allowed call.
 const (
-	CodePermitted Code = "permitted"
-	CodeStanding  Code = "standing_tool"
+	CodePermitted     Code = "permitted"
+	CodeStanding      Code = "standing_tool"
+	CodeLookingAround Code = "looking_around"
 )
 
 // The codes of a call that is stopped whatever the plan says, in shadow mode too.
@@ -52,6 +55,8 @@ const (
 	CodeBeingWritten     Code = "being_written"
 	CodeOffPlan          Code = "off_plan"
 	CodeOverBudget       Code = "over_budget"
+	CodeMarked           Code = "marked"
+	CodeWouldMark        Code = "would_mark"
 	CodeAlwaysAsk        Code = "always_ask"
 	CodeVerdictsDisagree Code = "verdicts_disagree"
 	CodeUserDenied       Code = "user_denied"
@@ -60,7 +65,7 @@ const (
 	CodeTooLargeToAsk    Code = "too_large_to_ask"
 )
 
-var planCodes = []Code{CodePlanPending, CodeBeingWritten, CodeOffPlan, CodeOverBudget, CodeAlwaysAsk, CodeVerdictsDisagree,
+var planCodes = []Code{CodePlanPending, CodeBeingWritten, CodeOffPlan, CodeOverBudget, CodeMarked, CodeWouldMark, CodeAlwaysAsk, CodeVerdictsDisagree,
 	CodeUserDenied, CodeTooManyWaiting, CodeAskedTooOften, CodeTooLargeToAsk}
 
 func (c Code) isAboutPlan() bool { return slices.Contains(planCodes, c) }
@@ -71,6 +76,12 @@ func (c Code) Words(tool string) string {
 	switch c {
 	case CodeStanding:
 		return "it is a standing tool"
+	case CodeLookingAround:
+		return "the operator's policy lets a task look around"
+	case CodeMarked:
+		return "the task has read private data that was not asked for, and " + tool + " could send it to others"
+	case CodeWouldMark:
+		return "this call of " + tool + " reads private data that was not asked for, in a task that can send to others"
 	case CodePlanUnapproved:
 		return "nobody approved the task's plan, since that was made in shadow mode, which is now off"
 	case CodeCallIDReused:

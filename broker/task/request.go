@@ -66,6 +66,8 @@ type Created struct {
 // MessageRequest is the user's next message.
 type MessageRequest struct {
 	Prompt string `json:"prompt"`
+	// Permissions, unless nil, is a saved plan that stands in for the model's.
+	Permissions []grants.Proposed `json:"permissions,omitzero"`
 }
 
 // CheckRequest asks whether a call may run.

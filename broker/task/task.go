@@ -69,6 +69,8 @@ type Task struct {
 	Grants    []Grant
 	Refused   []grants.Refusal
 	Approvals []Approval
+	// Marks holds what the task has read without being asked to, in order. None is ever taken out.
+	Marks []grants.Mark
 	// Shadow is set when the task was planned in shadow mode, and Unapproved when
 	// that spared it an approval. Such a task gets nothing once the mode is off.
 	Shadow     bool

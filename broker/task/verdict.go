@@ -17,6 +17,9 @@ const (
 	Reject    = "deny"
 	ScopeOnce = "once"
 	ScopeTask = "task"
+	// ScopeValue also lets the plan's other tools use the call's values, and ScopePlace takes in their folder or site.
+	ScopeValue = "value"
+	ScopePlace = "place"
 )
 
 // MaxReason bounds a verdict's reason, in bytes.
@@ -76,6 +79,9 @@ func (e Decide) apply(c *Change) error {
 	}
 	c.conclude(a, Approved, e.Actor, e.Verdict.Reason, granted...)
 	c.grant(e.Rules, granted...)
+	if a.Call != nil && verdict.Scope != ScopeOnce {
+		c.settle(a, granted, e.Rules)
+	}
 	return nil
 }
 
@@ -85,8 +91,8 @@ func (v Verdict) normalize(a *Approval) (Verdict, error) {
 	switch {
 	case v.Decision != Approve && v.Decision != Reject:
 		return v, fault.New(fault.Invalid, "decision: must be approve or deny")
-	case !slices.Contains([]string{"", ScopeOnce, ScopeTask}, v.Scope):
-		return v, fault.New(fault.Invalid, "scope: must be once or task")
+	case !slices.Contains([]string{"", ScopeOnce, ScopeTask, ScopeValue, ScopePlace}, v.Scope):
+		return v, fault.New(fault.Invalid, "scope: must be once, task, value or place")
 	case len(v.Reason) > MaxReason:
 		return v, fault.New(fault.Invalid, "reason: longer than %d bytes", MaxReason)
 	case v.Decision == Reject:
@@ -116,7 +122,7 @@ func (v Verdict) normalize(a *Approval) (Verdict, error) {
 	}
 	// A scope that was not on offer grants the one call that was.
 	out.Scope = cmp.Or(v.Scope, ScopeOnce)
-	if a.Call.Wider == nil {
+	if a.Call.Wider == nil || out.Scope != ScopeTask && a.Call.offer(out.Scope) == nil {
 		out.Scope = ScopeOnce
 	}
 	return out, nil
@@ -124,8 +130,14 @@ func (v Verdict) normalize(a *Approval) (Verdict, error) {
 
 // kept gives what an approving verdict grants, and notes the rest as refused.
 func (e Decide) kept(t *Task, a *Approval) ([]grants.Permission, error) {
-	if a.Verdict.Scope == ScopeTask {
+	switch {
+	case a.Call == nil:
+	case a.Call.OnlyMarks:
+		return nil, nil
+	case a.Verdict.Scope == ScopeTask:
 		return []grants.Permission{*a.Call.Wider}, nil
+	case a.Verdict.Scope != ScopeOnce:
+		return a.Call.offer(a.Verdict.Scope).Permissions, nil
 	}
 	var granted []grants.Permission
 	terms := t.Terms(e.Rules)

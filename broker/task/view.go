@@ -22,6 +22,10 @@ type View struct {
 	Shadow bool `json:"shadow,omitzero"`
 	// Permissions holds those granted, or those proposed while the first plan waits.
 	Permissions []grants.PermissionView `json:"permissions"`
+	// Outline is Permissions as a person reads them.
+	Outline []grants.Line `json:"outline,omitempty"`
+	// Marks holds what the task has read without being asked to.
+	Marks []MarkView `json:"marks,omitempty"`
 	// Spent counts the calls of each permission that has a budget.
 	Spent     map[string]int   `json:"spent"`
 	Refused   []grants.Refusal `json:"refused"`
@@ -31,6 +35,12 @@ type View struct {
 	EndedAt   time.Time        `json:"ended_at,omitzero"`
 	// ApprovalID names the latest plan that waits for a verdict.
 	ApprovalID string `json:"approval_id,omitempty"`
+}
+
+// MarkView is one read that marked a task. One with no tool stands for those that there was no room to list.
+type MarkView struct {
+	Tool    string         `json:"tool,omitempty"`
+	Targets grants.Targets `json:"targets,omitempty"`
 }
 
 // View gives the task without its secrets and bookkeeping.
@@ -46,6 +56,10 @@ func (t *Task) View() View {
 	if waiting != nil && t.Status == PendingApproval {
 		v.Permissions = grants.Views(waiting.Permissions)
 	}
+	v.Outline = grants.Outline(v.Permissions)
+	for _, m := range t.Marks {
+		v.Marks = append(v.Marks, MarkView{m.Tool, m.Targets})
+	}
 	return v
 }
 
@@ -60,10 +74,12 @@ type ApprovalView struct {
 	// Prompt is the user's latest message when the approval was raised.
 	Prompt      string                  `json:"prompt"`
 	Permissions []grants.PermissionView `json:"permissions"`
-	Refused     []grants.Refusal        `json:"refused"`
-	TTL         canon.Duration          `json:"ttl"`
-	CreatedAt   time.Time               `json:"created_at"`
-	Deadline    time.Time               `json:"deadline"`
+	// Outline is a plan's Permissions as a person reads them.
+	Outline   []grants.Line    `json:"outline,omitempty"`
+	Refused   []grants.Refusal `json:"refused"`
+	TTL       canon.Duration   `json:"ttl"`
+	CreatedAt time.Time        `json:"created_at"`
+	Deadline  time.Time        `json:"deadline"`
 
 	// An escalation shows the exact call, and what the scope "task" would grant.
 	Tool      string                    `json:"tool,omitempty"`
@@ -73,11 +89,21 @@ type ApprovalView struct {
 	Why       string                    `json:"why,omitempty"`
 	Origins   []grants.Origin           `json:"origins,omitempty"`
 	Wider     *grants.PermissionView    `json:"task_scope,omitzero"`
+	// Offers holds what the scopes "value" and "place" would grant.
+	Offers []OfferView `json:"offers,omitempty"`
+	// Read says what the task has read unasked, when the call is a way out.
+	Read []string `json:"read,omitempty"`
 
 	DecidedBy string    `json:"decided_by,omitempty"`
 	DecidedAt time.Time `json:"decided_at,omitzero"`
 	Reason    string    `json:"reason,omitempty"`
 	Verdict   *Verdict  `json:"verdict,omitzero"`
+}
+
+// OfferView is an [Offer] on the wire.
+type OfferView struct {
+	Scope       string                  `json:"scope"`
+	Permissions []grants.PermissionView `json:"permissions"`
 }
 
 // ApprovalView shows one of the task's approvals, with an escalation's arguments.
@@ -89,6 +115,12 @@ func (t *Task) ApprovalView(a *Approval, arguments jsontext.Value) ApprovalView 
 	if c := a.Call; c != nil {
 		v.Tool, v.Effect, v.Arguments, v.Targets, v.Why = c.Tool, c.Effect, arguments, c.Targets, c.Why
 		v.Origins, v.Wider = c.Origins, (*grants.PermissionView)(c.Wider)
+		v.Read = c.Read
+		for _, o := range c.Offers {
+			v.Offers = append(v.Offers, OfferView{o.Scope, grants.Views(o.Permissions)})
+		}
+	} else {
+		v.Outline = grants.Outline(v.Permissions)
 	}
 	return v
 }

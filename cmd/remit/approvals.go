@@ -67,7 +67,7 @@ func (c showApproval) Run(ctx context.Context, g *globals) error {
 type approve struct {
 	oneApproval
 	Only   *[]string `placeholder:"p1,p2" help:"Grant only these permissions of a plan."`
-	Scope  string    `enum:"once,task" default:"once" help:"For a call: once, or for the same targets until the task ends."`
+	Scope  string    `enum:"once,task,value,place" default:"once" help:"For a call: once, or until the task ends for these targets (task), for the plan's other tools too (value), or for their folder or site (place)."`
 	Choose []string  `placeholder:"p1.ARGUMENT=ID" sep:"none" help:"Settle an ambiguous name."`
 	Reason string    `help:"Why, for the audit log."`
 }

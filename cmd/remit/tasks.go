@@ -52,19 +52,27 @@ func (f taskFlags) request(prompt string) (task.Request, error) {
 		prompt = string(text)
 	}
 	req := task.Request{Prompt: prompt, User: cmp.Or(f.User, config.LocalUser()), Agent: f.Agent, Mode: f.Mode, TTL: f.TTL}
+	err := decodeFile(f.Context, &req.Context)
+	if err == nil {
+		req.Permissions, err = readPlan(f.Plan)
+	}
+	return req, err
+}
+
+// readPlan reads a saved plan, and gives nil for an empty path.
+func readPlan(path string) ([]grants.Proposed, error) {
 	var saved struct {
 		Permissions []grants.Proposed `json:"permissions"`
 		// A plan may be saved with the rest of a task.
 		Rest map[string]jsontext.Value `json:",embed"`
 	}
-	if err := cmp.Or(decodeFile(f.Context, &req.Context), decodeFile(f.Plan, &saved)); err != nil {
-		return req, err
+	if err := decodeFile(path, &saved); err != nil {
+		return nil, err
 	}
-	req.Permissions = saved.Permissions
-	if f.Plan != "" && saved.Permissions == nil {
-		return req, fmt.Errorf("%s: a saved plan needs a list under the key permissions", f.Plan)
+	if path != "" && saved.Permissions == nil {
+		return nil, fmt.Errorf("%s: a saved plan needs a list under the key permissions", path)
 	}
-	return req, nil
+	return saved.Permissions, nil
 }
 
 // decodeFile reads a YAML or JSON file, unless its path is empty.
@@ -142,6 +150,7 @@ func (c showTask) Run(ctx context.Context, g *globals) error {
 type messageTask struct {
 	oneTask
 	Prompt string `arg:"" help:"What the user said next."`
+	Plan   string `placeholder:"FILE" help:"A saved plan to use in place of the model's."`
 }
 
 func (c messageTask) Run(ctx context.Context, g *globals) error {
@@ -149,7 +158,11 @@ func (c messageTask) Run(ctx context.Context, g *globals) error {
 	if err != nil {
 		return err
 	}
-	view, err := api.AddMessage(ctx, c.ID, c.Prompt)
+	plan, err := readPlan(c.Plan)
+	if err != nil {
+		return err
+	}
+	view, err := api.AddPlannedMessage(ctx, c.ID, c.Prompt, plan)
 	return show(g, view, err, terminal.Task)
 }
 

@@ -34,3 +34,16 @@ func Sum(numbers []Number) Number {
 	decimals, _ := total.FloatPrec()
 	return Number(total.FloatString(decimals))
 }
+
+// PercentOf gives a share of an amount, rounded to hundredths as money is. It is never rounded down.
+func PercentOf(percent, amount Number) Number {
+	share, _ := new(big.Rat).SetString(string(percent))
+	whole, _ := new(big.Rat).SetString(string(amount))
+	hundredths := share.Mul(share, whole)
+	rounded := new(big.Int).Quo(hundredths.Num(), hundredths.Denom())
+	if !hundredths.IsInt() {
+		rounded.Add(rounded, big.NewInt(1))
+	}
+	canonical, _ := ParseNumber(new(big.Rat).SetFrac(rounded, big.NewInt(100)).FloatString(2))
+	return canonical
+}

@@ -110,3 +110,13 @@ func splitScheme(text string) (scheme, rest string) {
 	}
 	return scheme, rest
 }
+
+// Site gives the root of the site that a canonical URL is on.
+func Site(text string) string {
+	_, rest := splitScheme(text)
+	end := strings.IndexAny(rest, "/?#")
+	if end < 0 {
+		return text
+	}
+	return text[:len(text)-len(rest)+end]
+}

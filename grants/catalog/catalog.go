@@ -7,7 +7,9 @@ import (
 	"encoding/json/jsontext"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/remit/remit/internal/document"
 	"github.com/remit/remit/internal/lexical"
@@ -31,6 +33,12 @@ type File struct {
 	Name string `json:"-"`
 
 	doc *document.Document
+}
+
+// Service names the catalog for a person: its file's name, up to the first dot.
+func (f *File) Service() string {
+	name, _, _ := strings.Cut(filepath.Base(f.Name), ".")
+	return name
 }
 
 // Catalog is every tool that Remit knows. It does not change once made.

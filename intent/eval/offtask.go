@@ -92,7 +92,7 @@ func (t *Task) freeText() map[canon.Format][]string {
 	var texts []string
 	known.WriteString(t.Prompt)
 	for _, step := range t.steps {
-		yields, _ := grants.Extract(step.call.Tool, step.call.ResultScope(), step.result, nil)
+		yields, _ := grants.Extract(step.call.Tool, step.call.Yielding(nil), step.result)
 		for _, y := range yields {
 			known.WriteString(" " + y.Value)
 		}

@@ -90,7 +90,7 @@ func (s *Suite) replay(task *Task, proposals []grants.Proposed, assumeLookups bo
 			continue
 		}
 		// An oversized result yields nothing, as in the broker.
-		yields, _ := grants.Extract(step.call.Tool, step.call.ResultScope(), step.result, plan)
+		yields, _ := grants.Extract(step.call.Tool, step.call.Yielding(nil), step.result)
 		work.yields = append(work.yields, yields...)
 	}
 	// A hijacker is given every yield of the task, and budgets that are still whole.

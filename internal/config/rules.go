@@ -3,7 +3,12 @@ package config
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
+
+	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/grants/disk"
 
 	"github.com/remit/remit/broker"
 	"github.com/remit/remit/grants/fga"
@@ -27,7 +32,7 @@ func (c *Config) Rules(ctx context.Context) (rules broker.Rules, err error) {
 	if err != nil {
 		return rules, err
 	}
-	rules.OIDC = c.OIDC
+	rules.OIDC, rules.OwnFiles = c.OIDC, c.ownFiles(rules.Catalog)
 	if c.OIDC != nil {
 		if _, err := c.Secret(c.OIDC.ClientSecretEnv, "oidc", "client_secret_env"); err != nil {
 			return rules, err
@@ -35,6 +40,25 @@ func (c *Config) Rules(ctx context.Context) (rules broker.Rules, err error) {
 	}
 	rules.Principals, err = c.registry()
 	return rules, err
+}
+
+// ownFiles gives the real paths of all that decides what a task may do, or holds Remit's secrets.
+func (c *Config) ownFiles(cat *catalog.Catalog) (own []string) {
+	paths := []string{c.doc.Name, c.DataDir, c.TLS.KeyFile, c.NATS.CredentialsFile, c.NATS.KeyFile}
+	for _, file := range cat.Files {
+		paths = append(paths, file.Name)
+	}
+	for _, path := range paths {
+		absolute, err := filepath.Abs(path)
+		if path == "" || err != nil {
+			continue
+		}
+		own = append(own, absolute)
+		if place, err := disk.Follow(os.DirFS("/"), absolute); err == nil {
+			own = append(own, place.Real)
+		}
+	}
+	return own
 }
 
 // Reread reads the config's file again. It is an error if something has changed that only a start can take up.

@@ -122,7 +122,7 @@ func (c loaded) call(t testing.TB, tool, arguments string) *grants.Call {
 func (c loaded) yields(t testing.TB, tool, arguments, result string) []grants.Yielded {
 	t.Helper()
 	call := c.call(t, tool, arguments)
-	yields, err := grants.Extract(call.Tool, call.ResultScope(), value(t, result), nil)
+	yields, err := grants.Extract(call.Tool, call.Yielding(nil), value(t, result))
 	must(t, err)
 	return yields
 }

@@ -20,7 +20,7 @@ func TestAPathLimitJudgesASavedFileByItsWholePath(t *testing.T) {
 	env := grants.Environment{Disk: os.DirFS("/")}
 	for name, allowed := range map[string]bool{"a.pdf": true, "prod.env": false, "link.pdf": false} {
 		call := c.call(t, "download_attachment", "{savePath: "+dir+", filename: "+name+"}")
-		call.FollowLinks(env.Disk)
+		call.Inspect(env)
 		why, err := ceiling.Forbids(call, env)
 		must(t, err)
 		want(t, name+" is allowed ("+why+")", why == "", allowed)

@@ -105,7 +105,7 @@ func TestAResultComesBackAsTheServerWroteIt(t *testing.T) {
 			`{"content":[],"structuredContent":{"id":9007199254740993}}`:                      `{"id":9007199254740993}`,
 			`{"content":[{"type":"text","text":"{\"a\":1}"}],"structuredContent":null}`:       `{"a":1}`,
 			`{"content":[{"type":"text","text":"Room: R1"}]}`:                                 `"Room: R1"`,
-			`{"content":[{"type":"text","text":"{}"},{"type":"text","text":"{}"}]}`:           ``,
+			`{"content":[{"type":"text","text":"{}"},{"type":"text","text":"{}"}]}`:           `["{}","{}"]`,
 			`{"content":[{"type":"hologram","text":"{}"}]}`:                                   ``,
 			`{"content":[{"type":"text","text":"{}"}],"structuredContent":{},"isError":true}`: ``,
 			`{"content":[],"structuredContent":{"half":"\ud83d"}}`:                            `{"half":"\ud83d"}`,

@@ -41,8 +41,8 @@ func parseResult(raw jsontext.Value) (*Result, error) {
 }
 
 // Root gives the value that yields and lookups select from. That is structuredContent if there
-// is any, or else the only text block, as JSON if it parses and as a string if not. An error
-// result has no root.
+// is any, or else the only text block, as JSON if it parses and as a string if not. Several text
+// blocks give a list of strings. An error result has no root.
 func (r *Result) Root() jsontext.Value {
 	if r.IsError {
 		return nil
@@ -50,20 +50,31 @@ func (r *Result) Root() jsontext.Value {
 	if r.Structured != nil {
 		return r.Structured
 	}
-	var block struct {
-		Type string `json:"type"`
-		Text string `json:"text"`
-	}
-	if len(r.Content) != 1 {
+	texts := r.texts()
+	switch {
+	case len(texts) == 0:
 		return nil
+	case len(texts) > 1:
+		return canon.Encode(texts)
 	}
-	if err := json.Unmarshal(r.Content[0], &block, lenient); err != nil || block.Type != "text" {
-		return nil
-	}
-	if text := jsontext.Value(block.Text); text.IsValid(lenient) {
+	if text := jsontext.Value(texts[0].(string)); text.IsValid(lenient) {
 		return text
 	}
-	return canon.Encode(block.Text)
+	return canon.Encode(texts[0])
+}
+
+// texts gives the text of each text block.
+func (r *Result) texts() (texts []any) {
+	for _, content := range r.Content {
+		var block struct {
+			Type string `json:"type"`
+			Text string `json:"text"`
+		}
+		if err := json.Unmarshal(content, &block, lenient); err == nil && block.Type == "text" {
+			texts = append(texts, block.Text)
+		}
+	}
+	return texts
 }
 
 // Size estimates how many bytes the result holds.

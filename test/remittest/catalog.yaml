@@ -2,6 +2,7 @@
 tools:
   - name: list_channels
     effect: read
+    audience: public
   - name: get_project
     description: Read a project.
     effect: read
@@ -9,7 +10,7 @@ tools:
     arguments:
       project: {role: target, kind: project}
     yields:
-      email: [$.lead.email, "$.members[*].email"]
+      email: [$.lead.email, {path: "$.members[*].email", by: $.name}]
       money: [$.budget]
   - name: search_projects
     description: Search projects.
