@@ -5,7 +5,7 @@ OPENFGA = github.com/openfga/openfga/cmd/openfga@v1.23.1
 NATS_SERVER = github.com/nats-io/nats-server/v2@v2.15.4
 # It runs `go test`, and ends by listing each skipped test with its reason.
 TEST = go run gotest.tools/gotestsum@v1.13.0 --
-PURE = ./grants ./grants/canon ./grants/catalog ./grants/disk ./grants/english ./grants/pattern ./broker/task ./approvals/terminal \
+PURE = ./grants ./grants/canon ./grants/catalog ./grants/disk ./grants/english ./grants/pattern ./grants/query ./broker/task ./approvals/terminal \
 	./internal/display ./internal/document ./internal/group
 INSTALL = GOBIN="$(CURDIR)/bin" CGO_ENABLED=0 go install
 BENCHMARK = go test ./test/bench -run '^$$' -benchtime 1x -timeout 2h -bench

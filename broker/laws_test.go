@@ -365,3 +365,18 @@ func TestLaw12ACallKeepsItsMeaning(t *testing.T) {
 		}
 	}
 }
+
+func TestLaw13WhatWasNotAskedForDoesNotGetOut(t *testing.T) {
+	r := start(t, "")
+	created := r.Activate(task.Interactive, lookAndPost)
+	r.Expect(task.Allow, created, read)
+	r.Expect(task.Allow, created, post)
+	r.Expect(task.Allow, created, look("Payroll"))
+	r.Restart(rt.Options{})
+	d := r.Expect(task.Wait, created, post)
+	shown := r.Decide(d.ApprovalID, refuse)
+	if d.Code != task.CodeMarked || !slices.Equal(shown.Read, []string{"get_project, with project Payroll."}) {
+		t.Errorf("the code is %s, and the user saw %q", d.Code, shown.Read)
+	}
+	r.Expect(task.Deny, created, say("reworded"))
+}

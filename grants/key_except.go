@@ -64,7 +64,7 @@ func (c *Constraint) excepts(v value, m *matching) bool {
 		return excepted == text || isBelow(format, excepted, text) || takesContents && isBelow(format, text, excepted)
 	}
 	return slices.ContainsFunc(c.Except, func(excepted string) bool {
-		return !v.sound || overlaps(excepted, v.Text) || v.realPath() != "" && overlaps(excepted, v.realPath())
+		return !v.sound || overlaps(excepted, v.Text) || v.realPath() != "" && overlaps(v.place.Beside(excepted), v.realPath())
 	})
 }
 

@@ -17,6 +17,7 @@ tools:
   - {name: now, effect: read}
   - {name: find, effect: read, arguments: {who: {role: target}}, yields: {email: [$.email]}}
   - {name: mail, effect: write, arguments: {to: {role: target, kind: email}, cc: {role: target, kind: email, optional: true}, body: {role: content}}}
+  - {name: edit, effect: write, effect_by: {dry: {"true": read}}, arguments: {file: {role: target}, dry: {role: option}}}
   - {name: pay, effect: write, arguments: {amounts: {role: amount}}}`
 
 const mailAnnOnce = `[{tool: mail, max_calls: 1, arguments: {to: {one_of: [ann@acme.test]}}}]`

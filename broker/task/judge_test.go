@@ -95,3 +95,14 @@ func TestARefusalSaysHowToCorrectTheCall(t *testing.T) {
 		}
 	}
 }
+
+func TestADryRunSpendsNothing(t *testing.T) {
+	w := activeWorld(t, task.Autonomous, "", `[{tool: edit, max_calls: 1, arguments: {file: {one_of: [a]}}}]`)
+	var got []string
+	for _, arguments := range []string{`{"file":"a","dry":true}`, `{"file":"b","dry":true}`, `{"file":"a"}`, `{"file":"a","dry":true}`, `{"file":"a"}`} {
+		got = append(got, string(w.must(w.check("edit", arguments)).Decision.Code))
+	}
+	if fmt.Sprint(got) != "[permitted off_plan permitted permitted over_budget]" {
+		t.Error(got)
+	}
+}

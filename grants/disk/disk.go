@@ -39,6 +39,16 @@ func (p *Place) StaysIn(folder string) bool {
 	return onTheWay && canon.Path.Under(realFolder, p.Real)
 }
 
+// Beside gives another path with the links followed in the folders that it shares with the place's own.
+func (p *Place) Beside(written string) string {
+	for folder := written; path.IsAbs(folder) && folder != "/"; folder = path.Dir(folder) {
+		if realFolder, shared := p.folders[folder]; shared {
+			return realFolder + written[len(folder):]
+		}
+	}
+	return written
+}
+
 // Follow follows a clean, absolute path from the root of a file system. A link is
 // followed even when its target does not exist, since a write would create that target.
 func Follow(root fs.FS, written string) (*Place, error) {

@@ -34,7 +34,7 @@ const Catalog = `tools:
     arguments: {result: {role: content}}
     yields: {email: $.lead.email, room: ["$.rooms[*]", {pattern: "^Room: (\\w+)$"}]}
   - {name: misbehave, effect: read, arguments: {how: {role: content}}}
-  - {name: whoami, effect: read}
+  - {name: whoami, effect: read, audience: public}
 ignore: [list_rooms]
 kinds:
   room:

@@ -1,7 +1,7 @@
 """A task's life and its calls, with no I/O."""
 
 import logging
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, Final
@@ -38,10 +38,11 @@ class Protocol:
         self.created = yield from self.api.ask(Created, "POST", "/tasks", self.request)
         yield from self._settle(self.created)
 
-    def message(self, prompt: str) -> Steps[None]:
+    def message(self, prompt: str, permissions: Sequence[Mapping[str, Any]] | None) -> Steps[None]:
         """Plan the user's next message and wait until what it adds is granted."""
         self._require_live()
-        state = yield from self.api.ask(TaskState, "POST", self._path("/messages"), {"prompt": prompt})
+        body = {"prompt": prompt} if permissions is None else {"prompt": prompt, "permissions": permissions}
+        state = yield from self.api.ask(TaskState, "POST", self._path("/messages"), body)
         yield from self._settle(state)
         if state.approval_id:
             approval = yield from self.api.ask(Approval, "GET", f"/approvals/{state.approval_id}")

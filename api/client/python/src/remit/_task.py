@@ -3,7 +3,7 @@
 import asyncio
 import inspect
 import ssl
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import cache
 from typing import Any, Self, TypeVar, cast, overload
 
@@ -81,13 +81,16 @@ class Task:
         """As `call`. A `run` that is not asynchronous is called on the event loop."""
         return await self._adrive(self._call(tool, arguments, run, call_id))
 
-    def message(self, prompt: str) -> None:
-        """Plan the user's next message, and wait for the verdict. After `Denied` the task keeps what it had."""
-        self._drive(self._protocol.message(prompt))
+    def message(self, prompt: str, *, permissions: Sequence[Mapping[str, Any]] | None = None) -> None:
+        """Plan the user's next message, and wait for the verdict. After `Denied` the task keeps what it had.
 
-    async def amessage(self, prompt: str) -> None:
+        `permissions` is a saved plan that stands in for the model's.
+        """
+        self._drive(self._protocol.message(prompt, permissions))
+
+    async def amessage(self, prompt: str, *, permissions: Sequence[Mapping[str, Any]] | None = None) -> None:
         """As `message`."""
-        await self._adrive(self._protocol.message(prompt))
+        await self._adrive(self._protocol.message(prompt, permissions))
 
     def __enter__(self) -> Self:
         self._claim()
