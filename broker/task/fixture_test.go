@@ -17,6 +17,7 @@ tools:
   - {name: now, effect: read}
   - {name: find, effect: read, arguments: {who: {role: target}}, yields: {email: [$.email]}}
   - {name: mail, effect: write, arguments: {to: {role: target, kind: email}, cc: {role: target, kind: email, optional: true}, body: {role: content}}}
+  - {name: edit, effect: write, effect_by: {dry: {"true": read}}, arguments: {file: {role: target}, dry: {role: option}}}
   - {name: pay, effect: write, arguments: {amounts: {role: amount}}}`
 
 const mailAnnOnce = `[{tool: mail, max_calls: 1, arguments: {to: {one_of: [ann@acme.test]}}}]`
@@ -127,7 +128,7 @@ func (w *world) check(tool, arguments string) task.Check {
 		facts = task.Facts{Objection: task.CodeForbidden, Detail: forbidden}
 	}
 	return task.Check{Attempt: task.Attempt{ID: w.newID(), Tool: tool, Arguments: call.Arguments, Hash: call.Hash, Call: call},
-		Rules: w.rules, Facts: facts, Runnable: true, Question: w.task.Question(w.newID(), call, w.rules, nil)}
+		Rules: w.rules, Facts: facts, Runnable: true, Question: w.task.Question(w.newID(), call, w.rules, nil, nil)}
 }
 
 func (w *world) mail(to string) task.Check { return w.check("mail", `{"to":"`+to+`"}`) }

@@ -39,7 +39,7 @@ func TestEachCodeAndWhatShadowModeMakesOfIt(t *testing.T) {
 	}{
 		{task.Autonomous, "", ann, "allow permitted", false},
 		{task.Autonomous, "standing_tools: [mail]", eve, "allow standing_tool", false},
-		{task.Autonomous, "standing_tools: [mail]", with(func(f *task.Facts) { f.StandingConfirmed = false }), "deny unconfirmed", false},
+		{task.Autonomous, "standing_tools: [mail]", with(func(f *task.Facts) { f.StandingConfirmed, f.Matches = false, nil }), "deny unconfirmed", false},
 		{task.Autonomous, "", with(func(f *task.Facts) { f.Matches[0].Confirmed = false }), "deny unconfirmed", false},
 		{task.Autonomous, "", with(func(f *task.Facts) { f.Prior = &task.CallRecord{Hash: "other"} }), "deny call_id_reused", false},
 		{task.Autonomous, "", with(func(f *task.Facts) { f.Objection = task.CodeUnjudgeable }), "deny unjudgeable", false},
@@ -93,5 +93,16 @@ func TestARefusalSaysHowToCorrectTheCall(t *testing.T) {
 		if got := w.must(w.check(c[0], c[1])).Decision.Reason; got != "this call of "+c[0]+" is outside the task's plan: "+c[2] {
 			t.Errorf("%s: %s", c[1], got)
 		}
+	}
+}
+
+func TestADryRunSpendsNothing(t *testing.T) {
+	w := activeWorld(t, task.Autonomous, "", `[{tool: edit, max_calls: 1, arguments: {file: {one_of: [a]}}}]`)
+	var got []string
+	for _, arguments := range []string{`{"file":"a","dry":true}`, `{"file":"b","dry":true}`, `{"file":"a"}`, `{"file":"a","dry":true}`, `{"file":"a"}`} {
+		got = append(got, string(w.must(w.check("edit", arguments)).Decision.Code))
+	}
+	if fmt.Sprint(got) != "[permitted off_plan permitted permitted over_budget]" {
+		t.Error(got)
 	}
 }
