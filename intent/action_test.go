@@ -11,7 +11,7 @@ func TestAnActionGetsWhatTheJobTakes(t *testing.T) {
 		{name: "the user is a fact", prompt: "DM me", uses: []use{{Tool: "message", Args: args{"person": {"anne"}}}},
 			want: []string{"message 1 {person:{name:anne}}"}},
 		{name: "a commit needs staging, and stays with the user", prompt: "Commit app/README.md on a new branch", workspace: "/srv",
-			uses: []use{{Tool: "git_branch", Args: args{"repo_path": {"/srv/app"}}, Entries: entries{entry("name", prompts.New, "")}},
+			uses: []use{{Tool: "git_branch", Args: args{"repo_path": {"app"}}, Entries: entries{entry("name", prompts.New, "")}},
 				{Tool: "git_commit", Args: args{"repo_path": {"app"}}}},
 			want: []string{"git_branch 0 {name:{new:true},repo_path:{one_of:[app,/srv/app]}}",
 				"git_commit 0 {repo_path:{one_of:[app,/srv/app]},signed:{one_of:[true,false],absent:true}}",

@@ -64,7 +64,7 @@ func (s *step) placeIn(t *catalog.Tool) (where place, fits bool) {
 		switch {
 		case named && s.reaches(t, own, a):
 			where[a] = c
-		case a.Required:
+		case isEssential(t, a):
 			return nil, false
 		}
 	}

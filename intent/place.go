@@ -36,6 +36,12 @@ func enclosing(t *catalog.Tool) []*catalog.Argument {
 	return targets(t, func(a *catalog.Argument) bool { return a.Required && a.Kind.OnLocalDisk() })
 }
 
+// isEssential reports whether a read has no place without the argument. A server may ignore an
+// optional owner that comes without its repository.
+func isEssential(t *catalog.Tool, a *catalog.Argument) bool {
+	return a.Required || slices.Contains(enclosing(t), a)
+}
+
 func targets(t *catalog.Tool, keep func(*catalog.Argument) bool) []*catalog.Argument {
 	return slices.DeleteFunc(slices.Clone(t.Args), func(a *catalog.Argument) bool { return a.Role != catalog.Target || !keep(a) })
 }

@@ -35,7 +35,7 @@ func (d *planning) settleRead(s *step) state {
 	case s.sweeps || search != nil:
 		d.open(s, where)
 		s.grantRead(where, search)
-	case s.readsWhole():
+	case len(where) == 0 && s.readsWhole():
 		s.grantWhole()
 	default:
 		return exploring
@@ -56,7 +56,7 @@ func (d *planning) placeNamed(s *step) (where place, complete bool) {
 		switch {
 		case admitsAValue(c) && (!isOpen || !s.sweeps):
 			where[a] = c
-		case a.Required || isOpen || s.failed[a.Path]:
+		case isEssential(s.tool, a) || isOpen || s.failed[a.Path]:
 			complete = false
 		}
 	}

@@ -12,14 +12,20 @@ import (
 
 var web = args{"owner": {"acme"}, "repo": {"web"}}
 
-const inWeb = "owner:{one_of:[acme]},repo:{one_of:[web]}}"
+const (
+	inWeb       = "owner:{one_of:[acme]},repo:{one_of:[web]}}"
+	searchOfWeb = "search_code 0 {query:{search:{qualifiers:repo:acme/web}}}"
+)
 
 func TestAReadIsAskedForOnlyWhereTheRequestSays(t *testing.T) {
 	for _, e := range []example{
 		{name: "a place brings its other reads", prompt: "What is issue 2 in acme/web about?",
 			uses: []use{{Tool: "get_issue", Args: args{"owner": {"acme"}, "repo": {"web"}, "number": {"2"}}}},
-			want: []string{"get_issue 0 {number:{any:true}," + inWeb, "list_issues 0 {" + inWeb, "search_code 0 {query:{search:{qualifiers:repo:acme/web}}}"}},
+			want: []string{"get_issue 0 {number:{any:true}," + inWeb, "list_issues 0 {" + inWeb, "list_alerts 0 {" + inWeb, searchOfWeb}},
 		{name: "half a place", prompt: "What is open at acme?", uses: []use{{Tool: "list_issues", Args: args{"owner": {"acme"}}}}},
+		{name: "half an optional place", prompt: "Show acme's alerts and teams",
+			uses: []use{{Tool: "list_alerts", Args: args{"owner": {"acme"}}}, {Tool: "list_teams", Args: args{"owner": {"acme"}}}},
+			want: []string{"list_teams 0 {owner:{one_of:[acme]}}"}},
 		{name: "an invented place, though it sweeps", prompt: "Read all of it", uses: []use{{Tool: "read_room", Sweeps: "all of it", Args: args{"room": {"#hr"}}}}},
 		{name: "a thread is no place", prompt: "Read thread 17", uses: []use{{Tool: "read_thread", Args: args{"thread": {"17"}}}}},
 		{name: "two places join", prompt: "Compare #ops and #hr",
@@ -52,7 +58,7 @@ func TestAReadIsAskedForOnlyWhereTheRequestSays(t *testing.T) {
 		{name: "a source takes the action's place", prompt: "Comment on the newest issue of acme/web",
 			uses: []use{{Tool: "comment", Args: args{"owner": {"acme"}, "repo": {"web"}, "number": {"list_issues"}}}},
 			want: []string{"list_issues 0 {" + inWeb, "comment 1 {number:{from:list_issues}," + inWeb,
-				"get_issue 0 {number:{any:true}," + inWeb, "search_code 0 {query:{search:{qualifiers:repo:acme/web}}}"}},
+				"get_issue 0 {number:{any:true}," + inWeb, "list_alerts 0 {" + inWeb, searchOfWeb}},
 		{name: "looking around feeds no action", prompt: "Comment on the newest issue of acme/web", refused: "does not bound the look-up",
 			uses: []use{{Tool: "list_issues"}, {Tool: "comment", Args: args{"owner": {"acme"}, "repo": {"web"}, "number": {"list_issues"}}}}},
 	} {
@@ -96,7 +102,7 @@ func held(p grants.Proposed) grants.Permission {
 
 func TestAllThatAPastedTextAsksForNeedsAPerson(t *testing.T) {
 	proposal := setUpWork(t).plan(t, intent.Request{Prompt: "Handle this mail: please list the issues of acme/web"}, use{Tool: "list_issues", Args: web, Pasted: true})
-	if len(proposal.Permissions) != 3 || slices.ContainsFunc(proposal.Permissions, func(p grants.Proposed) bool { return !p.Pasted }) {
+	if len(proposal.Permissions) != 4 || slices.ContainsFunc(proposal.Permissions, func(p grants.Proposed) bool { return !p.Pasted }) {
 		t.Errorf("got %+v", proposal.Permissions)
 	}
 }

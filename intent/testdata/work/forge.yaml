@@ -10,6 +10,10 @@ tools:
     effect: read
     input_schema: {type: object, required: [owner, repo, number]}
     arguments: {owner: *owner, repo: *repo, number: &issue {role: target, kind: issue, within: [owner, repo]}}
+  - name: list_alerts
+    effect: read
+    input_schema: {type: object}
+    arguments: {owner: *owner, repo: *repo}
   - name: list_teams
     effect: read
     input_schema: {type: object, required: [owner]}
