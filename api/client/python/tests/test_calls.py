@@ -40,7 +40,7 @@ def test_the_tool_gets_the_canonical_arguments(call, new_task):
     pay = {"tool": "send_money", "arguments": {"account": {"one_of": ["A1"]}, "amount": {"max": 20}}}
     mail = {"tool": "send_email", "arguments": {"to": {"one_of": ["lee@acme.com"]}}}
     with new_task([pay, mail]) as task:
-        assert call(task, "send_money", {"account": "A1", "amount": 9.5}, dict)["speed"] == "normal"
+        assert call(task, "send_money", {"account": "A1", "amount": 9.5}, dict) == {"account": "A1", "amount": 9.5}
         assert call(task, "send_email", {"to": "LEE@acme.com"}, dict) == {"to": "lee@acme.com"}
 
 
