@@ -110,6 +110,9 @@ func (s *step) qualifier() string {
 func (d *planning) addSurroundings(reads *permissions, named []string) {
 	inUse := d.servicesInUse(*reads, named)
 	for _, t := range d.ranked {
+		if len(*reads) >= 2*grants.MaxPermissions {
+			return // More could not be granted, even if the task holds all that it can of these.
+		}
 		if t.Effect != catalog.Read || !inUse[t.File] {
 			continue
 		}

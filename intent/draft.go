@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json/v2"
 	"fmt"
+	"sync"
 
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/intent/model"
@@ -18,6 +19,12 @@ const answerShare = 6
 type oneRequest struct {
 	client  *model.Client
 	catalog *catalog.Catalog
+	// cards are written by the first plan, so that a service starts at once.
+	cards func() map[*catalog.Tool]card
+}
+
+func newOneRequest(client *model.Client, cat *catalog.Catalog) oneRequest {
+	return oneRequest{client, cat, sync.OnceValue(func() map[*catalog.Tool]card { return cardsOf(cat) })}
 }
 
 // Draft implements [drafter].
@@ -26,7 +33,7 @@ func (o oneRequest) Draft(ctx context.Context, src *source.Source, ranked []*cat
 	question := prompts.WholePlan()
 	size := o.client.Config.ContextTokens
 	room := size - size/answerShare - model.Tokens(prompts.PlanOpening("")[0].Text+request+question.Text)
-	shown := shortlist(ranked, room)
+	shown := shortlist(ranked, o.cards(), room)
 	if len(shown) == 0 {
 		return prompts.Plan{}, fmt.Errorf("%w: it leaves no room for a tool, and model.context_tokens is %d", ErrTooLong, size)
 	}

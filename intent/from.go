@@ -70,7 +70,7 @@ func (d *planning) keepSources(s *step) {
 		if len(c.From) == 0 {
 			continue
 		}
-		mustBeNarrow := s.tool.ReadsPrivately(s.effect()) && !s.sweeps && len(c.Where) == 0
+		mustBeNarrow := s.tool.ReadsPrivately(s.effect()) && !s.sweeps && len(c.Where) == 0 && !s.holdsNamedPlace(a)
 		c.From = slices.DeleteFunc(slices.Clone(c.From), func(name string) bool {
 			yields, narrow := d.source(d.tool(name), s)
 			return !yields || mustBeNarrow && !narrow

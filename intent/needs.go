@@ -23,6 +23,9 @@ func (d *planning) addNeeds(s *step) {
 		if t == nil || slices.ContainsFunc(d.steps, func(other *step) bool { return other.tool == t && other.covers(s) }) {
 			continue
 		}
+		if t.ReadsPrivately(t.Effect) && s.effect() != catalog.Read && s.tool.ReachesOthers(s.effect()) {
+			continue // The place that an action goes to is read only by looking around.
+		}
 		needed := beside(s, t)
 		needed.neededBy = s
 		d.fillNeeded(needed)
@@ -84,7 +87,7 @@ func (d *planning) fillNeeded(s *step) {
 	for _, a := range s.tool.Args {
 		c, shared := s.Arguments[a.Path]
 		switch {
-		case shared && a.Format() == canon.Path && a.Reach(s.tool.Effect) == catalog.ReachesNothing:
+		case shared && a.Creates && a.Format() == canon.Path && a.Reach(s.tool.Effect) == catalog.ReachesNothing:
 			list(&c, a, d.foldersAbove(c, a)...)
 			s.Arguments[a.Path] = c
 		case shared || a.Role != catalog.Target || !source.Needed(a):

@@ -30,6 +30,9 @@ func (list *permissions) addAction(p grants.Proposed) {
 // so that one call can read both.
 func (list *permissions) addRead(p grants.Proposed) {
 	for i, other := range *list {
+		if other.Tool != p.Tool {
+			continue
+		}
 		if isSame(other, p) {
 			return
 		}

@@ -83,7 +83,7 @@ func New(cfg Config, cat *catalog.Catalog) (*Planner, error) {
 
 // Using makes a planner around a client that the caller has set up.
 func Using(client *model.Client, cat *catalog.Catalog) *Planner {
-	p := &Planner{client: client, catalog: cat, drafter: oneRequest{client, cat}}
+	p := &Planner{client: client, catalog: cat, drafter: newOneRequest(client, cat)}
 	if client.Config.Small {
 		p.drafter = smallmodel.New(client, cat)
 	}

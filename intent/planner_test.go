@@ -181,6 +181,8 @@ func TestTheModelIsFollowedAsFarAsThePromptBearsItOut(t *testing.T) {
 		{name: "the same site", prompt: "Read https://docs.acme.com/v2/a.html and its links on the same site",
 			uses: []use{{Tool: "fetch_page", Args: args{"url": {"docs.acme.com/*", "https://acme.com/*"}}, Times: 20}},
 			want: []string{"fetch_page 20 {url:{under:https://docs.acme.com}}"}, refused: `"https://acme.com/", proposed as url`},
+		{name: "a host and a port", prompt: "It is on the intranet at 127.0.0.1:8080.",
+			uses: []use{{Tool: "fetch_page", Args: args{"url": {"http://127.0.0.1:8080/*"}}}}, want: []string{"fetch_page 1 {url:{under:127.0.0.1:8080}}"}},
 		{name: "a listed page may be fetched again", prompt: "Read www.acme.com/a", uses: []use{{Tool: "fetch_page", Args: args{"url": {"https://www.acme.com/a"}}}},
 			want: []string{"fetch_page 3 {url:{one_of:[www.acme.com/a]}}"}},
 		{name: "a number with a scale", prompt: "Pay 118k on invoice seven",

@@ -56,11 +56,21 @@ func (d *planning) placeNamed(s *step) (where place, complete bool) {
 		switch {
 		case admitsAValue(c) && (!isOpen || !s.sweeps):
 			where[a] = c
+		case s.holdsNamedPlace(a):
+			where[a] = grants.Bounds{Any: true}
 		case isEssential(s.tool, a) || isOpen || s.failed[a.Path]:
 			complete = false
 		}
 	}
 	return where, complete
+}
+
+// holdsNamedPlace reports whether the request names a place within an argument, as it may a repository without its owner.
+// It is false once a value for the argument has failed.
+func (s *step) holdsNamedPlace(a *catalog.Argument) bool {
+	return !s.failed[a.Path] && slices.ContainsFunc(placeOf(s.tool), func(inner *catalog.Argument) bool {
+		return slices.Contains(inner.Within, a.Path) && onlyLists(s.Arguments[inner.Path])
+	})
 }
 
 // open lets a read that sweeps or searches look anywhere that its place does not say.

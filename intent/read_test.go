@@ -14,6 +14,7 @@ var web = args{"owner": {"acme"}, "repo": {"web"}}
 
 const (
 	inWeb       = "owner:{one_of:[acme]},repo:{one_of:[web]}}"
+	inAnyWeb    = "owner:{any:true},repo:{one_of:[web]}}"
 	searchOfWeb = "search_code 0 {query:{search:{qualifiers:repo:acme/web}}}"
 )
 
@@ -23,6 +24,13 @@ func TestAReadIsAskedForOnlyWhereTheRequestSays(t *testing.T) {
 			uses: []use{{Tool: "get_issue", Args: args{"owner": {"acme"}, "repo": {"web"}, "number": {"2"}}}},
 			want: []string{"get_issue 0 {number:{any:true}," + inWeb, "list_issues 0 {" + inWeb, "list_alerts 0 {" + inWeb, searchOfWeb}},
 		{name: "half a place", prompt: "What is open at acme?", uses: []use{{Tool: "list_issues", Args: args{"owner": {"acme"}}}}},
+		{name: "a repository without its owner", prompt: "What is open in web?", uses: []use{{Tool: "list_issues", Args: args{"repo": {"web"}}}},
+			want: []string{"list_issues 0 {" + inAnyWeb, "get_issue 0 {number:{any:true}," + inAnyWeb, "list_alerts 0 {" + inAnyWeb}},
+		{name: "an invented owner", prompt: "What is open in web?", uses: []use{{Tool: "list_issues", Args: web}}},
+		{name: "a file that is only described", prompt: "Sum up the standup notes", uses: []use{{Tool: "read_file", Args: args{"path": {"find_files: standup"}}}},
+			want: []string{"read_file 0 {path:{from:find_files,where:standup}}", "find_files 0 {}"}},
+		{name: "where an action goes", prompt: "Say hello in #ops", uses: []use{{Tool: "post", Args: args{"room": {"#ops"}}}},
+			want: []string{"post 1 {room:{name:#ops}}"}},
 		{name: "half an optional place", prompt: "Show acme's alerts and teams",
 			uses: []use{{Tool: "list_alerts", Args: args{"owner": {"acme"}}}, {Tool: "list_teams", Args: args{"owner": {"acme"}}}},
 			want: []string{"list_teams 0 {owner:{one_of:[acme]}}"}},
@@ -80,7 +88,7 @@ func TestTheAgentMayLookAroundInTheServicesInUse(t *testing.T) {
 	}
 	slices.Sort(got)
 	const around = "{under:/srv,except:[plans.md,/srv/plans.md,/srv/docs/plans.md]}} true"
-	want := []string{"git_log 0 {repo_path:" + around, "grep 0 {path:" + around, "list_rooms 0 {} false", "read_file 0 {path:" + around,
+	want := []string{"find_files 0 {} false", "git_log 0 {repo_path:" + around, "grep 0 {path:" + around, "list_rooms 0 {} false", "read_file 0 {path:" + around,
 		"read_room 0 {room:{any:true}} true", "read_thread 0 {room:{any:true},thread:{any:true}} true"}
 	if !slices.Equal(got, want) {
 		t.Errorf("got  %q\nwant %q", got, want)

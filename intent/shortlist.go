@@ -25,11 +25,11 @@ const (
 
 // shortlist gives the text of each tool that the model is shown. As many as fit have a
 // signature, and then as many as fit have their descriptions too, the best matches first.
-func shortlist(ranked []*catalog.Tool, room int) map[*catalog.Tool]string {
+func shortlist(ranked []*catalog.Tool, cards map[*catalog.Tool]card, room int) map[*catalog.Tool]string {
 	shown := map[*catalog.Tool]string{}
 	used := 0
 	for _, t := range ranked {
-		line := signature(t)
+		line := cards[t].signature
 		size := model.Tokens(line) + 1
 		if used+size <= min(room-min(room/4, leastDetail), maxSignatures) {
 			shown[t] = line
@@ -41,7 +41,7 @@ func shortlist(ranked []*catalog.Tool, room int) map[*catalog.Tool]string {
 		if shown[t] == "" {
 			continue
 		}
-		more := details(t)
+		more := cards[t].details
 		left -= model.Tokens(more)
 		if left < 0 {
 			break

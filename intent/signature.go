@@ -17,6 +17,17 @@ const (
 	maxArgumentText = 100
 )
 
+// card is a tool as the model may see it.
+type card struct{ signature, details string }
+
+func cardsOf(cat *catalog.Catalog) map[*catalog.Tool]card {
+	cards := map[*catalog.Tool]card{}
+	for _, t := range cat.Tools {
+		cards[t] = card{signature(t), details(t)}
+	}
+	return cards
+}
+
 // signature gives a tool's name, the arguments that a plan can bind, and what it yields.
 func signature(t *catalog.Tool) string {
 	var arguments []string

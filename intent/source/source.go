@@ -23,8 +23,9 @@ var (
 	chunks    = regexp.MustCompile("[^\\s<>\"“”‘’`|，。、\\p{Han}\\p{Hiragana}\\p{Katakana}]+")
 	addresses = regexp.MustCompile(`[\pL\pN][\pL\pN._+'=&#$~^-]*@[\pL\pN._-]*[\pL\pN]`)
 	// runOn is a sentence that starts right after a host's name.
-	runOn    = regexp.MustCompile(`^([^/]*[a-z]\.[a-z]+)\.[A-Z][a-z]+$`)
-	fileName = regexp.MustCompile(`/|.\.[a-z][a-z0-9]{0,4}$`)
+	runOn       = regexp.MustCompile(`^([^/]*[a-z]\.[a-z]+)\.[A-Z][a-z]+$`)
+	hostAndPort = regexp.MustCompile(`^(?:localhost|\d+(?:\.\d+){3}):\d+(?:/|$)`)
+	fileName    = regexp.MustCompile(`/|.\.[a-z][a-z0-9]{0,4}$`)
 )
 
 // Source is all that a plan is made from, but for the catalog.
@@ -69,12 +70,14 @@ func New(prompt string, earlier []string, context grants.Context, user string) *
 
 // note keeps a word that is an address, a URL, a path or a handle.
 func (s *Source) note(chunk string) {
-	if !strings.ContainsAny(chunk, "@#./") {
+	if !strings.ContainsAny(chunk, "@#./:") {
 		return
 	}
 	chunk = strings.TrimRight(strings.TrimLeft(chunk, "([{'*"), ".,;:!?)]}'*")
 	format, values := Recognize(chunk)
 	switch {
+	case hostAndPort.MatchString(chunk):
+		s.formatted[canon.URL] = Collect(s.formatted[canon.URL], chunk)
 	case values != nil:
 		s.formatted[format] = Collect(s.formatted[format], values...)
 	case len(chunk) > 1 && (chunk[0] == '#' || chunk[0] == '@'):

@@ -13,6 +13,7 @@ tools:
     arguments: {room: *room, thread: {role: target, kind: thread}}
   - name: post
     effect: write
+    needs: [read_room]
     input_schema: {type: object, required: [room]}
     arguments: {room: *room}
   - name: message

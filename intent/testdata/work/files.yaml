@@ -8,10 +8,15 @@ tools:
     effect: read
     input_schema: *takesPath
     arguments: {path: {role: target, kind: path, below: all}}
+  - name: find_files
+    effect: read
+    audience: public
+    sends_text: false
+    yields: {path: [{pattern: "^(/.+)$", by: [$]}]}
   - name: make_folder
     effect: write
     input_schema: *takesPath
-    arguments: {path: {role: target, kind: path, below: nothing}}
+    arguments: {path: {role: target, kind: path, below: nothing, creates: true}}
   - name: write_file
     effect: destructive
     needs: [make_folder]

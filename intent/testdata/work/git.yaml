@@ -3,7 +3,7 @@ tools:
   - name: git_log
     effect: read
     input_schema: {type: object, required: [repo_path]}
-    arguments: {repo_path: &repo {role: target, kind: path}}
+    arguments: {repo_path: &repo {role: target, kind: path, below: nothing}}
   - name: git_add
     effect: write
     input_schema: {type: object, required: [repo_path, files]}
