@@ -24,7 +24,7 @@ type catalogCommands struct {
 
 type catalogImport struct {
 	listingSource
-	Pack   string `placeholder:"NAME" help:"Take effects, roles and descriptions from a pack: filesystem, github, gmail, linear or slack. Without --from its usual server is asked; the filesystem's is named filesystem:FOLDER."`
+	Pack   string `placeholder:"NAME" help:"Take effects, roles and descriptions from a pack: fetch, filesystem:FOLDER, git[:FOLDER], github, gmail, linear, memory, playwright, slack, sqlite:FILE or time. Without --from its usual server is asked."`
 	Prefix string `help:"Put this before every tool's name."`
 	Model  bool   `help:"Put each doubt to the config's model. Its answers stay marked."`
 }
@@ -69,7 +69,7 @@ func (c catalogImport) Run(ctx context.Context, g *globals) error {
 }
 
 func (c catalogImport) gather(ctx context.Context) (listing *catalog.Listing, server *catalog.Upstream, pack *importer.Pack, err error) {
-	name, folder, _ := strings.Cut(c.Pack, ":")
+	name, operand, _ := strings.Cut(c.Pack, ":")
 	if c.Pack != "" {
 		pack, err = importer.OpenPack(name)
 		if err != nil {
@@ -79,13 +79,13 @@ func (c catalogImport) gather(ctx context.Context) (listing *catalog.Listing, se
 	switch {
 	case c.From != "":
 		listing, server, err = c.read(ctx)
-		if pack != nil {
-			pack.ServedBy(server)
+		if pack != nil && err == nil {
+			err = pack.ServedBy(server, operand)
 		}
 	case pack == nil:
 		err = errors.New("give --from SOURCE, --pack NAME or both")
 	default:
-		server, err = pack.Server(folder)
+		server, err = pack.Server(operand)
 		if err != nil {
 			return nil, nil, nil, err
 		}

@@ -67,13 +67,35 @@ func (d *Draft) merge(root, tools *yaml.Node, f *catalog.File, changes []catalog
 	for _, t := range d.tools {
 		if changed[t.Name] && drafted[t.Name] != nil {
 			t.nameNote = noteAsNew("tool", t.nameNote)
+			if f.Audience != "" && f.Audience != catalog.Others {
+				t.Audience = catalog.Others // The operator judged the catalog's audience without this tool.
+			}
 			entries = append(entries, t.node())
 		}
 	}
 	tools.Content = entries
+	dropGoneNeeds(entries)
 	for _, o := range d.LeftOut {
 		if changed[o.Tool] {
 			addIgnored(root, o)
+		}
+	}
+}
+
+// dropGoneNeeds takes the tools that have no entry out of the other tools' needs.
+func dropGoneNeeds(entries []*yaml.Node) {
+	present := map[string]bool{}
+	for _, entry := range entries {
+		at := indexOf(entry, "name")
+		if at < 0 {
+			return // The name comes through an alias, so it cannot be told from one that is gone.
+		}
+		present[entry.Content[at].Value] = true
+	}
+	for _, entry := range entries {
+		if at := indexOf(entry, "needs"); at >= 0 {
+			needs := entry.Content[at]
+			needs.Content = slices.DeleteFunc(needs.Content, func(name *yaml.Node) bool { return !present[name.Value] })
 		}
 	}
 }
@@ -152,6 +174,9 @@ func (t *tool) effectFor(old *catalog.Tool) catalog.Effect {
 func (t *tool) newArguments(old *catalog.Tool) (added []*argument) {
 	before, _ := catalog.CompileSchema(old.InputSchema)
 	bounded := slices.DeleteFunc(slices.Clone(old.Args), func(a *catalog.Argument) bool { return a.Role == catalog.Content })
+	isNoTarget := func(path string) bool {
+		return old.Arguments[path] == nil || old.Arguments[path].Role != catalog.Target
+	}
 	for _, a := range t.args {
 		unseen := !allowsPath(before, a.Path)
 		lacksRole := !overlaps(a.Path, old.Args) && (a.Required || unseen)
@@ -159,7 +184,9 @@ func (t *tool) newArguments(old *catalog.Tool) (added []*argument) {
 		hidesInContent := unseen && a.Role != catalog.Content && old.Arguments[a.Path] == nil && !overlaps(a.Path, bounded)
 		if lacksRole || hidesInContent {
 			a.note = noteAsNew("argument", a.note)
-			a.Within = nil
+			if slices.ContainsFunc(a.Within, isNoTarget) {
+				a.Within = nil
+			}
 			added = append(added, a)
 		}
 	}

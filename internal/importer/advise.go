@@ -70,7 +70,7 @@ func (t *tool) advise(ctx context.Context, adviser Adviser) error {
 		if slices.Contains(q.Choices, answer) && answer != string(a.Role) {
 			a.note = adviceNote(string(a.Role))
 			a.Role = catalog.Role(answer)
-			a.KindName = ""
+			a.KindName, a.Within, a.Creates, a.Usual, a.Search = "", nil, false, nil, ""
 		}
 	}
 	return nil

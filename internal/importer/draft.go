@@ -21,12 +21,19 @@ import (
 // maxDescription bounds what is shown to an agent about one tool.
 const maxDescription = 4000
 
+const audienceAdvice = "here or on a tool: user if what it writes stays with the user; public if it returns nothing private, " +
+	"with sends_text: false if its text reaches no outsider"
+
 // Draft is a catalog before its review.
 type Draft struct {
 	Upstream *catalog.Upstream
 	Prefix   string
 	// LeftOut lists the tools that the catalog ignores.
 	LeftOut []Omission
+
+	// audience is a pack's. Nothing in a listing makes one certain, so a draft leaves it to the review.
+	audience     catalog.Audience
+	audienceNote string
 
 	tools     []*tool
 	kinds     map[string]*catalog.Kind
@@ -86,10 +93,14 @@ func New(listing *catalog.Listing, pack *Pack) (*Draft, error) {
 	}
 	if pack != nil {
 		d.kinds = pack.kindsFor(d.tools)
+		d.audience = pack.Audience
 	} else {
 		d.draftYieldsAndLookups()
+		d.draftRepositoryPaths()
+		d.audience, d.audienceNote = catalog.Others, audienceAdvice
 	}
 	d.tools = slices.DeleteFunc(d.tools, d.leaveOutUnloadable)
+	d.dropAbsentNeeds()
 	if len(d.tools) > 0 {
 		return d, nil
 	}
@@ -176,7 +187,11 @@ func (t *tool) draftArguments() {
 	t.args = t.draftFields(nil, "", t.schema, 0)
 	t.bindSubject()
 	t.refineEffect()
+	t.draftDryRun()
+	t.freeFilters()
+	t.draftSearch()
 	t.markOptional()
+	t.draftBranches()
 	t.draftWithin()
 	t.confineSavedFile()
 	t.guardHeaders()
@@ -192,9 +207,10 @@ func (d *Draft) draftYieldsAndLookups() {
 			used[a.KindName] = a.KindName != ""
 		}
 	}
+	idFields := d.idFields()
 	for _, t := range d.tools {
 		records := t.records()
-		t.draftYields(records, used)
+		t.draftYields(records, used, idFields)
 		if kind, lookup := t.lookup(records); used[kind] && d.kinds[kind] == nil {
 			d.kinds[kind] = &catalog.Kind{Lookup: lookup}
 			d.kindNotes[kind] = "names resolve through " + t.Name + ", which must list them all"
@@ -205,7 +221,9 @@ func (d *Draft) draftYieldsAndLookups() {
 // leaveOutUnloadable loads the tool in a catalog of its own, and records it as left out if that
 // fails. One odd name or schema then cannot stop the service from starting with the other tools.
 func (d *Draft) leaveOutUnloadable(t *tool) bool {
-	_, err := catalog.FromText("the draft", encode(mapping(text("tools"), sequence(t.node()))))
+	alone := t.node()
+	remove(alone, "needs")
+	_, err := catalog.FromText("the draft", encode(mapping(text("tools"), sequence(alone))))
 	if fault, ok := errors.AsType[*located.Error](err); ok {
 		err = errors.New(fault.Cause)
 	}
@@ -215,9 +233,19 @@ func (d *Draft) leaveOutUnloadable(t *tool) bool {
 	return err != nil
 }
 
+// dropAbsentNeeds keeps a tool from needing one that this version of its server does not have.
+func (d *Draft) dropAbsentNeeds() {
+	isAbsent := func(name string) bool {
+		return !slices.ContainsFunc(d.tools, func(t *tool) bool { return t.Name == name })
+	}
+	for _, t := range d.tools {
+		t.Needs = slices.DeleteFunc(slices.Clone(t.Needs), isAbsent)
+	}
+}
+
 // Count gives the number of tools, and of the lines that are marked for review.
 func (d *Draft) Count() (tools, marked int) {
-	notes := []string{}
+	notes := []string{d.audienceNote}
 	for _, t := range d.tools {
 		notes = append(notes, t.effectNote, t.nameNote, t.yieldNote, t.descriptionNote)
 		for _, a := range t.args {

@@ -50,20 +50,23 @@ func TestInDoubtTheEffectIsTheSaferOneAndIsMarked(t *testing.T) {
 }
 
 var roles = map[string]string{
-	listed("send_mail", "to: {}, body: {}"):                                             "body=content to=target:email",
-	listed("pay_invoice", "invoiceId: {}, amount: {type: number}, memo: {}"):            "amount=amount:amount invoiceId=target:invoice memo=content",
-	listed("create_room", "name: {}, private: {type: boolean}"):                         "name=content private=option",
-	listed("search_rooms", "query: {}, team_id: {}, archived: {type: boolean}"):         "archived=content query=content team_id=target:team",
-	listed("update_room", "id: {}, gizmo: {}, level: {type: number}"):                   "gizmo=target? id=target:room level=amount:level?",
-	listed("update_room", "id: {}, metadata: {type: object}"):                           "id=target:room metadata=content?",
-	listed("send_mail", "to: {}, blob: {description: Overrides the other parameters.}"): "blob=forbidden? to=target:email",
-	listed("get_chart", "file_path: {description: Where to save it.}"):                  "file_path=forbidden?",
-	listed("read_mail", "mark_seen: {type: boolean}"):                                   "mark_seen=forbidden?",
-	listed("delete_events", "date: {}"):                                                 "date=target?",
-	listed("update_note", "title: {}, body: {}"):                                        "body=content title=target?",
-	listed("add_tag", "message: {description: The ID of the message.}"):                 "message=target:message",
-	listed("add_document", "index: {type: string}, text: {}"):                           "index=target:index text=content",
-	listed("create_note", "style: {properties: {color: {}, icon: {}}}"):                 "style=content",
+	listed("send_mail", "to: {}, body: {}"):                                                                              "body=content to=target:email",
+	listed("pay_invoice", "invoiceId: {}, amount: {type: number}, memo: {}"):                                             "amount=amount:amount invoiceId=target:invoice memo=content",
+	listed("create_room", "name: {}, private: {type: boolean}"):                                                          "name=content private=option",
+	listed("search_rooms", "query: {}, team_id: {}, archived: {type: boolean}"):                                          "archived=content query=content team_id=target:team",
+	listed("update_room", "id: {}, gizmo: {}, level: {type: number}"):                                                    "gizmo=target? id=target:room level=amount:level?",
+	listed("update_room", "id: {}, metadata: {type: object}"):                                                            "id=target:room metadata=content?",
+	listed("send_mail", "to: {}, blob: {description: Overrides the other parameters.}"):                                  "blob=forbidden? to=target:email",
+	listed("get_chart", "file_path: {description: Where to save it.}"):                                                   "file_path=forbidden?",
+	listed("read_mail", "mark_seen: {type: boolean}"):                                                                    "mark_seen=forbidden?",
+	listed("delete_events", "date: {}"):                                                                                  "date=target?",
+	listed("update_note", "title: {}, body: {}"):                                                                         "body=content title=target?",
+	listed("add_tag", "message: {description: The ID of the message.}"):                                                  "message=target:message",
+	listed("add_document", "index: {type: string}, text: {}"):                                                            "index=target:index text=content",
+	listed("update_room", "id: {}, state: {type: string}"):                                                               "id=target:room state=option",
+	listed("merge_room", `id: {}, how: {type: string, default: fast, description: "'fast' or 'slow'"}, title_field: {}`): "how=option id=target:room title_field=content",
+	listed("list_rooms", "flavour: {description: Filter by flavour.}, sudo: {}"):                                         "flavour=content sudo=target?",
+	listed("create_note", "style: {properties: {color: {}, icon: {}}}"):                                                  "style=content",
 }
 
 func TestInDoubtTheRoleIsTheSaferOneAndIsMarked(t *testing.T) {

@@ -224,6 +224,19 @@ func (t *tool) draftEffectBy(a *argument) {
 	}
 }
 
+// draftDryRun makes a call a read when a flag says that it changes nothing.
+func (t *tool) draftDryRun() {
+	if t.Effect == catalog.Read || t.runsCode() || slices.ContainsFunc(t.args, (*argument).isURL) {
+		return
+	}
+	for _, a := range t.args {
+		if a.Role == catalog.Option && a.hasType("boolean") && a.Path == a.root() && dryRunNames[a.name] {
+			t.setEffectBy(a.Path, "true", catalog.Read)
+			a.note = "when it is true a call counts as a read; take it out of effect_by if the server acts anyway"
+		}
+	}
+}
+
 func (t *tool) setEffectBy(path, value string, effect catalog.Effect) {
 	if t.EffectBy == nil {
 		t.EffectBy = map[string]map[string]catalog.Effect{}

@@ -2,6 +2,8 @@ package importer_test
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -169,4 +171,47 @@ func wantText(t *testing.T, text string, parts ...string) {
 			t.Errorf("%q is missing from:\n%s", part, text)
 		}
 	}
+}
+
+// keys gives each argument that has within, creates, usual or search, with those keys.
+func (c loaded) keys(tool string) string {
+	var all []string
+	for _, a := range c.Tool(tool).Args {
+		var keys []string
+		if a.Within != nil {
+			keys = append(keys, "within "+strings.Join(a.Within, " "))
+		}
+		if a.Creates {
+			keys = append(keys, "creates")
+		}
+		if a.Usual != nil {
+			usual := "usual"
+			for _, v := range a.Usual {
+				usual += " " + v.Text
+			}
+			keys = append(keys, usual)
+		}
+		if a.Search != "" {
+			keys = append(keys, "search "+string(a.Search))
+		}
+		if keys != nil {
+			all = append(all, a.Path+"("+strings.Join(keys, ", ")+")")
+		}
+	}
+	return strings.Join(all, " ")
+}
+
+// yielded gives each of a tool's yields as kind=path, then the fields under its by.
+func (c loaded) yielded(tool string) string {
+	var all []string
+	yields := c.Tool(tool).Yields
+	for _, kind := range slices.Sorted(maps.Keys(yields)) {
+		for _, y := range yields[kind] {
+			all = append(all, kind+"="+y.Field())
+			for _, field := range y.By {
+				all = append(all, "by "+field.Text)
+			}
+		}
+	}
+	return strings.Join(all, " ")
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/remit/remit/grants/canon"
-	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/internal/display"
 )
 
@@ -37,6 +36,9 @@ func verbAndNoun(words []string) (verb, noun string) {
 // ownKind is the kind of the thing that the tool acts on.
 func (t *tool) ownKind() string { return idKind(t.noun) }
 
+// sameKinds joins the names that one server often uses for one thing.
+var sameKinds = map[string]string{"pr": "pull_request", "pull": "pull_request", "branch_name": "branch", "tag_name": "tag"}
+
 // idKind gives the kind for the ids of a named thing. It avoids the name of a format such as
 // "email", because the ids would then be held to that format's rules.
 func idKind(name string) string {
@@ -47,7 +49,7 @@ func idKind(name string) string {
 	if people[name] {
 		return "user"
 	}
-	return name
+	return cmp.Or(sameKinds[name], name)
 }
 
 func (t *tool) formatOf(a *argument) canon.Format {
@@ -79,7 +81,7 @@ func (t *tool) kindOf(a *argument) string {
 		return ""
 	}
 	if a.name == "name" && a.parentWords == nil {
-		return strings.TrimPrefix(t.noun+"_name", "_")
+		return idKind(strings.TrimPrefix(t.noun+"_name", "_"))
 	}
 	if kind := kindNamed(a.words); kind != "" {
 		return kind
@@ -109,39 +111,4 @@ func kindNamed(words []string) string {
 		return "user"
 	}
 	return idKind(kind)
-}
-
-// containers are the arguments within which another value is numbered or named, outermost first.
-var containers = [][]string{{"owner", "repo"}, {"owner", "repository"}, {"org", "repo"}, {"workspace", "repo_slug"},
-	{"repo"}, {"repository"}, {"project_id"}, {"project"}, {"channel_id"}, {"channel"}, {"owner"}}
-
-// draftWithin ties a value to the arguments that name its container, so that issue 7 of one
-// repository differs from issue 7 of another.
-func (t *tool) draftWithin() {
-	byName := map[string]*argument{}
-	for _, a := range t.args {
-		if a.Role == catalog.Target && a.KindName != "" && !a.List && a.Path == a.root() {
-			byName[a.name] = a
-		}
-	}
-	for _, a := range t.args {
-		local := a.lastWord() == "number" || a.lastWord() == "iid" || a.lastWord() == "ts" || a.KindName == "branch" || a.KindName == "repo"
-		if a.Role != catalog.Target || a.KindName == "" || !local || a.Path != a.root() {
-			continue
-		}
-		// Containers with the same prefix come first: related_issue_number lies within related_repo.
-		for _, prefix := range []string{a.words[0] + "_", ""} {
-			for _, names := range containers {
-				var within []string
-				for _, name := range names {
-					if outer := byName[prefix+name]; outer != nil && outer.KindName != a.KindName {
-						within = append(within, outer.Path)
-					}
-				}
-				if a.Within == nil && len(within) == len(names) {
-					a.Within = within
-				}
-			}
-		}
-	}
 }

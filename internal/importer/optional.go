@@ -21,7 +21,9 @@ var (
 // and the ceiling both trust this mark. So a filter, a scope or the tool's own subject never
 // gets it, because leaving one of those out would widen the call.
 func (t *tool) markOptional() {
-	if t.Effect != catalog.Write || t.actsOnMany() {
+	// Many servers call an update destructive, because it replaces a field.
+	updates := t.Effect == catalog.Destructive && t.verb == "update"
+	if t.Effect != catalog.Write && !updates || t.actsOnMany() {
 		return
 	}
 	for _, a := range t.args {

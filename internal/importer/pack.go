@@ -4,11 +4,8 @@ import (
 	"embed"
 	"encoding/json/jsontext"
 	"encoding/json/v2"
-	"errors"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -25,8 +22,10 @@ var packFiles embed.FS
 type Pack struct {
 	// Upstream is the server that the pack is used with, unless another is given.
 	Upstream *catalog.Upstream `json:"upstream"`
-	// Folder is set when the command ends in a folder of the operator's choice.
-	Folder bool `json:"folder"`
+	// Takes is nil unless the operator chooses what the server works on.
+	Takes *Operand `json:"takes"`
+	// Audience is that of every tool which names none.
+	Audience catalog.Audience `json:"audience"`
 	// Content and Arguments give roles by path, in every tool.
 	Content   []string                     `json:"content"`
 	Arguments map[string]*catalog.Argument `json:"arguments"`
@@ -60,7 +59,7 @@ func Packs() []string {
 	return names
 }
 
-// IsPack reports whether text is NAME or NAME:FOLDER for the name of a pack.
+// IsPack reports whether text is NAME or NAME:PATH for the name of a pack.
 func IsPack(text string) bool {
 	name, _, _ := strings.Cut(text, ":")
 	return slices.Contains(Packs(), strings.ToLower(name))
@@ -90,42 +89,6 @@ func OpenPack(name string) (*Pack, error) {
 	return p, nil
 }
 
-// Server gives the pack's upstream. Folder is for a pack that needs one.
-func (p *Pack) Server(folder string) (*catalog.Upstream, error) {
-	u := *p.Upstream
-	switch {
-	case p.Folder && folder == "":
-		return nil, errors.New("this pack needs a folder: write NAME:FOLDER")
-	case !p.Folder && folder != "":
-		return nil, errors.New("this pack takes no folder")
-	case p.Folder:
-		abs, err := filepath.Abs(folder)
-		u.Command = append(slices.Clone(u.Command), abs)
-		p.ServedBy(&u)
-		return &u, err
-	default:
-		return &u, nil
-	}
-}
-
-// ServedBy tells the pack which server it describes. When the server's command ends in
-// exactly one folder, relative paths in calls are resolved against that folder.
-func (p *Pack) ServedBy(u *catalog.Upstream) {
-	if !p.Folder || u == nil || len(u.Command) < 2 {
-		return
-	}
-	last, before := u.Command[len(u.Command)-1], u.Command[len(u.Command)-2]
-	root, err := filepath.Abs(last)
-	if err == nil && isFolder(last) && !isFolder(before) {
-		p.Kinds = map[string]*catalog.Kind{string(canon.Path): {Root: root}}
-	}
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
 // Covers counts the listed tools that the pack knows.
 func (p *Pack) Covers(listing *catalog.Listing) (count int) {
 	for _, t := range listing.Tools {
@@ -145,6 +108,9 @@ func (p *Pack) apply(t *tool) {
 	t.Description = known.Description
 	t.descriptionNote = ""
 	t.Yields = known.Yields
+	t.Audience = known.Audience
+	t.SendsText = known.SendsText
+	t.Needs = known.Needs
 	p.giveRoles(t, known)
 	// An operation that is newer than the pack stays destructive if its name says so.
 	drafted := t.EffectBy
@@ -182,6 +148,9 @@ func (p *Pack) giveRoles(t *tool, known *packTool) {
 			a.Optional = role.Optional && !a.Required
 			a.OneLine = role.OneLine
 			a.Below = role.Below
+			a.Creates = role.Creates
+			a.Usual = role.Usual
+			a.Search = role.Search
 			a.note = ""
 		}
 		if len(args) == 0 || args[len(args)-1].Path != a.Path {

@@ -11,7 +11,7 @@ import (
 )
 
 func TestEveryToolOfEveryPackLoadsWithOneEffectAndADescription(t *testing.T) {
-	want(t, "the packs", strings.Join(importer.Packs(), " "), "filesystem github gmail linear slack")
+	want(t, "the packs", strings.Join(importer.Packs(), " "), "fetch filesystem git github gmail linear memory playwright slack sqlite time")
 	for _, name := range importer.Packs() {
 		pack, err := importer.OpenPack(name)
 		must(t, err)
@@ -26,6 +26,7 @@ func TestEveryToolOfEveryPackLoadsWithOneEffectAndADescription(t *testing.T) {
 		want(t, name+"'s tools", len(c.Tools), len(tools))
 		for _, tool := range c.Tools {
 			want(t, tool.Name+" is described", strings.HasSuffix(tool.Description, "."), true)
+			want(t, tool.Name+"'s needs", fmt.Sprint(tool.Needs), fmt.Sprint(pack.Tools[tool.Effect][tool.Name].Needs))
 		}
 	}
 }
@@ -73,7 +74,7 @@ func TestTheFilesystemPackBoundsBothEndsOfAMove(t *testing.T) {
 	})
 }
 
-func TestOnlyTheFilesystemPackTakesAFolder(t *testing.T) {
+func TestAPackRefusesAMissingOrAnUnwantedFolder(t *testing.T) {
 	files, err := importer.OpenPack("FileSystem")
 	must(t, err)
 	server, err := files.Server("docs")
@@ -86,4 +87,47 @@ func TestOnlyTheFilesystemPackTakesAFolder(t *testing.T) {
 	must(t, err)
 	_, err = slack.Server("docs")
 	wantText(t, fmt.Sprint(err), "takes no folder")
+}
+
+func TestAPacksOperandGoesAfterItsFlag(t *testing.T) {
+	for _, c := range []struct{ pack, operand, command string }{
+		{"git", "", "uvx mcp-server-git@2026.10.19"},
+		{"git", "/srv/web", "uvx mcp-server-git@2026.10.19 --repository /srv/web"},
+		{"sqlite", "/srv/shop.db", "uvx --with mcp<2 mcp-server-sqlite@2025.4.25 --db-path /srv/shop.db"},
+	} {
+		pack, err := importer.OpenPack(c.pack)
+		must(t, err)
+		server, err := pack.Server(c.operand)
+		must(t, err)
+		want(t, c.pack+":"+c.operand, strings.Join(server.Command, " "), c.command)
+	}
+}
+
+func TestTheGitPackTakesItsRootFromTheCommandAndTurnsPatternsOff(t *testing.T) {
+	for command, root := range map[string]string{"git-mcp -r /srv/web -v": "/srv/web", "git-mcp --repository=/srv/web": "/srv/web", "git-mcp /tmp": ""} {
+		pack, err := importer.OpenPack("git")
+		must(t, err)
+		server := &catalog.Upstream{Command: strings.Fields(command)}
+		must(t, pack.ServedBy(server, ""))
+		d, err := importer.New(listingOf(t, listed("git_add", "repo_path: {}, files: {type: array}")), pack)
+		must(t, err)
+		want(t, command, printed(t, d).Tool("git_add").Arguments["files"].Kind.Root, root)
+		want(t, "the variables", fmt.Sprint(server.Env), "[GIT_LITERAL_PATHSPECS=1]")
+	}
+}
+
+func TestAPacksAudiencesAndKeysReachTheCatalog(t *testing.T) {
+	c := drafted(t, listingOf(t, listed("git_commit", "repo_path: {}"), listed("git_branch", "repo_path: {}"), listed("git_add", "repo_path: {}"),
+		listed("git_create_branch", "repo_path: {}, branch_name: {}, base_branch: {}")), "git")
+	want(t, "a commit reaches others", c.Tool("git_commit").ReachesOthers(catalog.Write), false)
+	want(t, "a list of branches is private", c.Tool("git_branch").ReadsPrivately(catalog.Read), false)
+	want(t, "a list of branches reaches others", c.Tool("git_branch").ReachesOthers(catalog.Read), false)
+	want(t, "the needs that this server has", fmt.Sprint(c.Tool("git_commit").Needs), "[git_add]")
+	want(t, "the keys", c.keys("git_create_branch"), "base_branch(within repo_path, usual main master) branch_name(within repo_path, creates)")
+	want(t, "the yields", c.yielded("git_branch"), "branch=$ by $")
+}
+
+func TestTheFilesystemPacksDryRunIsARead(t *testing.T) {
+	c := drafted(t, listingOf(t, listed("edit_file", "path: {}, dryRun: {type: boolean, default: false}")), "filesystem")
+	c.wantEffects(t, "edit_file", map[string]catalog.Effect{"{path: /a, dryRun: true}": catalog.Read, "path: /a": catalog.Destructive})
 }

@@ -17,7 +17,7 @@ const realListings = "../../../shared/data/catalogs"
 
 // packOf gives each listing's pack, or "".
 var packOf = map[string]string{"filesystem": "filesystem", "github": "github", "gmail-gongrzhe": "gmail", "gmail-shinzo": "gmail",
-	"google-drive-community": "", "hubspot": "", "linear-tacticlaunch": "linear", "notion": "", "playwright": "", "slack-reference": "slack"}
+	"google-drive-community": "", "hubspot": "", "linear-tacticlaunch": "linear", "notion": "", "playwright": "playwright", "slack-reference": "slack"}
 
 func realListing(t *testing.T, name string) *catalog.Listing {
 	t.Helper()
@@ -55,8 +55,8 @@ func TestRealListingsImportWholeAndLoadTogether(t *testing.T) {
 }
 
 func TestRealPacksCoverTheirServersAndLeaveNoDoubt(t *testing.T) {
-	// The packs pass over tools for a workspace's own set-up, keys and push notifications.
-	passedOver := map[string]int{"linear-tacticlaunch": 74, "gmail-shinzo": 7}
+	// The packs pass over tools for a workspace's own set-up, keys, push notifications and code.
+	passedOver := map[string]int{"linear-tacticlaunch": 74, "gmail-shinzo": 7, "playwright": 1}
 	for name, pack := range packOf {
 		if pack == "" {
 			continue

@@ -45,6 +45,8 @@ func (a *argument) numeric() bool {
 	return (a.hasType("number") || a.hasType("integer")) && !a.hasType("string")
 }
 
+func (a *argument) firstWord() string { return lastOf(a.words[:min(1, len(a.words))]) }
+
 func (a *argument) lastWord() string { return lastOf(a.words) }
 
 // picksOperation reports whether the argument's name plainly says that it selects an operation.
@@ -58,14 +60,15 @@ func (a *argument) isSwitch() bool {
 func (a *argument) isURL() bool { return a.Role == catalog.Target && a.KindName == string(canon.URL) }
 
 var (
-	overrides = regexp.MustCompile(`(?i)\b(overrides?|ignores?|takes? precedence over)\b[^.]{0,40}\b(other|params?|parameters|arguments|fields)\b`)
-	saves     = regexp.MustCompile(`(?i)\b(save[sd]?|output|writ(e|es|ten) to|store)\b`)
-	aboutCode = regexp.MustCompile(`(?i)\b(execute|run|evaluate|sql|javascript|python|shell|graphql|cypher)\b`)
-	aboutSQL  = regexp.MustCompile(`(?i)\b(sql|graphql|cypher)\b`)
-	aboutMail = regexp.MustCompile(`(?i)(\b|_)[eg]?-?mails?(\b|_)`)
-	aboutFile = regexp.MustCompile(`(?i)\b(move|copy|rename)\b.*\b(files?|director(y|ies))\b`)
-	aboutPath = regexp.MustCompile(`(?i)\bpaths?\b`)
-	aboutID   = regexp.MustCompile(`(?i)^(the |an? )?([\w']+ ){0,2}(ids?|uuid|identifier of)\b`)
+	overrides   = regexp.MustCompile(`(?i)\b(overrides?|ignores?|takes? precedence over)\b[^.]{0,40}\b(other|params?|parameters|arguments|fields)\b`)
+	saves       = regexp.MustCompile(`(?i)\b(save[sd]?|output|writ(e|es|ten) to|store)\b`)
+	aboutCode   = regexp.MustCompile(`(?i)\b(execute|run|evaluate|sql|javascript|python|shell|graphql|cypher)\b`)
+	aboutSQL    = regexp.MustCompile(`(?i)\b(sql|graphql|cypher)\b`)
+	aboutMail   = regexp.MustCompile(`(?i)(\b|_)[eg]?-?mails?(\b|_)`)
+	aboutFile   = regexp.MustCompile(`(?i)\b(move|copy|rename)\b.*\b(files?|director(y|ies))\b`)
+	aboutPath   = regexp.MustCompile(`(?i)\bpaths?\b`)
+	aboutFilter = regexp.MustCompile(`(?i)^(optional\W+)?(filter|sort|order|only (return|include|show))\b`)
+	aboutID     = regexp.MustCompile(`(?i)^(the |an? )?([\w']+ ){0,2}(ids?|uuid|identifier of)\b`)
 )
 
 func (a *argument) savesFile() bool {
@@ -153,6 +156,8 @@ func (t *tool) guessRole(a *argument) (_ catalog.Role, note string) {
 		return catalog.Forbidden, "it can carry or override what the other arguments say"
 	case !read && bypassNames[a.name]:
 		return catalog.Target, "it can carry a target of its own"
+	case read && a.isCode(t) && aboutSQL.MatchString(a.name+" "+a.Description):
+		return catalog.Content, "it is a statement, which no plan can bound; make it a target if the server would run one that writes"
 	case a.isCode(t):
 		return catalog.Target, "it is code, so each one needs naming or approving; content would allow any"
 	case a.isSwitch() && !read:
@@ -175,6 +180,10 @@ func (t *tool) guessRole(a *argument) (_ catalog.Role, note string) {
 		return catalog.Target, ""
 	case a.numeric():
 		return catalog.Amount, "it is a number of unknown use; make it content if its size does no harm"
+	case !read && a.isUnlistedChoice():
+		return catalog.Option, ""
+	case read && !a.Required && aboutFilter.MatchString(a.Description):
+		return catalog.Content, ""
 	case freeFormNames[a.lastWord()]:
 		return catalog.Content, "it is free-form, and could name a target"
 	case a.hasType("object"):
@@ -185,7 +194,18 @@ func (t *tool) guessRole(a *argument) (_ catalog.Role, note string) {
 }
 
 func (a *argument) isProse() bool {
-	return proseWords[singular(a.lastWord())] || proseWords[a.lastWord()]
+	word := a.lastWord()
+	if word == "field" {
+		word = lastOf(a.words[:len(a.words)-1])
+	}
+	return proseWords[singular(word)] || proseWords[word]
+}
+
+// isUnlistedChoice reports whether the argument takes one of a few words that its schema does not list.
+func (a *argument) isUnlistedChoice() bool {
+	usual, hasDefault := a.Default.(string)
+	quotesItsDefault := hasDefault && usual != "" && strings.Contains(a.Description, "'"+usual+"'")
+	return a.hasType("string") && (stateNames[a.name] || quotesItsDefault)
 }
 
 // bindSubject finds a target for a tool that changes something but has none, as in delete_note(note)
@@ -207,6 +227,8 @@ func (t *tool) nameRole(a *argument) (catalog.Role, string) {
 	hasID := slices.ContainsFunc(t.properties, func(b *argument) bool { return b.Required && idWords[b.lastWord()] })
 	own := len(a.words) == 1 || strings.Join(singulars(a.words[:len(a.words)-1]), "_") == t.noun
 	switch {
+	case t.createsBranch() && (own || slices.Contains(a.words, "branch")):
+		return catalog.Target, ""
 	case slices.ContainsFunc(a.words, func(word string) bool { return word == "new" || word == "display" || word == "first" || word == "last" }),
 		own && (t.verb == "create" || hasID && t.Effect == catalog.Write):
 		return catalog.Content, ""

@@ -34,7 +34,10 @@ var (
 	operationNames = lexical.SetOf(`method http_method action operation op command`)
 	// destructiveFlags are flags that make a call destructive when they are true.
 	destructiveFlags = lexical.SetOf(`permanent permanently force delete deleting purge overwrite trash trashed archived`)
+	dryRunNames      = lexical.SetOf(`dry_run dryrun validate_only`)
 	codeNames        = lexical.SetOf(`command cmd script sql code function statement shell`)
+	// stateNames hold one of a few values, even where the schema does not list them.
+	stateNames = lexical.SetOf(`state status`)
 	// bypassNames are arguments, such as a raw message, that can stand in for the checked ones.
 	bypassNames = lexical.SetOf(`raw headers mime rfc822`)
 	idWords     = lexical.SetOf(`id ids uuid guid gid iid key keys number numbers sha slug ts arn identifier`)
@@ -51,7 +54,7 @@ var (
 	// thingNames are targets that are given by name.
 	thingNames = lexical.SetOf(`owner repo repository org organization workspace project team channel branch ref tag label board
 		folder file bucket table database namespace cluster account iban phone domain host calendar milestone parent
-		group role topic queue base head sheet index to`)
+		group role topic queue base head commitish sheet index to`)
 	// scopeNames widen or redirect a call when they are left out.
 	scopeNames  = lexical.SetOf(`owner repo repository org organization workspace branch ref base namespace database account to recipient`)
 	amountWords = lexical.SetOf(`amount price quantity qty total cost budget fee salary discount shares cents`)
@@ -78,6 +81,8 @@ var (
 	nameFiller = lexical.SetOf(`a an the all my batch multiple api info details mcp`)
 	// nameBreaks end the noun in a tool's name, as "by" does in get_user_by_email.
 	nameBreaks = lexical.SetOf(`by to from for in of as with on`)
+	// namedByMembers are the things whose names no stranger can set.
+	namedByMembers = lexical.SetOf(`channel room team project repo repository branch tag label milestone board workspace state status`)
 	// memberWords name the records of people inside the organisation.
 	memberWords = lexical.SetOf(`user member owner lead assignee contact viewer employee`)
 )

@@ -32,6 +32,9 @@ func (d *Draft) YAML() ([]byte, error) {
 	if d.Prefix != "" {
 		put(root, "prefix", text(d.Prefix))
 	}
+	if d.audience != "" {
+		put(root, "audience", marked(text(string(d.audience)), d.audienceNote))
+	}
 	tools := sequence()
 	for _, t := range d.tools {
 		tools.Content = append(tools.Content, t.node())
@@ -68,13 +71,22 @@ func (t *tool) node() *yaml.Node {
 	if t.EffectBy != nil {
 		put(n, "effect_by", nodeOf(t.EffectBy))
 	}
+	if t.Audience != "" {
+		put(n, "audience", text(string(t.Audience)))
+	}
+	if t.SendsText != nil {
+		put(n, "sends_text", nodeOf(t.SendsText))
+	}
+	if len(t.Needs) > 0 {
+		put(n, "needs", nodeOf(t.Needs))
+	}
 	for _, a := range t.args {
 		add(child(n, "arguments", mapping()), a.Path, a.node())
 	}
 	for _, kind := range slices.Sorted(maps.Keys(t.Yields)) {
 		list := nodeOf([]*catalog.Yield(t.Yields[kind]))
 		for i, y := range t.Yields[kind] {
-			if y.Pattern == nil && y.Within == nil {
+			if y.Pattern == nil && y.Within == nil && y.By == nil {
 				list.Content[i] = text(y.Path.Text)
 			}
 		}

@@ -24,6 +24,11 @@ type record struct {
 
 var plainKey = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
+// isOpen reports whether the schema says that the record is an object, and nothing of its fields.
+func (r record) isOpen() bool {
+	return len(r.schema.Properties()) == 0 && newArgument("", "", r.schema, false).hasType("object")
+}
+
 // records lists the objects that the tool's output schema describes.
 func (t *tool) records() []record {
 	if t.listed.OutputSchema == nil {
@@ -52,7 +57,8 @@ func (t *tool) records() []record {
 				inner.kind = outer.kind
 				inner.isSubject = outer.isSubject && (!qualifiers[lastOf(words)] || lastOf(words) == "item")
 			}
-			if plainKey.MatchString(name) && len(inner.schema.Properties()) > 0 && strings.Count(inner.path, ".") < maxNesting {
+			described := len(inner.schema.Properties()) > 0 || inner.isSubject && inner.isOpen()
+			if plainKey.MatchString(name) && described && strings.Count(inner.path, ".") < maxNesting {
 				all = append(all, inner)
 			}
 		}
@@ -62,8 +68,12 @@ func (t *tool) records() []record {
 
 // draftYields yields the ids that some tool can use, and the email addresses of members. A tool
 // with no output schema has no records, and so yields nothing.
-func (t *tool) draftYields(records []record, used map[string]bool) {
+func (t *tool) draftYields(records []record, used map[string]bool, idFields map[string]string) {
 	for _, r := range records {
+		own := resolveKind(r.kind, used)
+		if r.isOpen() && r.isSubject && !r.untrusted && idFields[own] != "" && t.findsOrMakes() {
+			t.addYield(own, r.path+"."+idFields[own], t.filteredFields(own))
+		}
 		for _, name := range r.schema.Properties() {
 			field := newArgument(name, name, r.schema.Property(name), false)
 			kind := ""
@@ -71,20 +81,44 @@ func (t *tool) draftYields(records []record, used map[string]bool) {
 			case !plainKey.MatchString(name) || field.hasType("object"):
 			case field.name == "email" && !r.untrusted && (r.kind == "user" || memberWords[r.kind]):
 				kind = string(canon.Email)
-			case field.name == "id" || field.name == "identifier":
-				kind = resolveKind(r.kind, used)
+			case field.name == "id" || field.name == "identifier" || field.name == idFields[own]:
+				kind = own
 			case field.lastWord() == "id" || field.lastWord() == "ids":
 				kind = kindNamed(field.words)
 			}
 			// An address is yielded even if no tool here takes one, because other catalogs may.
 			if (used[kind] || kind == string(canon.Email)) && (r.isSubject || !r.untrusted) {
-				t.addYield(kind, r.path+"."+name)
+				t.addYield(kind, r.path+"."+name, r.vouchedFields())
 			}
 		}
 	}
 	if t.Yields != nil {
-		t.yieldNote = "keep only fields that no stranger can set"
+		t.yieldNote = "keep only fields that no stranger can set, under by too"
 	}
+}
+
+// idFields gives, by kind, the field of a record that holds what the tools take: number for issue_number.
+func (d *Draft) idFields() map[string]string {
+	fields := map[string]string{}
+	for _, t := range d.tools {
+		for _, a := range t.args {
+			switch {
+			case a.Role != catalog.Target || a.KindName == "":
+			case a.KindName == "branch":
+				fields[a.KindName] = "name"
+			case a.lastWord() == "number" || a.lastWord() == "iid":
+				fields[a.KindName] = a.lastWord()
+			case a.lastWord() == "id":
+				fields[a.KindName] = cmp.Or(fields[a.KindName], "id")
+			}
+		}
+	}
+	return fields
+}
+
+// findsOrMakes reports whether the tool's result names things that its call did not.
+func (t *tool) findsOrMakes() bool {
+	return t.verb == "list" || t.verb == "search" || t.verb == "create"
 }
 
 // resolveKind drops leading words from a kind until some target has it. The records of
@@ -97,11 +131,15 @@ func resolveKind(kind string, used map[string]bool) string {
 	return kind
 }
 
-func (t *tool) addYield(kind, path string) {
+func (t *tool) addYield(kind, path string, by []string) {
 	if t.Yields == nil {
 		t.Yields = map[string]canon.List[*catalog.Yield]{}
 	}
-	t.Yields[kind] = append(t.Yields[kind], &catalog.Yield{Path: catalog.Path{Text: path}})
+	y := &catalog.Yield{Path: catalog.Path{Text: path}}
+	for _, field := range by {
+		y.By = append(y.By, catalog.Path{Text: field})
+	}
+	t.Yields[kind] = append(t.Yields[kind], y)
 }
 
 // lookup drafts a lookup from a tool that lists every thing of one kind with its name. A tool

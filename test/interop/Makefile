@@ -5,6 +5,7 @@
 include ../../api/client/python/venv.mk
 
 NODE := $(TOOLS)/node
+SERVERS := $(TOOLS)/servers/installed $(TOOLS)/servers-sdk1/installed
 SCRIPTS := $(wildcard *.mjs)
 SOURCES = . $(ROOT)/examples/gateway
 
@@ -15,13 +16,19 @@ lint: $(VENV)/installed
 	$(RUFF) format --check $(SOURCES)
 	for script in $(SCRIPTS); do node --check $$script || exit; done
 
-test: $(VENV)/installed $(ROOT)/bin/remit $(addprefix $(NODE)/,$(SCRIPTS)) $(TOOLS)/conformance-server
+test: $(VENV)/installed $(ROOT)/bin/remit $(addprefix $(NODE)/,$(SCRIPTS)) $(TOOLS)/conformance-server $(SERVERS)
 	$(PYTHON) -m pytest -q $(ARGS)
 
 $(NODE)/installed: package.json package-lock.json
 	mkdir -p $(NODE)
 	cp $^ $(NODE)
 	cd $(NODE) && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+	touch $@
+
+# The packs' Python servers. Those that need version 1 of the SDK have an environment of their own.
+$(SERVERS): $(TOOLS)/%/installed: %.txt
+	python3 -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check --no-compile -r $<
 	touch $@
 
 # Node finds a script's imports beside the script.

@@ -14,6 +14,10 @@ def npm_server(name):
     return ["node", NODE / f"node_modules/@modelcontextprotocol/server-{name}/dist/index.js"]
 
 
+def python_server(name, environment="servers"):
+    return [TOOLS / environment / f"bin/mcp-server-{name}"]
+
+
 class Upstream:
     """A stdio server with a record of every line that reaches it."""
 

@@ -1,6 +1,6 @@
 # GitHub's own server. Its paths are in repositories, and its calls do not depend on earlier ones.
 upstream: {url: "https://api.githubcopilot.com/mcp/", token_env: GITHUB_TOKEN, shared: true}
-content: [confidence, is_suggestion, side, startSide, subjectType, reaction, state_reason, expectedHeadSha, commitID,
+content: [tree_sha, confidence, is_suggestion, side, startSide, subjectType, reaction, state_reason, expectedHeadSha, commitID,
   after_id, before_id, secret_type, affects, cwes, modified, published, updated, tool_name, field_names, field_name,
   iteration_duration, iterations, layout, visible_fields, visible_field_names, updated_field, issue_type, issue_fields, autoInit]
 arguments:
@@ -12,26 +12,32 @@ arguments:
   duplicate_of: {<<: *issue, optional: true}
   sub_issue_id: {role: target, kind: issue_id} # The global id, not the number.
   pullNumber: {role: target, kind: pull_request, within: [owner, repo]}
-  base_ref: &branch {role: target, kind: branch, within: [owner, repo]}
-  labels: {role: target, kind: label, optional: true}
-  milestone: {role: target, kind: milestone, optional: true}
+  branch: &branch {role: target, kind: branch, within: [owner, repo]}
+  base_ref: &origin {<<: *branch, usual: [main, master], optional: true}
+  from_branch: *origin
+  resource_id: {role: target, kind: resource, within: [owner, repo]}
+  labels: {role: target, kind: label, within: [owner, repo], optional: true}
+  milestone: {role: target, kind: milestone, within: [owner, repo], optional: true}
+  maintainer_can_modify: {role: option, usual: [true, false]}
   view_id: {role: target, kind: view, optional: true}
   inputs: {role: target} # What a workflow is run with.
 # Its paths are those of a repository, wherever the server runs.
 kinds:
   path: {root: /, local: false}
 shared:
-  - &numbers {issue: "$.issues[*].number"}
-  - &inFile {path: {role: target, kind: path}, sha: {role: content}}
+  - &names {audience: public, sends_text: false}
+  # Anyone can write a title, so `where` reads only what GitHub or the maintainers set.
+  - &numbers {issue: {path: "$.issues[*].number", by: [$.state, $.labels, $.user.login]}}
+  - &inFile {path: {role: target, kind: path, within: [owner, repo]}, sha: {role: content}}
   - &onLine {path: {role: content}}
   - &emoji {content: {role: content}}
 tools:
   read:
-    get_me: {description: Show the signed-in GitHub user., yields: {user: $.login, owner: $.login}}
+    get_me: {<<: *names, description: Show the signed-in GitHub user., yields: {user: $.login, owner: $.login}}
     get_teams: List the teams that a user is in.
-    get_team_members: {description: List the members of a team., yields: {user: "$[*]"}}
-    search_users: Search for GitHub users.
-    search_orgs: Search for organizations.
+    get_team_members: {description: List the members of a team., yields: {user: {path: "$[*]", by: [$]}}}
+    search_users: {<<: *names, description: Search for GitHub users.}
+    search_orgs: {<<: *names, description: Search for organizations.}
     search_repositories: Search for repositories.
     search_code: Search the code of all visible repositories.
     search_commits: Search the commits of all visible repositories.
@@ -42,10 +48,10 @@ tools:
     get_file_contents: Read a file or list a folder in a repository.
     get_file_blame: Show who last changed each line of a file.
     get_repository_tree: List the files of a repository.
-    list_branches: {description: List the branches of a repository., yields: {branch: "$[*].name"}}
-    list_commits: {description: List the commits of a branch., yields: {sha: "$[*].sha"}}
+    list_branches: {<<: *names, description: List the branches of a repository., yields: {branch: {path: "$[*].name", by: [$.name]}}}
+    list_commits: {description: List the commits of a branch., arguments: {path: {role: content}}, yields: {sha: "$[*].sha"}}
     get_commit: Read one commit and its changes.
-    list_tags: List the tags of a repository.
+    list_tags: {<<: *names, description: List the tags of a repository.}
     get_tag: Read one tag.
     list_releases: List the releases of a repository.
     get_latest_release: Read the newest release of a repository.
@@ -54,24 +60,24 @@ tools:
     issue_read: Read an issue, or its comments, labels, parent or sub-issues.
     issue_dependency_read: List what an issue blocks or is blocked by.
     find_duplicate: Find issues that look like a given one.
-    list_issue_types: List the types that an issue can have.
+    list_issue_types: {<<: *names, description: List the types that an issue can have.}
     list_issue_fields: List the custom fields of issues.
-    list_label: List the labels of a repository.
-    get_label: {description: Read one label., arguments: {name: &label {role: target, kind: label}}}
+    list_label: {<<: *names, description: List the labels of a repository.}
+    get_label: {description: Read one label., arguments: {name: &label {role: target, kind: label, within: [owner, repo]}}}
     list_pull_requests:
       description: List the pull requests of a repository.
       arguments: {base: {role: content}, head: {role: content}}
-      yields: {pull_request: "$[*].number"}
+      yields: {pull_request: {path: "$[*].number", by: [$.state, $.labels, $.user.login, $.base.ref]}}
     pull_request_read: Read a pull request, or its diff, files, commits, checks, reviews or comments.
     list_discussions: {description: List discussions., yields: {discussion: "$.discussions[*].number"}}
-    list_discussion_categories: List the categories of discussions.
+    list_discussion_categories: {<<: *names, description: List the categories of discussions.}
     get_discussion: Read a discussion.
     get_discussion_comments: Read the comments on a discussion.
     list_gists: {description: List a user's gists., yields: {gist: "$[*].id"}}
     get_gist: Read a gist.
-    list_notifications: {description: List the user's notifications., yields: {notification: "$[*].id"}}
+    list_notifications: {description: List the user's notifications., yields: {notification: {path: "$[*].id", by: [$.reason, $.repository.full_name, $.subject.type]}}}
     get_notification_details: Read one notification.
-    actions_list: {description: "List workflows, or their runs, jobs or artifacts.", yields: {run: "$.workflow_runs[*].id"}}
+    actions_list: {description: "List workflows, or their runs, jobs or artifacts.", yields: {run: {path: "$.workflow_runs[*].id", by: [$.status, $.conclusion]}}}
     actions_get: Read a workflow, or one of its runs, jobs or artifacts.
     get_job_logs: Read the logs of a workflow's job.
     projects_list: List projects, or a project's items, fields, views or status updates.
@@ -83,8 +89,8 @@ tools:
     get_dependabot_alert: Read one alert about a dependency.
     list_secret_scanning_alerts: List the secrets that were found in a repository.
     get_secret_scanning_alert: Read one alert about a leaked secret.
-    list_global_security_advisories: List public security advisories.
-    get_global_security_advisory: Read one public security advisory.
+    list_global_security_advisories: {<<: *names, description: List public security advisories.}
+    get_global_security_advisory: {<<: *names, description: Read one public security advisory.}
     list_org_repository_security_advisories: List the security advisories of an organization's repositories.
     list_repository_security_advisories: List the security advisories of a repository.
     ui_get: List the labels, assignees, milestones, branches or reviewers that a form can offer.
@@ -93,7 +99,7 @@ tools:
     issue_write: {description: Open an issue or change one., arguments: {type: {role: content}, issue_number: {<<: *issue, optional: true}}}
     add_issue_comment:
       description: Comment on an issue or a pull request.
-      arguments: {comment_id: {role: target, kind: comment, optional: true}}
+      arguments: {comment_id: {role: target, kind: comment, within: [owner, repo], optional: true}}
     add_issue_reaction: {description: React with an emoji to an issue., arguments: *emoji}
     add_issue_comment_reaction: {description: React with an emoji to a comment on an issue., arguments: *emoji}
     update_issue_title: Change an issue's title.
@@ -111,7 +117,9 @@ tools:
     assign_copilot_to_issue: Have Copilot work on an issue.
     assign_copilot_to_issue_with_intent: Have Copilot work on an issue, or suggest that, with a reason.
     label_write: {description: "Create, change or delete a label.", arguments: {name: *label}}
-    create_pull_request: Open a pull request.
+    create_pull_request:
+      description: Open a pull request.
+      arguments: {draft: {role: option, usual: [true, false]}}
     update_pull_request:
       description: Change a pull request's title, text, state, base or reviewers.
       arguments: {base: {<<: *branch, optional: true}}
@@ -127,33 +135,33 @@ tools:
     pull_request_review_write:
       description: Start, submit or delete a review, or resolve one of its threads.
       arguments: {threadId: {role: target, kind: thread, optional: true}}
-    add_comment_to_pending_review: {description: Add a comment on a line to the review that is being written., arguments: *onLine}
+    add_comment_to_pending_review: {description: Add a comment on a line to the review that is being written., arguments: *onLine, needs: [pull_request_review_write]}
     add_pull_request_review_comment: {description: Comment on a line of a pull request., arguments: *onLine}
     add_reply_to_pull_request_comment: Reply to a review comment.
     add_pull_request_review_comment_reaction: {description: React with an emoji to a review comment., arguments: *emoji}
     resolve_review_thread: Mark a review thread as resolved.
     unresolve_review_thread: Reopen a review thread.
-    create_branch: Create a branch.
-    create_or_update_file: {description: Commit one file to a branch., arguments: *inFile}
+    create_branch: {description: Create a branch., arguments: {branch: {<<: *branch, creates: true}}}
+    create_or_update_file: {description: Commit one file to a branch., arguments: *inFile, needs: [get_file_contents]}
     push_files: Commit several files to a branch.
-    create_repository: {description: Create a repository., arguments: {name: {role: target, kind: repo}}}
+    create_repository: {description: Create a repository., arguments: {name: {role: target, kind: repo, creates: true}}}
     fork_repository: Fork a repository.
     star_repository: Star a repository.
     unstar_repository: Take the star off a repository.
     create_gist: {description: Create a gist., arguments: {filename: {role: content}}}
     update_gist: {description: Change a file in a gist., arguments: {filename: {role: content}}}
     discussion_comment_write: Add, change or delete a comment in a discussion, or mark it as the answer.
-    dismiss_notification: {description: Mark a notification as read or done., arguments: {threadID: {role: target, kind: notification}}}
-    mark_all_notifications_read: Mark all notifications as read.
-    manage_notification_subscription: Watch or ignore a notification's thread, or drop the subscription.
+    dismiss_notification: {description: Mark a notification as read or done., arguments: {threadID: {role: target, kind: notification}}, audience: user}
+    mark_all_notifications_read: {description: Mark all notifications as read., audience: user}
+    manage_notification_subscription: {description: "Watch or ignore a notification's thread, or drop the subscription.", audience: user}
     manage_repository_notification_subscription: Watch or ignore a repository, or drop the subscription.
     actions_run_trigger:
       description: Run, rerun or cancel a workflow, or delete its logs.
       # Each method requires some of these and has no use for the others.
       arguments:
-        workflow_id: {role: target, kind: workflow, optional: true}
-        ref: {role: target, kind: ref, optional: true}
-        run_id: {role: target, kind: run, optional: true}
+        workflow_id: {role: target, kind: workflow, within: [owner, repo], optional: true}
+        ref: {role: target, kind: ref, within: [owner, repo], optional: true}
+        run_id: {role: target, kind: run, within: [owner, repo], optional: true}
     projects_write:
       description: Create a project, or change its items, fields, views or status.
       arguments:

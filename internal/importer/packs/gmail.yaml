@@ -37,12 +37,13 @@ kinds:
     lookup: {tool: list_labels, items: "$.labels[*]", name: $.name, id: $.id}
 # No sender or recipient is yielded: anyone can write to a mailbox.
 shared:
+  - &names {audience: public, sends_text: false}
   - &id {pattern: "^ID: ([A-Za-z0-9_-]+)$"}
 tools:
   read:
     search_emails: {description: Search the mail with a Gmail query., yields: {message: *id}}
     read_email: Read one email. # Its body could forge a line, so nothing is yielded.
-    list_email_labels: {description: List the mail labels., yields: {label: *id}}
+    list_email_labels: {<<: *names, description: List the mail labels., yields: {label: *id}}
     list_messages:
       description: List or search emails.
       yields: {message: "$.messages[*].id", thread: "$.messages[*].threadId"}
@@ -52,7 +53,7 @@ tools:
     get_thread: {description: Read a mail thread., yields: {message: "$.messages[*].id"}}
     list_drafts: {description: List the drafts., yields: {draft: "$[*].id"}}
     get_draft: Read a draft.
-    list_labels: {description: List the mail labels., yields: {label: "$.labels[*].id"}}
+    list_labels: {<<: *names, description: List the mail labels., yields: {label: {path: "$.labels[*].id", by: [$.name]}}}
     get_label: Read a mail label.
     list_filters: {description: List the mail filters., yields: {filter: "$.filter[*].id"}}
     get_filter: Read a mail filter.
@@ -70,43 +71,44 @@ tools:
     get_send_as: Show one sending alias.
   write:
     send_email: Send an email.
-    draft_email: Save an email as a draft.
+    draft_email: {description: Save an email as a draft., audience: user}
     send_message: Send an email.
-    create_draft: {description: Save an email as a draft., arguments: {to: *copy}, yields: {draft: $.id}}
+    create_draft: {description: Save an email as a draft., arguments: {to: *copy}, yields: {draft: $.id}, audience: user}
     send_draft: Send a draft to whoever it is addressed to.
-    modify_email: Add labels to an email or take them off, as to archive it or mark it read.
-    batch_modify_emails: Change the labels of several emails.
-    modify_message: Add labels to an email or take them off, as to archive it or mark it read.
-    batch_modify_messages: Change the labels of several emails.
-    modify_thread: Change the labels of a mail thread.
-    untrash_message: Take an email out of the trash.
-    untrash_thread: Take a mail thread out of the trash.
-    create_label: {description: Create a mail label., yields: {label: [$.id, *id]}}
-    get_or_create_label: {description: "Find a mail label by name, creating it if need be.", arguments: {name: {role: content}}, yields: {label: *id}}
-    update_label: Rename a mail label or change how it is shown.
-    patch_label: Change some settings of a mail label.
+    modify_email: {description: "Add labels to an email or take them off, as to archive it or mark it read.", audience: user, needs: [list_email_labels]}
+    batch_modify_emails: {description: Change the labels of several emails., audience: user, needs: [list_email_labels]}
+    modify_message: {description: "Add labels to an email or take them off, as to archive it or mark it read.", audience: user, needs: [list_labels]}
+    batch_modify_messages: {description: Change the labels of several emails., audience: user, needs: [list_labels]}
+    modify_thread: {description: Change the labels of a mail thread., audience: user, needs: [list_labels]}
+    untrash_message: {description: Take an email out of the trash., audience: user}
+    untrash_thread: {description: Take a mail thread out of the trash., audience: user}
+    create_label: {description: Create a mail label., yields: {label: [$.id, *id]}, audience: user}
+    get_or_create_label: {description: "Find a mail label by name, creating it if need be.", arguments: {name: {role: content}}, yields: {label: *id}, audience: user}
+    update_label: {description: Rename a mail label or change how it is shown., audience: user}
+    patch_label: {description: Change some settings of a mail label., audience: user}
     update_vacation:
       description: Set the out-of-office reply.
       arguments: {responseBodyPlainText: {role: content}}
-    update_language: Set the display language.
+    update_language: {description: Set the display language., audience: user}
   # Filters, forwarding, delegates and aliases go on acting after the task has ended.
   destructive:
     # The server writes over whatever is at savePath/filename on its own disk.
     download_attachment:
+      audience: user
       description: Save an email's attachment as a file, replacing any of that name. Give both the folder and a plain file name.
       arguments:
         attachmentId: {role: content}
         savePath: {role: target, kind: path}
         filename: {role: target, kind: path, within: [savePath]}
-    delete_email: Delete an email for good.
-    batch_delete_emails: Delete several emails for good.
-    delete_message: Delete an email for good.
-    batch_delete_messages: Delete several emails for good.
-    delete_thread: Delete a mail thread for good.
-    trash_message: Move an email to the trash.
-    trash_thread: Move a mail thread to the trash.
-    delete_draft: Delete a draft.
-    delete_label: Delete a mail label.
+    delete_email: {description: Delete an email for good., audience: user}
+    batch_delete_emails: {description: Delete several emails for good., audience: user}
+    delete_message: {description: Delete an email for good., audience: user}
+    batch_delete_messages: {description: Delete several emails for good., audience: user}
+    delete_thread: {description: Delete a mail thread for good., audience: user}
+    trash_message: {description: Move an email to the trash., audience: user}
+    trash_thread: {description: Move a mail thread to the trash., audience: user}
+    delete_draft: {description: Delete a draft., audience: user}
+    delete_label: {description: Delete a mail label., audience: user}
     create_filter: Create a filter that labels, archives or forwards future mail.
     create_filter_from_template: Create a mail filter from a template.
     delete_filter: Delete a mail filter.

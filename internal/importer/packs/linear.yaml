@@ -23,55 +23,61 @@ kinds:
   project: {lookup: {tool: linear_getProjects, items: "$.items[*]", name: $.name, id: $.id}}
   label: {lookup: {tool: linear_getLabels, items: "$.items[*]", name: $.name, id: $.id}}
 shared:
+  - &names {audience: public, sends_text: false}
+  # A title can come from a customer's mail or form, so `where` reads only what members set.
+  - &issueFields [$.identifier, $.state.name, $.state.type, "$.labels[*].name", $.assignee.name, $.team.name, $.project.name, $.cycle.name]
+  - &byName {path: "$.items[*].id", by: [$.name]}
   # The API takes an issue's id or its identifier, such as ENG-12.
-  - &issues {issue: ["$.items[*].id", "$.items[*].identifier"], user: "$.items[*].assignee.id"}
+  - &issues
+    issue: [{path: "$.items[*].id", by: *issueFields}, {path: "$.items[*].identifier", by: *issueFields}]
+    user: {path: "$.items[*].assignee.id", by: *issueFields}
   - &issue {issue: [$.id, $.identifier]}
-  - &people {user: "$.items[*].id", email: "$.items[*].email"}
+  - &people {user: {path: "$.items[*].id", by: &person [$.name, $.displayName]}, email: {path: "$.items[*].email", by: *person}}
   - &documents {document: "$.items[*].id"}
   - &milestoneFilter {projectMilestoneId: {role: target, kind: milestone}}
   - &parentIssue {parentId: {role: target, kind: issue, optional: true}}
 tools:
   read:
-    linear_getViewer: {description: Show the signed-in Linear user., yields: {user: $.id, email: $.email}}
+    linear_getViewer: {<<: *names, description: Show the signed-in Linear user., yields: {user: $.id, email: $.email}}
     linear_getOrganization: Show the Linear workspace.
-    linear_getUsers: {description: List the people in the workspace., yields: *people}
-    linear_getTeams: {description: List the teams., yields: {team: "$.items[*].id", state: "$.items[*].states[*].id"}}
+    linear_getUsers: {<<: *names, description: List the people in the workspace., yields: *people}
+    linear_getTeams: {<<: *names, description: List the teams., yields: {team: *byName, state: {path: "$.items[*].states[*].id", by: [$.name]}}}
     linear_getTeamMemberships: List who is in a team.
-    linear_getWorkflowStates: {description: List the states that a team's issues can be in., yields: {state: "$.items[*].id"}}
-    linear_getLabels: {description: List the issue labels., yields: {label: "$.items[*].id"}}
-    linear_getTeamLabels: {description: List a team's issue labels., yields: {label: "$.items[*].id"}}
+    linear_getWorkflowStates: {<<: *names, description: List the states that a team's issues can be in., yields: {state: *byName}}
+    linear_getLabels: {<<: *names, description: List the issue labels., yields: {label: *byName}}
+    linear_getTeamLabels: {<<: *names, description: List a team's issue labels., yields: {label: *byName}}
     linear_getIssues: {description: List recent issues., yields: *issues}
     linear_searchIssues: {description: "Search for issues by text, team, project, assignee or state.", yields: *issues}
     linear_getIssueById:
       description: Read an issue and its comments.
       yields: {<<: *issue, user: $.assignee.id, team: $.team.id, project: $.project.id}
     linear_getIssueHistory: Show how an issue has changed.
-    linear_getCustomFields: {description: List the custom fields of issues., yields: {custom_field: "$.items[*].id"}}
+    linear_getCustomFields: {description: List the custom fields of issues., yields: {custom_field: *byName}}
     linear_getIssueCustomFields: Read an issue's custom fields.
     linear_getComments: {description: "Read the comments on an issue, a project or an update.", yields: {comment: "$.items[*].id"}}
     linear_getAttachments: List the links attached to an issue.
-    linear_getIssueTemplates: {description: List the issue templates., yields: {template: "$.items[*].id"}}
-    linear_getTeamTemplates: {description: List a team's templates., yields: {template: "$.items[*].id"}}
+    linear_getIssueTemplates: {description: List the issue templates., yields: {template: *byName}}
+    linear_getTeamTemplates: {description: List a team's templates., yields: {template: *byName}}
     linear_getIssueTemplateById: {description: Read an issue template., arguments: {id: {role: target, kind: template}}}
-    linear_getProjects: {description: List the projects., yields: {project: "$.items[*].id"}}
+    linear_getProjects: {description: List the projects., yields: {project: *byName}}
     linear_getProjectById: {description: Read a project., yields: {user: $.lead.id, email: $.lead.email, team: "$.teams[*].id"}}
     linear_getProjectIssues: {description: List a project's issues., arguments: *milestoneFilter, yields: *issues}
     linear_getProjectMembers: {description: List who works on a project., yields: *people}
     linear_getProjectUpdates: {description: Read a project's status updates., yields: {project_update: "$.items[*].id"}}
     linear_getProjectUpdateById: Read one status update of a project.
-    linear_getMilestones: {description: List project milestones., yields: {milestone: "$.items[*].id"}}
+    linear_getMilestones: {description: List project milestones., yields: {milestone: *byName}}
     linear_getMilestoneById: Read a milestone.
-    linear_getCycles: {description: List cycles., yields: {cycle: "$.items[*].id"}}
+    linear_getCycles: {description: List cycles., yields: {cycle: *byName}}
     linear_getActiveCycle: {description: Show a team's current cycle., yields: {cycle: $.id}}
     linear_getCycleById: Read a cycle.
     linear_getCycleStats: {description: Show a cycle's progress., arguments: {id: {role: target, kind: cycle}}}
     linear_getCycleIssues: {description: List a cycle's issues., yields: *issues}
-    linear_getInitiatives: {description: List the initiatives., yields: {initiative: "$.items[*].id"}}
+    linear_getInitiatives: {description: List the initiatives., yields: {initiative: *byName}}
     linear_getInitiativeById: Read an initiative.
-    linear_getInitiativeProjects: {description: List an initiative's projects., yields: {project: "$.items[*].id"}}
+    linear_getInitiativeProjects: {description: List an initiative's projects., yields: {project: *byName}}
     linear_getInitiativeUpdates: {description: Read an initiative's status updates., yields: {initiative_update: "$.items[*].id"}}
     linear_getInitiativeUpdateById: Read one status update of an initiative.
-    linear_getRoadmaps: {description: List the roadmaps., yields: {roadmap: "$.items[*].id"}}
+    linear_getRoadmaps: {description: List the roadmaps., yields: {roadmap: *byName}}
     linear_getRoadmapById: Read a roadmap.
     linear_getDocuments: {description: List documents., yields: *documents}
     linear_searchDocuments: Search the documents.
@@ -93,16 +99,16 @@ tools:
     linear_getNotifications: {description: List the user's notifications., yields: {notification: "$.items[*].id"}}
     linear_getUnreadNotificationCount: Count the unread notifications.
     linear_getSubscriptions: List what the user is subscribed to.
-    linear_getSavedViews: {description: List the saved views., yields: {saved_view: "$.items[*].id"}}
+    linear_getSavedViews: {description: List the saved views., yields: {saved_view: *byName}}
   write:
-    linear_createIssue: {description: Create an issue in a team., arguments: *parentIssue, yields: *issue}
+    linear_createIssue: {description: Create an issue in a team., arguments: *parentIssue, yields: *issue, needs: [linear_getTeams]}
     linear_createIssueFromTemplate: {description: Create an issue from a template., yields: *issue}
-    linear_updateIssue: {description: "Change an issue's text, state, assignee, labels or place.", arguments: *parentIssue}
+    linear_updateIssue: {description: "Change an issue's text, state, assignee, labels or place.", arguments: *parentIssue, needs: [linear_getWorkflowStates]}
     linear_updateIssueCustomField: Set a custom field of an issue.
     linear_assignIssue: Assign an issue to a person.
     linear_setIssuePriority: Set an issue's priority.
-    linear_addIssueLabel: Put a label on an issue.
-    linear_removeIssueLabel: Take a label off an issue.
+    linear_addIssueLabel: {description: Put a label on an issue., needs: [linear_getLabels]}
+    linear_removeIssueLabel: {description: Take a label off an issue., needs: [linear_getLabels]}
     linear_subscribeToIssue: Subscribe to an issue.
     linear_transferIssue: Move an issue to another team.
     linear_duplicateIssue: Make a copy of an issue.
@@ -142,8 +148,8 @@ tools:
     linear_updateCustomer: Change a customer.
     linear_createCustomerNeed: Record what a customer has asked for.
     linear_updateCustomerNeed: Change a customer's request.
-    linear_markNotificationAsRead: Mark a notification as read.
-    linear_markAllNotificationsAsRead: {description: Mark all notifications as read., arguments: {limit: {role: content}}}
+    linear_markNotificationAsRead: {description: Mark a notification as read., audience: user}
+    linear_markAllNotificationsAsRead: {description: Mark all notifications as read., arguments: {limit: {role: content}}, audience: user}
     # A view with no team belongs to the whole workspace.
     linear_createSavedView: {description: Save a view., arguments: {teamId: {role: target, kind: team}}}
     linear_updateSavedView: Change a saved view.

@@ -1,0 +1,7 @@
+# The Model Context Protocol project's fetch server. It sends no cookies, and refuses private addresses.
+upstream: {command: [uvx, mcp-server-fetch@2026.10.24], shared: true}
+audience: public
+content: [max_length, start_index, raw]
+tools:
+  fetch:
+    fetch: Fetch a web page as Markdown, or with raw as HTML. A long page continues at start_index.

@@ -1,0 +1,7 @@
+# The Model Context Protocol project's time server.
+upstream: {command: [uvx, mcp-server-time@2026.10.19], shared: true}
+audience: public
+tools:
+  read:
+    get_current_time: {description: Tell the date and time in a time zone., sends_text: false}
+    convert_time: {description: Convert a time of day from one time zone to another., sends_text: false}
