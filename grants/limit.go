@@ -57,7 +57,11 @@ func (l *valueLimit) passes(v value, env Environment) (bool, error) {
 
 // allows needs a path to be allowed both as it is written and where it leads.
 func (l *valueLimit) allows(v value, env Environment) (bool, error) {
-	if !matchesAny(l.patterns, v.scoped) {
+	text := v.scoped
+	if l.kind.Format == canon.Path {
+		text = v.Text // A pattern for paths starts at the root, and so cannot name a repository.
+	}
+	if !matchesAny(l.patterns, text) {
 		return l.allowsByName(v, env)
 	}
 	return v.realPath() == "" || matchesAny(l.onDisk(env.Disk), v.realPath()), nil

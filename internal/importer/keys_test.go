@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/internal/importer"
 )
@@ -104,4 +105,18 @@ func TestAcceptKeepsTheKeysAndLendsNoAudienceToANewTool(t *testing.T) {
 	want(t, "a changed tool's audience", after.Tool("git_status").SeenBy(), catalog.Public)
 	want(t, "the needs", fmt.Sprint(after.Tool("git_commit").Needs), "[git_status]")
 	want(t, "the keys", after.keys("git_create_branch"), "base_branch(usual main master) branch_name(within repo_path, creates)")
+}
+
+func TestTheCeilingJudgesAPathInARepositoryFromItsRoot(t *testing.T) {
+	c := drafted(t, listingOf(t, inRepo("read_file", "path: {}")), "")
+	var policy grants.Policy
+	must(t, read(t, "policy.yaml", `allow_values: {path: ["/docs/**"]}`).Decode(&policy))
+	ceilings, err := policy.Compile(c.Catalog)
+	must(t, err)
+	ceiling, _ := ceilings.For("")
+	for path, allowed := range map[string]bool{"docs/a.md": true, "src/a.go": false} {
+		why, err := ceiling.Forbids(c.call(t, "read_file", "{owner: acme, repo: web, path: "+path+"}"), grants.Environment{})
+		must(t, err)
+		want(t, path+" is allowed", why == "", allowed)
+	}
 }

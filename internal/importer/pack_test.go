@@ -91,8 +91,8 @@ func TestAPackRefusesAMissingOrAnUnwantedFolder(t *testing.T) {
 
 func TestAPacksOperandGoesAfterItsFlag(t *testing.T) {
 	for _, c := range []struct{ pack, operand, command string }{
-		{"git", "", "uvx mcp-server-git@2026.10.19"},
-		{"git", "/srv/web", "uvx mcp-server-git@2026.10.19 --repository /srv/web"},
+		{"git", "", "uvx --with gitpython<3.3 mcp-server-git@2026.10.19"},
+		{"git", "/srv/web", "uvx --with gitpython<3.3 mcp-server-git@2026.10.19 --repository /srv/web"},
 		{"sqlite", "/srv/shop.db", "uvx --with mcp<2 mcp-server-sqlite@2025.4.25 --db-path /srv/shop.db"},
 	} {
 		pack, err := importer.OpenPack(c.pack)

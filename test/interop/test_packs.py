@@ -162,10 +162,10 @@ def test_memory_yields_what_a_call_made_or_found_and_nothing_that_it_skipped(pac
     dana, eli = ({"name": name, "entityType": "person", "observations": []} for name in ["Dana", "Eli"])
     with agent(packs, create_entities={}) as call:
         call("create_entities", entities=[dana])
-    with agent(packs, create_entities={}, delete_entities={"entityNames": {"from": "create_entities"}}) as call:
+    with agent(packs, create_entities={}, open_nodes={"names": {"from": "create_entities"}}) as call:
         call("create_entities", entities=[dana, eli])
-        assert denied(call("delete_entities", entityNames=["Dana"]))
-        assert "deleted" in call("delete_entities", entityNames=["Eli"])
+        assert denied(call("open_nodes", names=["Dana"]))
+        assert json.loads(call("open_nodes", names=["Eli"]))["entities"] == [eli]
     found = {"observations[*].entityName": {"from": "read_graph", "where": ["person"]}}
     with agent(packs, read_graph={}, add_observations=found) as call:
         call("read_graph")

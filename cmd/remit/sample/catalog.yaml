@@ -1,4 +1,6 @@
 # A sample. Draft your own with: remit catalog import --from "COMMAND or URL of an MCP server"
+# Who sees a tool's data: others, user (it stays with the user) or public (nothing private is returned).
+audience: others
 tools:
   - name: get_project
     description: Read a project's description, status and lead.

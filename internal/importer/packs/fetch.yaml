@@ -1,5 +1,5 @@
 # The Model Context Protocol project's fetch server. It sends no cookies, and refuses private addresses.
-upstream: {command: [uvx, mcp-server-fetch@2026.10.24], shared: true}
+upstream: {command: [uvx, mcp-server-fetch@2026.10.24], env: [SSL_CERT_FILE], shared: true}
 audience: public
 content: [max_length, start_index, raw]
 tools:

@@ -1,8 +1,9 @@
 # The Model Context Protocol project's git server. It has no tool that pushes or pulls.
 upstream:
-  command: [uvx, mcp-server-git@2026.10.19]
+  # From GitPython 3.3 on, it needs a newer git than Debian 12 has.
+  command: [uvx, --with, "gitpython<3.3", mcp-server-git@2026.10.19]
   # Git would otherwise expand a name such as .en? into files that Remit has not checked.
-  env: [GIT_LITERAL_PATHSPECS=1]
+  env: [GIT_LITERAL_PATHSPECS=1, SSL_CERT_FILE]
   shared: true # It keeps nothing between calls but the repository.
 takes: {what: folder, flags: [--repository, -r], optional: true}
 audience: user

@@ -27,7 +27,7 @@ kinds:
 shared:
   - &names {audience: public, sends_text: false}
   # Anyone can write a title, so `where` reads only what GitHub or the maintainers set.
-  - &numbers {issue: {path: "$.issues[*].number", by: [$.state, $.labels, $.user.login]}}
+  - &numbers {issue: {path: "$.issues[*].number", by: [$.state, $.labels, "$.labels[*].name", $.user.login]}}
   - &inFile {path: {role: target, kind: path, within: [owner, repo]}, sha: {role: content}}
   - &onLine {path: {role: content}}
   - &emoji {content: {role: content}}
@@ -67,7 +67,7 @@ tools:
     list_pull_requests:
       description: List the pull requests of a repository.
       arguments: {base: {role: content}, head: {role: content}}
-      yields: {pull_request: {path: "$[*].number", by: [$.state, $.labels, $.user.login, $.base.ref]}}
+      yields: {pull_request: {path: "$[*].number", by: [$.state, $.labels, "$.labels[*].name", $.user.login, $.base.ref]}}
     pull_request_read: Read a pull request, or its diff, files, commits, checks, reviews or comments.
     list_discussions: {description: List discussions., yields: {discussion: "$.discussions[*].number"}}
     list_discussion_categories: {<<: *names, description: List the categories of discussions.}

@@ -1,5 +1,5 @@
 # The Model Context Protocol project's SQLite server. It does not start with version 2 of the Python SDK.
-upstream: {command: [uvx, --with, "mcp<2", mcp-server-sqlite@2025.4.25]}
+upstream: {command: [uvx, --with, "mcp<2", mcp-server-sqlite@2025.4.25], env: [SSL_CERT_FILE]}
 takes: {what: file, flags: [--db-path]}
 audience: user
 content: [table_name, insight]

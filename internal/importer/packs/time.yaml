@@ -1,5 +1,5 @@
 # The Model Context Protocol project's time server.
-upstream: {command: [uvx, mcp-server-time@2026.10.19], shared: true}
+upstream: {command: [uvx, mcp-server-time@2026.10.19], env: [SSL_CERT_FILE], shared: true}
 audience: public
 tools:
   read:
