@@ -124,7 +124,12 @@ def test_git_commits_on_a_new_branch_and_takes_over_no_other(packs):
         assert "did not match any files" in call("git_add", files=[".en?"])
         call("git_add", files=["README.md"])
         call("git_commit", message="Fix a typo")
-    assert git(packs.repo, "log", "--format=%s", "--name-only", "main..fix").split() == ["Fix", "a", "typo", "README.md"]
+    assert git(packs.repo, "log", "--format=%s", "--name-only", "main..fix").split() == [
+        "Fix",
+        "a",
+        "typo",
+        "README.md",
+    ]
 
 
 def test_git_yields_its_branches_and_commits(packs):
@@ -179,7 +184,11 @@ def test_sqlite_changes_rows_only_by_a_named_statement(packs):
         call("create_table", query="CREATE TABLE orders (id)")
         call("write_query", query=insert)
         assert denied(call("write_query", query="DELETE FROM orders"))
-        for statement in ["DELETE FROM orders", "SELECT 1; DELETE FROM orders", "CREATE TABLE t (a); DROP TABLE orders"]:
+        for statement in [
+            "DELETE FROM orders",
+            "SELECT 1; DELETE FROM orders",
+            "CREATE TABLE t (a); DROP TABLE orders",
+        ]:
             call("read_query", query=statement)
             call("create_table", query=statement)
         call("describe_table", table_name="orders); DELETE FROM orders; --")
