@@ -72,7 +72,9 @@ func (s *step) unmentioned(a *catalog.Argument) (c grants.Bounds) {
 	case isOption && s.staysWithUser():
 		list(&c, a, choicesUpTo(s.tool.Effect, s.tool, a)...)
 		c.Absent = true
-	case !isOption || a.Default == nil:
+	case isOption && (a.Default != nil || len(a.Usual) > 0 && !a.Required):
+		// Matching admits the default and the usual values.
+	default:
 		list(&c, a, idleValues(a)...)
 	}
 	return c
