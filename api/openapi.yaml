@@ -483,6 +483,11 @@ components:
         where: {$ref: "#/components/schemas/Strings"}
         percent: {type: number, minimum: 0}
         under: {$ref: "#/components/schemas/Strings"}
+        matching:
+          type: object
+          additionalProperties: false
+          required: [under, terms]
+          properties: {under: {$ref: "#/components/schemas/Strings"}, terms: {$ref: "#/components/schemas/Strings"}}
         new: {type: boolean}
         new_under: {$ref: "#/components/schemas/Strings"}
         search:

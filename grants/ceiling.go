@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -83,17 +84,28 @@ func (c *Ceiling) forbidsArgument(call *Call, a *catalog.Argument, env Environme
 		if a.Role == catalog.Content {
 			v = contentValue(a, v, env)
 		}
-		if isFileName(call.Tool, a) {
-			v = wholePath(call, a, v, env)
-		}
-		if why, err := c.forbidsValue(a, v, env); why != "" || err != nil {
-			return why, err
-		}
-		if why, err := c.forbidsContents(call, a, v, env.Disk); why != "" || err != nil {
-			return why, err
+		for _, reading := range pathReadings(call, a, v, env) {
+			if why, err := c.forbidsValue(a, reading, env); why != "" || err != nil {
+				return why, err
+			}
+			if why, err := c.forbidsContents(call, a, reading, env.Disk); why != "" || err != nil {
+				return why, err
+			}
 		}
 	}
 	return "", nil
+}
+
+// pathReadings gives what a server may take a value for. Some join an absolute file name to its folder, and some take it as it is.
+func pathReadings(call *Call, a *catalog.Argument, v value, env Environment) []value {
+	switch {
+	case !isFileName(call.Tool, a):
+		return []value{v}
+	case path.IsAbs(v.Text):
+		return []value{wholePath(call, a, v, env), v}
+	default:
+		return []value{wholePath(call, a, v, env)}
+	}
 }
 
 // isFileName reports whether an argument is a path within another, which is then its folder.

@@ -21,8 +21,9 @@ type Bounds struct {
 	// Where holds words that a yielded value's record must all contain.
 	Where canon.List[string] `json:"where,omitempty"`
 	// Percent scales a yielded amount, as for a tip of 15% or a rise to 110%.
-	Percent *canon.Scalar      `json:"percent,omitzero"`
-	Under   canon.List[string] `json:"under,omitempty"`
+	Percent  *canon.Scalar      `json:"percent,omitzero"`
+	Under    canon.List[string] `json:"under,omitempty"`
+	Matching *Matching          `json:"matching,omitzero"`
 	// New admits a name that the task has created, and one that the call creates.
 	New bool `json:"new,omitzero"`
 	// NewUnder is New for the paths below some folders.
@@ -63,7 +64,7 @@ type constraintKey interface {
 
 // constraintKeys has the keys in the order in which they are tried and worded. The one
 // that asks OpenFGA comes last, so that it is asked only about what no other admits.
-var constraintKeys = []constraintKey{anyKey{}, absentKey{}, oneOfKey{}, nameKey{}, underKey{}, newKey{}, searchKey{}, maxKey{}, fromKey{},
+var constraintKeys = []constraintKey{anyKey{}, absentKey{}, oneOfKey{}, nameKey{}, underKey{}, matchingKey{}, newKey{}, searchKey{}, maxKey{}, fromKey{},
 	exceptKey{}, inKey{}}
 
 // Width is how much choice some bounds leave to the agent.
@@ -111,7 +112,7 @@ func (b Bounds) validate(a *catalog.Argument, cat *catalog.Catalog) error {
 	case a == nil:
 		return errors.New("the tool has no such argument")
 	case b.Width() == unused:
-		return errors.New("the constraint is empty; use one_of, name, from, under, new, new_under, search, max, in, absent or any")
+		return errors.New("the constraint is empty; use one_of, name, from, under, matching, new, new_under, search, max, in, absent or any")
 	case a.Role == catalog.Forbidden && b.Width() > NoValue:
 		return errors.New("the catalog forbids this argument")
 	case len(b.OneOf)+len(b.Name)+len(b.Under)+len(b.From)+len(b.Where)+len(b.NewUnder)+len(b.Except) > MaxValues:

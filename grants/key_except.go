@@ -48,11 +48,8 @@ func (exceptKey) grant(proposed *Bounds, granted *Constraint, ad argumentAdmissi
 
 func (exceptKey) admits(*Constraint, value, *matching) bool { return false }
 
-func (exceptKey) words(c *Constraint, _ *catalog.Argument, _ wording) (phrases []phrase) {
-	for _, excepted := range c.Except {
-		phrases = append(phrases, literal(excepted))
-	}
-	return phrases
+func (exceptKey) words(c *Constraint, _ *catalog.Argument, _ wording) []phrase {
+	return literals(c.Except)
 }
 
 // excepts reports whether a value is, may be, lies in or takes with it one that the constraint leaves out.

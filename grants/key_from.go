@@ -27,7 +27,7 @@ func (fromKey) validate(b *Bounds, a *catalog.Argument, cat *catalog.Catalog) er
 	if b.Percent != nil && (len(b.From) == 0 || a.Role != catalog.Amount || !isAmount(b.Percent.Text)) {
 		return errors.New("percent needs from, an argument with the role amount, and a number from 0 up")
 	}
-	if slices.ContainsFunc(b.Where, func(filter string) bool { return len(lexical.Words(filter)) == 0 }) {
+	if slices.ContainsFunc(b.Where, lacksWords) {
 		return errors.New("where needs words")
 	}
 	for _, source := range b.From {

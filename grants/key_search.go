@@ -8,7 +8,6 @@ import (
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/grants/query"
-	"github.com/remit/remit/internal/lexical"
 )
 
 // Search bounds the text of a search. A text passes when any part admits it.
@@ -37,7 +36,7 @@ func (searchKey) validate(b *Bounds, a *catalog.Argument, _ *catalog.Catalog) er
 		return errors.New("search needs terms, qualifiers or confined")
 	case len(s.Terms)+len(s.Qualifiers) > MaxValues:
 		return fmt.Errorf("search has more than %d values", MaxValues)
-	case slices.ContainsFunc(s.Terms, func(term string) bool { return len(lexical.Words(term)) == 0 }):
+	case slices.ContainsFunc(s.Terms, lacksWords):
 		return errors.New("each term of a search needs words")
 	case slices.ContainsFunc(s.Qualifiers, func(text string) bool { return !query.IsQualifier(text) }):
 		return errors.New("each qualifier of a search has the form repo:acme/web")

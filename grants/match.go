@@ -25,17 +25,17 @@ func (p *Permission) Match(taskID string, c *Call, yields []Yielded) (inherited 
 		return nil, p.Exact == c.Hash
 	}
 	m := matching{taskID: taskID, permission: p, yields: yields}
-	mentions, dryRun := 0, c.dryRunSwitch()
+	constrained, dryRun := 0, c.dryRunSwitch()
 	for _, a := range c.Tool.Args {
 		if a != dryRun && !m.allows(a, c.held[a]) {
 			return nil, false
 		}
 		if _, mentioned := p.Arguments[a.Path]; mentioned {
-			mentions++
+			constrained++
 		}
 	}
 	// A constraint on an argument that has left the catalog can no longer be kept.
-	return m.inherited, mentions == len(p.Arguments)
+	return m.inherited, constrained == len(p.Arguments)
 }
 
 // matching is one call while it is held against one permission, an argument at a time.

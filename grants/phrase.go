@@ -32,6 +32,13 @@ func say(pieces ...any) (p phrase) {
 // literal is a value that somebody else wrote.
 func literal(text string) phrase { return stress(quote(text)) }
 
+func literals(texts []string) (phrases []phrase) {
+	for _, text := range texts {
+		phrases = append(phrases, literal(text))
+	}
+	return phrases
+}
+
 // stress sets Remit's own words apart as it would a value.
 func stress(words string) phrase { return phrase{{Text: words, Value: true}} }
 

@@ -74,7 +74,8 @@ func (s *step) placeIn(t *catalog.Tool) (where place, fits bool) {
 // reaches says whether the bounds of a step's own argument carry over to one of another read. Only a
 // folder on the local disk does to another service, and a listed folder not to a read of all that is below it.
 func (s *step) reaches(t *catalog.Tool, own, a *catalog.Argument) bool {
-	if len(s.place[own].Under) > 0 && len(s.place[own].OneOf) == 0 && own.Kind.OnLocalDisk() {
+	c := s.place[own]
+	if (len(c.Under) > 0 || c.Matching != nil) && len(c.OneOf) == 0 && own.Kind.OnLocalDisk() {
 		return a.Kind.OnLocalDisk()
 	}
 	goesDeeper := a.Reach(catalog.Read) == catalog.ReachesAll && own.Reach(catalog.Read) != catalog.ReachesAll
@@ -131,7 +132,7 @@ func (d *planning) servicesInUse(reads permissions, named []string) map[*catalog
 	for _, t := range d.ranked {
 		hasStep := slices.ContainsFunc(d.steps, func(s *step) bool { return s.tool == t && s.quoted && !s.Pasted })
 		hasRead := slices.ContainsFunc(reads, func(p grants.Proposed) bool { return p.Tool == t.Name && !p.Pasted })
-		if hasStep || hasRead || slices.Contains(named, t.Name) || slices.Contains(named, serviceName(t.File)) {
+		if hasStep || hasRead || slices.Contains(named, t.Name) || slices.Contains(named, t.File.Service()) {
 			inUse[t.File] = true
 		}
 	}

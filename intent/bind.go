@@ -3,6 +3,8 @@ package intent
 import (
 	"strings"
 
+	"github.com/remit/remit/grants/canon"
+
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/intent/source"
@@ -63,6 +65,8 @@ func (b *binding) enter(e prompts.Entry) {
 		b.void = !b.each(e, b.except) || b.void
 	case e.Is == prompts.New:
 		b.newName(e)
+	case e.Is == prompts.Under && e.Words != "" && b.arg.Format() == canon.Path:
+		b.each(e, b.matching)
 	case e.Is == prompts.Under:
 		b.each(e, b.under)
 	case e.Is == prompts.In:

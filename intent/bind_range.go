@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/remit/remit/internal/lexical"
+
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
@@ -30,6 +32,22 @@ func (b *binding) under(value, _ string) bool {
 		b.bounds.Under = union(b.bounds.Under, []string{root})
 	}
 	return ok
+}
+
+// matching binds a path to a folder and to some words of the request. Commas part the alternatives.
+func (b *binding) matching(folder, words string) bool {
+	root, ok := placed(b.src.Path(b.arg.Kind, folder))
+	terms := slices.DeleteFunc(strings.Split(words, ","), func(term string) bool { return len(lexical.Words(term)) == 0 || !b.src.HoldsWords(term) })
+	if !ok || len(terms) == 0 {
+		return false
+	}
+	matching := *cmp.Or(b.bounds.Matching, &grants.Matching{})
+	matching.Under = union(matching.Under, []string{root})
+	for _, term := range terms {
+		matching.Terms = union(matching.Terms, []string{strings.TrimSpace(term)})
+	}
+	b.bounds.Matching = &matching
+	return true
 }
 
 // placed picks the spelling of a path that says where it is.

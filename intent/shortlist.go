@@ -3,7 +3,6 @@ package intent
 import (
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -59,7 +58,7 @@ func listing(cat *catalog.Catalog, shown map[*catalog.Tool]string, context grant
 		if len(tools) == 0 {
 			continue
 		}
-		fmt.Fprintf(&out, "\n# Service %s\n", serviceName(file))
+		fmt.Fprintf(&out, "\n# Service %s\n", file.Service())
 		named := namedKinds(tools, context)
 		if len(named) > 0 {
 			fmt.Fprintf(&out, "Names work for: %s\n", strings.Join(named, ", "))
@@ -73,11 +72,6 @@ func listing(cat *catalog.Catalog, shown map[*catalog.Tool]string, context grant
 		}
 	}
 	return out.String()
-}
-
-func serviceName(file *catalog.File) string {
-	name, _, _ := strings.Cut(filepath.Base(file.Name), ".")
-	return name
 }
 
 func heading(t *catalog.Tool) string {

@@ -23,9 +23,12 @@ tools:
     slack_get_users:
       <<: *names
       description: List the people in the Slack workspace.
-      yields: {user: {path: "$.members[*].id", by: *people}, email: {path: "$.members[*].profile.email", by: *people}}
+      yields:
+        user: &member {path: "$.members[*].id", by: *people}
+        channel: *member # A direct message is a post to a person's id.
+        email: {path: "$.members[*].profile.email", by: *people}
     slack_get_user_profile: {description: Read one person's Slack profile., yields: {email: $.profile.email}}
   write:
-    slack_post_message: Post a message to a Slack channel.
+    slack_post_message: Post a message to a Slack channel. For a direct message, the channel is the person's id, which slack_get_users returns.
     slack_reply_to_thread: {description: Reply in a thread of a Slack channel., needs: [slack_get_channel_history]}
     slack_add_reaction: {description: React with an emoji to a message in a Slack channel., needs: [slack_get_channel_history]}
