@@ -25,7 +25,7 @@ var knownPrompts = []struct {
 
 func (e *examination) model(ctx context.Context, conf *config.Config) {
 	client, _ := model.New(conf.Model) // The config has been checked.
-	enforces, err := client.Enforces(ctx)
+	support, err := client.Probe(ctx)
 	remedy := "Check model.base_url and model.name, and that the variable in model.api_key_env is set."
 	if errors.Is(err, model.ErrUnknownModel) {
 		remedy = "The name may be misspelt, retired, not yet pulled or deployed, or closed to this key."
@@ -33,10 +33,11 @@ func (e *examination) model(ctx context.Context, conf *config.Config) {
 	if !e.test("the model answers", err, remedy+" Saved plans work meanwhile.") {
 		return
 	}
-	if !enforces {
-		err = fmt.Errorf("it ignored the schema of the answer")
+	if !support.KeepsSchema {
+		err = errors.New("it ignored the schema of the answer")
 	}
-	e.test("the model keeps to a schema", err, "Plans are validated all the same, but more will fail. Use an endpoint that supports response_format json_schema.")
+	e.test("the model keeps to a schema", err, "Plans are validated all the same, but more will fail. Set model.schema_in_prompt, or use an endpoint that supports response_format json_schema.")
+	e.adviseOnModel(support)
 	for _, known := range knownPrompts {
 		e.test("the plan for “"+known.prompt+"”", plansKnown(ctx, *conf, known.prompt, known.tools),
 			"Use a stronger model, and score it on your own tasks with `remit eval`.")
@@ -59,4 +60,14 @@ func plansKnown(ctx context.Context, conf config.Config, prompt string, tools []
 		err = fmt.Errorf("it grants %v, and should grant %v", granted, tools)
 	}
 	return err
+}
+
+// adviseOnModel reports what works, but costs every plan a request.
+func (e *examination) adviseOnModel(support model.Support) {
+	if support.RejectsSchemaMode {
+		e.test("the endpoint has no schema mode: model.schema_in_prompt would save each plan a request", nil, "")
+	}
+	if support.RejectsSettings {
+		e.test("the endpoint refuses a setting: `reasoning: true` under model may save each plan a request", nil, "")
+	}
 }

@@ -3,7 +3,6 @@ package model
 import (
 	"errors"
 	"math"
-	"strings"
 
 	"github.com/sashabaranov/go-openai"
 
@@ -16,25 +15,12 @@ import (
 // Certain is the log-odds of an answer that comes with no doubt.
 const Certain = 20
 
-// bare strips the thoughts and the code fence that some models put around an answer.
-func bare(content string) string {
-	if _, answer, thought := strings.Cut(content, "</think>"); thought {
-		content = answer
-	}
-	content = strings.TrimSpace(content)
-	if fenced, ok := strings.CutPrefix(content, "```"); ok {
-		return strings.TrimSuffix(strings.TrimPrefix(fenced, "json"), "```")
-	}
-	return content
-}
-
-// readJSON validates even what the server should have enforced, since some
-// ignore the schema.
+// readJSON holds an answer to the full schema. The endpoint was sent less, and may have ignored that.
 func readJSON(choice openai.ChatCompletionChoice, schema prompts.Schema, into any) error {
 	if choice.FinishReason == openai.FinishReasonLength {
 		return errors.New("it is too long")
 	}
-	answer, err := canon.Parse([]byte(bare(choice.Message.Content)))
+	answer, err := jsonIn(textOf(choice.Message))
 	if err != nil {
 		return errors.New("it is not one JSON value")
 	}
@@ -57,7 +43,7 @@ func readOdds(choice openai.ChatCompletionChoice) (float64, error) {
 	}
 	// Without much weight on either word, the first token was not the answer.
 	if mass["yes"]+mass["no"] < 0.25 {
-		mass = map[string]float64{firstWord(bare(choice.Message.Content)): 1}
+		mass = map[string]float64{firstWord(afterThoughts(textOf(choice.Message))): 1}
 	}
 	if mass["yes"]+mass["no"] == 0 {
 		return 0, errors.New("it is neither Yes nor No")

@@ -4,21 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync/atomic"
 	"time"
-
-	"github.com/sashabaranov/go-openai"
 )
 
-// Client is a configured model. It is safe for concurrent use.
+// Client is a configured model. It is safe for concurrent use, and learns nothing:
+// every plan starts with the same request, whatever happened to earlier ones.
 type Client struct {
 	Config Config
 	// Endpoint may be wrapped or replaced before the first chat.
 	Endpoint Endpoint
-
-	dialects []dialect
-	// spoken is the index of the first dialect that the endpoint is not known to refuse.
-	spoken atomic.Int64
 }
 
 // New checks a configuration. It does not use the network.
@@ -27,7 +21,7 @@ func New(cfg Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Client{Config: cfg, Endpoint: newRemote(cfg), dialects: dialectsFor(cfg)}, nil
+	return &Client{Config: cfg, Endpoint: newRemote(cfg)}, nil
 }
 
 // Bound limits a context to the time that one plan may take.
@@ -35,32 +29,16 @@ func (c *Client) Bound(ctx context.Context) (context.Context, context.CancelFunc
 	return context.WithTimeout(ctx, time.Duration(c.Config.Timeout))
 }
 
-// negotiate sends a request in each dialect until one is not rejected, and remembers the one that works.
-func (c *Client) negotiate(ctx context.Context, req openai.ChatCompletionRequest, maxTokens int) (reply openai.ChatCompletionResponse, err error) {
-	first := int(c.spoken.Load())
-	for i := first; i < len(c.dialects); i++ {
-		reply, err = c.Endpoint.Complete(ctx, c.dialects[i].apply(req, maxTokens))
-		if err == nil && i > first {
-			c.spoken.Store(int64(i))
-		}
-		if !errors.Is(err, errRejected) {
-			break
-		}
-	}
-	return reply, err
-}
-
-func (c *Client) complete(ctx context.Context, req openai.ChatCompletionRequest, maxTokens int) (openai.ChatCompletionResponse, error) {
-	req.Model, req.ReasoningEffort = c.Config.Name, c.Config.ReasoningEffort
-	reply, err := c.negotiate(ctx, req, maxTokens)
+// failure gives an endpoint's error as one of the package's.
+func (c *Client) failure(ctx context.Context, err error) error {
 	switch {
-	case err == nil || errors.Is(err, ErrTooLong):
-		return reply, err
+	case errors.Is(err, ErrTooLong), errors.Is(err, ErrAnswer):
+		return err
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return reply, fmt.Errorf("%w (model.timeout is %s)", ErrTimeout, time.Duration(c.Config.Timeout))
+		return fmt.Errorf("%w (model.timeout is %s)", ErrTimeout, time.Duration(c.Config.Timeout))
 	case ctx.Err() != nil:
-		return reply, fmt.Errorf("%w: %w", ErrModel, ctx.Err())
+		return fmt.Errorf("%w: %w", ErrModel, ctx.Err())
 	default:
-		return reply, fmt.Errorf("%w: %w", ErrModel, err)
+		return fmt.Errorf("%w: %w", ErrModel, err)
 	}
 }

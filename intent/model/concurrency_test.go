@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/remit/remit/intent/model"
-	"github.com/remit/remit/prompts"
 	"github.com/remit/remit/test/intenttest"
 )
 
@@ -32,7 +31,7 @@ func TestRequestsPastTheBoundWaitTheirTurn(t *testing.T) {
 	var all sync.WaitGroup
 	for range 10 {
 		all.Go(func() {
-			if _, err := client.Chat(nil, "").Odds(t.Context(), prompts.Acts()); err != nil {
+			if _, err := client.Chat(nil, "").Odds(t.Context(), yesOrNo); err != nil {
 				t.Error(err)
 			}
 		})

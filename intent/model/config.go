@@ -40,11 +40,17 @@ type Config struct {
 	ContextTokens int `json:"context_tokens,omitzero"`
 	// MaxConcurrent bounds the requests in flight; others wait. It defaults to 32.
 	MaxConcurrent int `json:"max_concurrent,omitzero"`
-	// Reasoning leaves out temperature and log-probabilities, and the token limit unless
-	// ReasoningEffort is none. An endpoint that refuses them is found out without it.
+	// SchemaInPrompt says that the endpoint has no schema mode, which saves each plan the request that would find out.
+	SchemaInPrompt bool `json:"schema_in_prompt,omitzero"`
+	// Temperature is nil for the endpoint's own, but then zero for a model that is small or told not to reason.
+	Temperature *float32 `json:"temperature,omitzero"`
+	// Reasoning leaves out temperature and log-probabilities, and the token limit unless ReasoningEffort is none.
 	Reasoning bool `json:"reasoning,omitzero"`
+	// ReasoningEffort is none. An endpoint that refuses them is found out without it.
 	// ReasoningEffort is passed on as it is.
 	ReasoningEffort string `json:"reasoning_effort,omitempty"`
+	// Small chooses the planner for a small model.
+	Small bool `json:"small,omitzero"`
 }
 
 // withDefaults fills in the defaults and checks the rest.
@@ -58,6 +64,9 @@ func (c Config) withDefaults() (Config, error) {
 	c.MaxConcurrent = cmp.Or(c.MaxConcurrent, 32)
 	if c.MaxConcurrent < 1 {
 		return c, located.At([]any{"max_concurrent"}, "must be at least 1")
+	}
+	if c.Temperature != nil && (*c.Temperature < 0 || *c.Temperature > 2) {
+		return c, located.At([]any{"temperature"}, "must be from 0 to 2")
 	}
 	if c.ContextTokens < minContextTokens {
 		return c, located.At([]any{"context_tokens"}, "must be at least %d", minContextTokens)

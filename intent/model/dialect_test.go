@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/remit/remit/intent/model"
-	"github.com/remit/remit/prompts"
 	"github.com/remit/remit/test/intenttest"
 )
 
@@ -47,9 +46,9 @@ func TestAModelThatIsToldNotToReasonHasEveryAnswerCapped(t *testing.T) {
 		server := intenttest.New(t)
 		server.Intercept(inTurn(append(replies, intenttest.Say("Yes"))...))
 		cfg := model.Config{BaseURL: server.URL, Name: c.model, ReasoningEffort: model.Default().ReasoningEffort}
-		chat := connect(t, cfg).Chat(nil, subject.Request())
+		chat := connect(t, cfg).Chat(nil, "")
 		for range 2 {
-			if _, err := chat.Odds(t.Context(), prompts.Acts()); err != nil {
+			if _, err := chat.Odds(t.Context(), yesOrNo); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -92,10 +91,12 @@ func TestAnUnknownModelIsNamedWithItsKeyInEveryVendorsWords(t *testing.T) {
 
 func TestOtherErrorsKeepTheirWordsAndDoNotBlameTheModelsName(t *testing.T) {
 	for want, reply := range map[string]http.HandlerFunc{
-		"answered 404; check model.base_url": raw(404, "404 page not found"),
-		"rejected: API key not valid":        raw(400, `[{"error":{"code":400,"message":"API key not valid."}}]`),
-		"rejected: old-1 takes no schema":    raw(400, `{"error":{"message":"old-1 takes no schema"}}`),
-		"answered 403":                       raw(403, `[]`),
+		"answered 404; check model.base_url":      raw(404, "404 page not found"),
+		"answered 400: API key not valid":         raw(400, `[{"error":{"code":400,"message":"API key not valid."}}]`),
+		"rejected: old-1 takes no schema":         raw(400, `{"error":{"message":"old-1 takes no schema"}}`),
+		`["body","store"]: Extra inputs`:          raw(422, `{"message":{"detail":[{"loc":["body","store"],"msg":"Extra inputs are not permitted"}]}}`),
+		"402: Provider returned error: no credit": raw(200, `{"error":{"code":402,"message":"Provider returned error","metadata":{"raw":"{\"error\":\"no credit\"}"}}}`),
+		"answered 403": raw(403, `[]`),
 	} {
 		_, err := failure(t, reply)
 		if errors.Is(err, model.ErrUnknownModel) || !strings.Contains(fmt.Sprint(err), want) {

@@ -1,13 +1,14 @@
 package model
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"os"
-	"strconv"
 	"strings"
 	"time"
 
@@ -24,8 +25,13 @@ const (
 	maxResponseBytes = 4 << 20
 )
 
-// errRejected marks a request that the endpoint will never take as it stands.
-var errRejected = errors.New("the request was rejected")
+// rejection is the error for a request that the endpoint will never take as it stands.
+type rejection struct {
+	detail       string
+	blamesSchema bool
+}
+
+func (r *rejection) Error() string { return "the request was rejected" + r.detail }
 
 // Endpoint completes chats: over HTTP, or from a file of answers.
 type Endpoint interface {
@@ -68,8 +74,9 @@ func (r *remote) Complete(ctx context.Context, req openai.ChatCompletionRequest)
 		if !passing {
 			return reply, backoff.Permanent(fault)
 		}
-		if seconds, err := strconv.Atoi(reply.Header().Get("Retry-After")); err == nil && seconds > 0 {
-			return reply, backoff.RetryAfter(seconds)
+		c, complained := errors.AsType[*complaint](err)
+		if complained && c.retryAfter > 0 {
+			return reply, backoff.RetryAfter(c.retryAfter)
 		}
 		return reply, fault
 	}, backoff.WithBackOff(pace), backoff.WithMaxTries(maxTries))
@@ -85,7 +92,7 @@ func (r *remote) explain(err error, model string) (passing bool, fault error) {
 	if unreached, ok := errors.AsType[*url.Error](err); ok {
 		return true, fmt.Errorf("the endpoint cannot be reached: %s", r.shown(unreached.Err.Error()))
 	}
-	c, found := complaintIn(err)
+	c, found := errors.AsType[*complaint](err)
 	if !found {
 		return false, fmt.Errorf("the reply is not a chat completion: %s", r.shown(err.Error()))
 	}
@@ -94,19 +101,20 @@ func (r *remote) explain(err error, model string) (passing bool, fault error) {
 		detail = ": " + r.shown(c.message)
 	}
 	switch {
-	case c.code == "context_length_exceeded":
+	case c.isAboutLength():
 		return false, fmt.Errorf("%w%s", ErrTooLong, detail)
+	case c.code == "content_filter":
+		return false, fmt.Errorf("%w%s", errRefusal, detail)
 	case c.disowns(model):
 		return false, fmt.Errorf("%w %.80q; set model.name to one that it serves (it answered %d%s)", ErrUnknownModel, model, c.status, detail)
-	case c.status == http.StatusBadRequest || c.status == http.StatusUnprocessableEntity:
-		return false, fmt.Errorf("%w%s", errRejected, detail)
+	case c.isAboutForm():
+		return false, &rejection{detail, c.blamesSchema()}
 	case c.status == http.StatusNotFound:
 		detail += "; check model.base_url and model.name"
 	case c.status == http.StatusUnauthorized && r.key == "" && r.keyEnv != "":
 		detail = ": " + r.keyEnv + " is not set"
 	}
-	passing = c.status == http.StatusTooManyRequests || c.status == http.StatusRequestTimeout || c.status >= 500
-	return passing, fmt.Errorf("the endpoint answered %d%s", c.status, detail)
+	return c.mayPass(), fmt.Errorf("%w%s", c, detail)
 }
 
 func (r *remote) shown(text string) string {
@@ -116,15 +124,27 @@ func (r *remote) shown(text string) string {
 	return display.Visible(display.Clip(text, 200))
 }
 
-// cappedClient bounds replies, and sends prompts nowhere but the configured URL.
+// cappedClient bounds replies, and sends prompts nowhere but the configured URL. It gives
+// an error reply as a [*complaint], since the library reads only OpenAI's own shape.
 type cappedClient struct{}
 
 var direct = &http.Client{Transport: otelhttp.NewTransport(nil), CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 
 func (cappedClient) Do(req *http.Request) (*http.Response, error) {
 	resp, err := direct.Do(req)
-	if err == nil {
-		resp.Body = http.MaxBytesReader(nil, resp.Body, maxResponseBytes)
+	if err != nil {
+		return nil, err
 	}
-	return resp, err
+	defer resp.Body.Close()
+	body, err := io.ReadAll(http.MaxBytesReader(nil, resp.Body, maxResponseBytes))
+	if err != nil {
+		return nil, err
+	}
+	c := complaintIn(resp, body)
+	if c != nil {
+		return nil, c
+	}
+	read := *resp
+	read.Body = io.NopCloser(bytes.NewReader(body))
+	return &read, nil
 }
