@@ -1,6 +1,7 @@
 package task
 
 import (
+	"encoding/json/jsontext"
 	"fmt"
 	"maps"
 	"slices"
@@ -40,11 +41,19 @@ func clipValues(values []canon.Scalar, room int) []canon.Scalar {
 			continue
 		}
 		// JSON writes one character in at most six bytes.
-		kept := append(values[:i:i], canon.Scalar{Text: display.Clip(v.Text, room/6)})
+		kept := slices.Concat(values[:i], []canon.Scalar{{Text: display.Clip(v.Text, room/6)}})
 		if more := len(values) - len(kept); more > 0 {
 			kept = append(kept, canon.Scalar{Text: fmt.Sprintf("… and %d more", more)})
 		}
 		return kept
 	}
 	return values
+}
+
+// recorded gives the content that an entry keeps: none, unless the policy records and it is no larger than a request.
+func recorded(content jsontext.Value, rules Rules) jsontext.Value {
+	if len(content) == 0 || len(content) > MaxBody || !rules.Ceiling.Records() {
+		return nil
+	}
+	return content
 }
