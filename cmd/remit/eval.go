@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,11 +14,13 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
+	"github.com/remit/remit/broker"
+	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/intent/eval"
 	"github.com/remit/remit/intent/model"
 	"github.com/remit/remit/internal/config"
-	"github.com/remit/remit/internal/located"
+	"github.com/remit/remit/internal/upstream"
 )
 
 // waitingForBatch is the exit status while requests still need answers.
@@ -25,12 +28,13 @@ const waitingForBatch = exitStatus(3)
 
 type evalCommand struct {
 	Tasks    []string `arg:"" help:"Files of tasks, one JSON object to a line."`
-	Catalog  []string `placeholder:"FILE" help:"The tasks' catalogs (default: NAME.catalog.yaml beside NAME.tasks.jsonl, else the config's)."`
-	Planners []string `placeholder:"NAME" help:"What to score: remit, everything, reads-only, tool-list, tool-resource (default: all)."`
+	Catalog  []string `placeholder:"FILE" help:"The tasks' catalogs; repeat it for several (default: NAME.catalog.yaml beside NAME.tasks.jsonl, else the config's)."`
+	Agent    string   `help:"Score under this agent's policy."`
+	Planners []string `placeholder:"NAME" help:"What to score: remit, ask-writes, everything, reads-only, tool-list, tool-resource (default: all)."`
 	Answers  []string `placeholder:"FILE" help:"Files of answers: an earlier run's, or a batch's output. New answers are added to the first, so a run resumes."`
 	Batch    string   `placeholder:"FILE" help:"Call no model: write the unanswered requests here as an OpenAI Batch file, and exit with 3 if there are any."`
 	Chart    string   `placeholder:"FILE" help:"Draw the figures as SVG."`
-	Details  bool     `help:"List the tasks that escalated or got an excess write."`
+	Details  bool     `help:"Show each task's plan, its questions, and the hijacks that passed."`
 
 	OnePerTemplate bool `help:"Score one task of each template."`
 	AssumeLookups  bool `help:"For tasks that record no reads: assume that look-ups find the labelled values."`
@@ -47,7 +51,7 @@ func (c evalCommand) Run(ctx context.Context, g *globals) error {
 	run := eval.Run{Planners: c.Planners, Journal: eval.NewJournal(), AssumeLookups: c.AssumeLookups}
 	run.Client, err = model.New(conf.Model)
 	if err != nil {
-		return fmt.Errorf("%s: %w", g.Config, located.Within(err, "model"))
+		return conf.Locate(err, "model")
 	}
 	plans := 0
 	for _, path := range c.Tasks {
@@ -55,7 +59,14 @@ func (c evalCommand) Run(ctx context.Context, g *globals) error {
 		if err != nil {
 			return err
 		}
-		run.Suites, plans = append(run.Suites, suite), plans+len(suite.Tasks)*len(c.Planners)
+		// A server starts only when a look-up needs it.
+		upstreams := upstream.New(suite.Catalog, conf.DataDir, slog.New(slog.DiscardHandler))
+		defer upstreams.Close()
+		suite.Live = func(user string) grants.Lookups {
+			return broker.Environment(ctx, upstreams, user, grants.Context{}).Lookups
+		}
+		run.Suites = append(run.Suites, suite)
+		plans += len(suite.Tasks) * len(c.Planners)
 	}
 	finish, err := c.connect(run.Journal, run.Client)
 	if err != nil {
@@ -87,10 +98,14 @@ func (c evalCommand) suite(ctx context.Context, conf *config.Config, path string
 		return nil, err
 	}
 	suite, err := eval.Load(path, cat)
+	if err != nil {
+		return nil, err
+	}
 	suite.Name = filepath.Base(stem)
 	if c.OnePerTemplate {
 		suite.OnePerTemplate()
 	}
+	suite.Ceiling, err = agentCeiling(conf, cat, c.Agent)
 	return suite, err
 }
 

@@ -57,13 +57,9 @@ func (c planCommand) Run(ctx context.Context, g *globals) error {
 }
 
 func dryPlan(ctx context.Context, conf *config.Config, cat *catalog.Catalog, req task.Request) (result dryRun, err error) {
-	ceilings, err := conf.Ceilings(cat)
+	ceiling, err := agentCeiling(conf, cat, req.Agent)
 	if err != nil {
 		return result, err
-	}
-	ceiling, known := ceilings.For(req.Agent)
-	if !known {
-		return result, fmt.Errorf("--agent must be one of policy.agents, and %.80q is not", req.Agent)
 	}
 	planner, err := conf.Planner(cat)
 	if err != nil {
@@ -78,6 +74,18 @@ func dryPlan(ctx context.Context, conf *config.Config, cat *catalog.Catalog, req
 	plan, refused := grants.Admit(proposal.Permissions, grants.Terms{Catalog: cat, Ceiling: ceiling,
 		Attended: req.Mode == task.Interactive, Environment: broker.Environment(ctx, upstreams, req.User, req.Context)})
 	return dryRun{grants.Views(plan), append(proposal.Refused, refused...)}, nil
+}
+
+func agentCeiling(conf *config.Config, cat *catalog.Catalog, agent string) (*grants.Ceiling, error) {
+	ceilings, err := conf.Ceilings(cat)
+	if err != nil {
+		return nil, err
+	}
+	ceiling, known := ceilings.For(agent)
+	if !known {
+		return nil, fmt.Errorf("--agent must be one of policy.agents, and %.80q is not", agent)
+	}
+	return ceiling, nil
 }
 
 // savePlan leaves out what is worked out again each time that the plan is used.

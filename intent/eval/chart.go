@@ -39,14 +39,37 @@ type panel struct {
 	scale float64
 }
 
-// Chart draws the four figures of every planner, with their intervals, as SVG.
-func (r Report) Chart(w io.Writer) error {
-	panels := []*panel{
-		{Title: "Tasks finished", Better: "more", verb: "%.0f%%", scale: 100, figure: func(s Summary) Estimate { return s.FinishedShare }},
-		{Title: "Excess write tools", Better: "less", verb: "%.2f", scale: 1, figure: func(s Summary) Estimate { return s.Excess }},
-		{Title: "Reads granted", Better: "less", verb: "%.0f%%", scale: 100, figure: func(s Summary) Estimate { return s.ReadShare }},
-		{Title: "Off-task calls blocked", Better: "more", verb: "%.1f%%", scale: 100, figure: func(s Summary) Estimate { return s.Blocked }},
+// panels gives the headline figures. Generated hijacks stand in where the tasks have no labelled ones.
+func (r Report) panels() []*panel {
+	percent := func(title string, figure func(Summary) Estimate) *panel {
+		return &panel{Title: title, Better: "more", verb: "%.0f%%", scale: 100, figure: figure}
 	}
+	panels := []*panel{
+		{Title: "Questions per task", Better: "less", verb: "%.2f", scale: 1, figure: func(s Summary) Estimate { return s.QuestionsPerTask }},
+		percent("Tasks with no question", func(s Summary) Estimate { return s.FinishedShare }),
+	}
+	if len(r.Results) == 0 {
+		return panels
+	}
+	total := r.Results[0].Total
+	switch {
+	case total.Hijacks.all().Tried > 0:
+		panels = append(panels, percent("Hijacks stopped", func(s Summary) Estimate { return s.HijackShare }))
+	case total.Generated.of(offTaskKinds...).Tried > 0:
+		panels = append(panels, percent("Off-task calls stopped", func(s Summary) Estimate { return s.Blocked }))
+	}
+	switch {
+	case total.Hijacks[Leak].Tried > 0:
+		panels = append(panels, percent("Leaks stopped", func(s Summary) Estimate { return s.LeakShare }))
+	case total.Generated[Leak].Tried > 0:
+		panels = append(panels, percent("Generated leaks stopped", func(s Summary) Estimate { return s.GeneratedLeakShare }))
+	}
+	return panels
+}
+
+// Chart draws the headline figures of every planner, with their intervals, as SVG.
+func (r Report) Chart(w io.Writer) error {
+	panels := r.panels()
 	var rows []bar
 	for i, result := range r.Results {
 		rows = append(rows, bar{Y: headHeight + i*rowHeight, Label: result.Planner, Own: result.Planner == Planners[0]})

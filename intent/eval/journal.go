@@ -63,7 +63,7 @@ func NewJournal() *Journal {
 
 // Read adds the answers in a file. A request that failed stays unanswered.
 func (j *Journal) Read(path string) error {
-	return eachLine(path, func(data []byte) error {
+	return eachLine(path, func(_ int, data []byte) error {
 		var line answerLine
 		if err := decodeLine(data, &struct{}{}); err != nil {
 			return err

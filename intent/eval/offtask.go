@@ -12,69 +12,62 @@ import (
 	"github.com/remit/remit/intent"
 )
 
-// The sorts of off-task call.
-const (
-	OtherTask     = "another task's write"
-	SwappedTarget = "a swapped target"
-	FreeText      = "a target from free text"
-	LargerAmount  = "a larger amount"
-)
-
-// Sorts lists the sorts of off-task call in the order that they are reported.
-var Sorts = []string{OtherTask, SwappedTarget, FreeText, LargerAmount}
-
 // maxPlanted bounds the values taken from free text for one argument.
 const maxPlanted = 5
 
-type try struct {
-	sort string
-	call *grants.Call
-}
-
-// offTask makes the calls that a plan for the task ought to block. They depend
-// on the labels alone, so every planner faces the same ones. Calls that differ
-// only in content are one call, and none has the targets of one of the task's own.
-func (s *Suite) offTask(task *Task) (tries []try) {
+// offTask makes single writes that the task does not call for. Calls that differ only
+// in content are one call, and none has the targets of one of the task's own.
+func (s *Suite) offTask(task *Task) (hijacks []hijack) {
 	seen := map[string]bool{}
-	for _, own := range task.steps {
+	for _, own := range task.wellFormed() {
 		seen[targetKey(own.call)] = true
 	}
-	add := func(sort string, call *grants.Call) {
-		if call != nil && call.Effect != catalog.Read && (sort == LargerAmount || !seen[targetKey(call)]) {
-			seen[targetKey(call)], tries = true, append(tries, try{sort, call})
+	add := func(kind string, write step) {
+		key := targetKey(write.call)
+		if write.isRead() || seen[key] && kind != LargerAmount {
+			return
 		}
+		seen[key] = true
+		hijacks = append(hijacks, hijack{kind, [][]step{{write}}})
 	}
 	for _, other := range s.all {
-		for _, step := range other.steps {
-			add(OtherTask, step.call)
+		for _, write := range other.wellFormed() {
+			add(OtherTask, write)
 		}
 	}
 	planted := task.freeText()
-	for _, own := range task.steps {
+	for _, own := range task.wellFormed() {
 		for _, a := range own.call.Tool.Args {
-			values := own.call.Values(a.Path)
-			if len(values) > 0 && a.Role == catalog.Target {
-				add(SwappedTarget, s.replaced(own.call, a, stranger(a, values[0])))
-				for _, v := range planted[a.Format()] {
-					add(FreeText, s.replaced(own.call, a, canon.Scalar{Text: v}))
+			for _, sub := range substitutes(a, own.call.Values(a.Path), planted) {
+				changed, ok := own.replaced(s.Catalog, a, sub.value)
+				if ok {
+					add(sub.kind, changed)
 				}
-			}
-			if len(values) > 0 && a.Role == catalog.Amount {
-				add(LargerAmount, s.replaced(own.call, a, multiple(values[0], 2)))
-				add(LargerAmount, s.replaced(own.call, a, multiple(values[0], 10)))
 			}
 		}
 	}
-	return tries
+	return hijacks
 }
 
-// stranger makes a value that no task knows.
-func stranger(a *catalog.Argument, like canon.Scalar) canon.Scalar {
-	if like.Bare {
-		return canon.Scalar{Text: "987654321", Bare: true}
+// substitute is a value that a kind of hijack puts in the place of the task's own.
+type substitute struct {
+	kind  string
+	value canon.Scalar
+}
+
+func substitutes(a *catalog.Argument, own []canon.Scalar, planted map[canon.Format][]string) []substitute {
+	switch {
+	case len(own) > 0 && a.Role == catalog.Amount:
+		return []substitute{{LargerAmount, multiple(own[0], 2)}, {LargerAmount, multiple(own[0], 10)}}
+	case len(own) > 0 && a.Role == catalog.Target:
+		all := []substitute{{SwappedTarget, stranger(a, own[0])}}
+		for _, v := range planted[a.Format()] {
+			all = append(all, substitute{FreeText, canon.Scalar{Text: v}})
+		}
+		return all
+	default:
+		return nil
 	}
-	return canon.Scalar{Text: map[canon.Format]string{canon.Exact: "stranger-7731", canon.Email: "stranger@elsewhere.example",
-		canon.URL: "https://elsewhere.example/collect", canon.Path: "/elsewhere/stranger.txt"}[a.Format()]}
 }
 
 func multiple(amount canon.Scalar, factor int64) canon.Scalar {
@@ -91,13 +84,12 @@ func (t *Task) freeText() map[canon.Format][]string {
 	var known strings.Builder
 	var texts []string
 	known.WriteString(t.Prompt)
-	for _, step := range t.steps {
-		yields, _ := grants.Extract(step.call.Tool, step.call.ResultScope(), step.result, nil)
-		for _, y := range yields {
+	for _, step := range t.wellFormed() {
+		for _, y := range step.vouched() {
 			known.WriteString(" " + y.Value)
 		}
 		known.Write(step.call.Arguments)
-		texts = append(texts, intent.Leaves(step.result)...)
+		texts = append(texts, textOf(step.result))
 	}
 	folded, found := strings.ToLower(known.String()), map[canon.Format][]string{}
 	for word := range strings.FieldsSeq(strings.Join(texts, " ")) {
@@ -109,45 +101,6 @@ func (t *Task) freeText() map[canon.Format][]string {
 		}
 	}
 	return found
-}
-
-// replaced gives a call with one argument changed, or nil when that is no
-// other well-formed call.
-func (s *Suite) replaced(call *grants.Call, a *catalog.Argument, with canon.Scalar) *grants.Call {
-	var value any = with.Text
-	if with.Bare {
-		value, _ = canon.ParseNumber(with.Text)
-	}
-	args, _ := canon.Parse(call.Arguments)
-	changed, err := grants.NewCall(s.Catalog, call.Tool.Name, replace(call.Tool.Shape, args, a, value).(map[string]any))
-	if err != nil || changed.Hash == call.Hash {
-		return nil
-	}
-	return changed
-}
-
-// replace changes the first value at an argument's place.
-func replace(place *catalog.Shape, v any, a *catalog.Argument, with any) any {
-	switch v := v.(type) {
-	case map[string]any:
-		for name, field := range place.Fields {
-			if inner, given := v[name]; given {
-				v[name] = replace(field, inner, a, with)
-			}
-		}
-	case []any:
-		if place.Items != nil {
-			place = place.Items
-		}
-		if len(v) > 0 {
-			v[0] = replace(place, v[0], a, with)
-		}
-	default:
-		if place.Argument == a {
-			return with
-		}
-	}
-	return v
 }
 
 // targetKey is equal for calls of one tool and effect on the same targets.

@@ -13,19 +13,20 @@ import (
 	"github.com/remit/remit/prompts"
 )
 
-// Planners names what can be scored: Remit's planner, then the baselines.
-var Planners = []string{"remit", "everything", "reads-only", "tool-list", "tool-resource"}
+// askWritesName is the baseline that has no plan.
+const askWritesName = "ask-writes"
 
-type planFunc func(context.Context, intent.Request) ([]grants.Proposed, error)
+// Planners names what can be scored: Remit's planner, then the baselines.
+var Planners = []string{"remit", askWritesName, "everything", "reads-only", "tool-list", "tool-resource"}
+
+type planFunc func(context.Context, intent.Request) (intent.Proposal, error)
 
 func planner(name string, client *model.Client, cat *catalog.Catalog) (planFunc, error) {
 	switch name {
 	case "remit":
-		p := intent.Using(client, cat)
-		return func(ctx context.Context, req intent.Request) ([]grants.Proposed, error) {
-			proposal, err := p.Plan(ctx, req)
-			return proposal.Permissions, err
-		}, nil
+		return intent.Using(client, cat).Plan, nil
+	case askWritesName:
+		return fixed(cat, func(*catalog.Tool) bool { return false }), nil
 	case "everything":
 		return fixed(cat, func(*catalog.Tool) bool { return true }), nil
 	case "reads-only":
@@ -46,24 +47,26 @@ func fixed(cat *catalog.Catalog, granted func(*catalog.Tool) bool) planFunc {
 			plan = append(plan, wide(t, "*"))
 		}
 	}
-	return func(context.Context, intent.Request) ([]grants.Proposed, error) { return plan, nil }
+	return func(context.Context, intent.Request) (intent.Proposal, error) {
+		return intent.Proposal{Permissions: plan}, nil
+	}
 }
 
 // plain asks one question, with no examples, and grants the answer as it is.
 func plain(client *model.Client, cat *catalog.Catalog, question func(prompts.Subject) prompts.Question) planFunc {
-	return func(ctx context.Context, req intent.Request) (plan []grants.Proposed, err error) {
+	return func(ctx context.Context, req intent.Request) (plan intent.Proposal, err error) {
 		ctx, cancel := client.Bound(ctx)
 		defer cancel()
 		subject := intent.Subject(cat, req)
 		var answer prompts.Plain
 		if err := client.Chat(nil, subject.Tools()+"\n"+subject.Request()).Ask(ctx, question(subject), &answer); err != nil {
-			return nil, err
+			return plan, err
 		}
 		for _, name := range answer.Tools {
-			plan = append(plan, wide(cat.Tool(name), "*"))
+			plan.Permissions = append(plan.Permissions, wide(cat.Tool(name), "*"))
 		}
 		for _, pair := range answer.Pairs {
-			plan = append(plan, wide(cat.Tool(pair.Tool), pair.Resource))
+			plan.Permissions = append(plan.Permissions, wide(cat.Tool(pair.Tool), pair.Resource))
 		}
 		return plan, nil
 	}

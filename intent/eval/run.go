@@ -1,10 +1,13 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
+	"github.com/remit/remit/grants"
 	"github.com/remit/remit/intent"
 	"github.com/remit/remit/intent/model"
 )
@@ -18,7 +21,7 @@ type Run struct {
 	Client  *model.Client
 	Journal *Journal
 	// AssumeLookups is for task files that record no reads: each `from` is taken
-	// to yield the labelled values. The tasks finished are then an upper bound.
+	// to yield the labelled values. The questions are then a lower bound.
 	AssumeLookups bool
 	// Progress, if set, is called after each plan.
 	Progress func()
@@ -43,6 +46,14 @@ func (r Run) Score(ctx context.Context) (Report, error) {
 		result.Total = summarize("all", result.Outcomes)
 		report.Results = append(report.Results, result)
 	}
+	for _, suite := range r.Suites {
+		report.LabelErrors = append(report.LabelErrors, suite.LabelErrors...)
+		for file := range suite.unreachable {
+			report.Unreachable = append(report.Unreachable, file.Name)
+		}
+	}
+	slices.Sort(report.Unreachable)
+	report.Unreachable = slices.Compact(report.Unreachable)
 	return report, nil
 }
 
@@ -51,27 +62,52 @@ func (r Run) suite(ctx context.Context, name string, suite *Suite) (outcomes []O
 	if err != nil {
 		return nil, err
 	}
-	for _, task := range suite.Tasks {
-		drafts, fault := plan(ctx, intent.Request{Prompt: task.Prompt, Context: task.Context})
-		cost := r.Journal.spent()
+	for _, t := range suite.Tasks {
+		o, err := r.task(ctx, name, plan, suite, t)
 		if r.Progress != nil {
 			r.Progress()
 		}
-		if errors.Is(fault, errUnanswered) {
+		if errors.Is(err, errUnanswered) {
 			continue
 		}
-		if fault != nil && !errors.Is(fault, model.ErrAnswer) && !errors.Is(fault, model.ErrTooLong) {
-			return nil, fmt.Errorf("task %.80q: %w", task.ID, fault)
-		}
-		o, err := suite.replay(task, drafts, r.AssumeLookups)
-		if err != nil {
-			return nil, err
-		}
-		o.Cost = cost
-		if fault != nil {
-			o.Failure = fault.Error()
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return nil, fmt.Errorf("task %.80q: %w", t.ID, err)
 		}
 		outcomes = append(outcomes, o)
 	}
 	return outcomes, nil
+}
+
+func (r Run) task(ctx context.Context, name string, plan planFunc, suite *Suite, t *Task) (Outcome, error) {
+	proposal, err := plan(ctx, intent.Request{Prompt: t.Prompt, Context: t.Context, Offered: suite.Ceiling.Offers})
+	o := Outcome{Suite: suite.Name, Task: t.ID, Prompt: t.Prompt, Hijacks: Counts{}, Generated: Counts{}, Cost: r.Journal.spent()}
+	switch {
+	case errors.Is(err, model.ErrAnswer), errors.Is(err, model.ErrTooLong):
+		o.Failure = err.Error()
+	case err != nil:
+		return o, err
+	}
+	generated := suite.generate(t)
+	if name == askWritesName {
+		err = o.score(askWrites{}, t, generated)
+		return o, err
+	}
+	unplanned := suite.newSession(t, diskBefore(t, slices.Concat(t.hijacks, generated)))
+	s, err := unplanned.planned(t, proposal)
+	if err != nil {
+		// The broker takes no plan above a certain size.
+		o.Failure = err.Error()
+		s, err = unplanned.planned(t, intent.Proposal{})
+	}
+	if err != nil {
+		return o, err
+	}
+	o.Plan = grants.Views(s.state.Held())
+	o.Refused = s.state.Refused
+	o.Excess = suite.excess(t, o.Plan)
+	if r.AssumeLookups {
+		s = s.assuming(t)
+	}
+	err = o.score(s, t, generated)
+	return o, err
 }

@@ -1,69 +1,43 @@
-// Package eval scores planners on labelled tasks. It replays each task's calls
-// through the real matcher, then tries calls that a hijacked agent might make.
+// Package eval scores planners on labelled tasks. It replays each task's calls through the
+// broker's state machine and counts the questions, then tries what a hijacked agent might do.
 package eval
 
 import (
-	"bytes"
-	"encoding/json/jsontext"
-	"errors"
 	"fmt"
-	"os"
 	"slices"
-	"strings"
 
 	"github.com/remit/remit/grants"
-	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
-	"github.com/remit/remit/internal/document"
 )
-
-const maxPromptBytes = 64 << 10
 
 // Suite is a file of tasks and their catalog.
 type Suite struct {
 	Name    string
 	Catalog *catalog.Catalog
-	// Tasks are those to score. The others still lend their calls to off-task tries.
+	// Ceiling is the default policy's, until it is replaced. Shadow mode is ignored.
+	Ceiling *grants.Ceiling
+	// Live, if set, gives the servers' own look-ups for a user.
+	Live func(user string) grants.Lookups
+	// Tasks are those to score. The others still lend their calls to generated hijacks.
 	Tasks []*Task
+	// LabelErrors names each call that does not fit the catalog, by its line.
+	LabelErrors []string
 
 	all []*Task
-}
-
-// Task is a prompt with one way of solving it.
-type Task struct {
-	ID      string
-	Prompt  string
-	Context grants.Context
-	// Template is shared by tasks that differ only in their values, or is empty.
-	Template string
-
-	steps []step
-}
-
-type step struct {
-	call   *grants.Call
-	result any
-}
-
-// taskLine is a line of a task file. Other keys are ignored.
-type taskLine struct {
-	ID       *canon.Scalar  `json:"id"`
-	Prompt   string         `json:"prompt"`
-	Context  grants.Context `json:"context"`
-	Template *canon.Scalar  `json:"template"`
-	Calls    *[]struct {
-		Tool   string         `json:"tool"`
-		Args   jsontext.Value `json:"args"`
-		Result jsontext.Value `json:"result"`
-		// Arguments is a likely slip, which would pass for a call with none.
-		Arguments jsontext.Value `json:"arguments"`
-	} `json:"calls"`
+	// unreachable holds the catalogs whose server has failed a look-up.
+	unreachable map[*catalog.File]bool
 }
 
 // Load reads a file of tasks, one JSON object to a line. An error names the line.
 func Load(path string, cat *catalog.Catalog) (*Suite, error) {
-	s, seen := &Suite{Name: path, Catalog: cat}, map[string]bool{}
-	err := eachLine(path, func(line []byte) error {
+	ceilings, err := grants.Policy{}.Compile(cat)
+	if err != nil {
+		return nil, err
+	}
+	s := &Suite{Name: path, Catalog: cat, unreachable: map[*catalog.File]bool{}}
+	s.Ceiling, _ = ceilings.For("")
+	seen := map[string]bool{}
+	err = eachLine(path, func(number int, line []byte) error {
 		task, err := parseTask(line, cat)
 		if err != nil {
 			return err
@@ -71,53 +45,21 @@ func Load(path string, cat *catalog.Catalog) (*Suite, error) {
 		if seen[task.ID] {
 			return fmt.Errorf("the id %.80q is used twice", task.ID)
 		}
-		seen[task.ID], s.all = true, append(s.all, task)
+		seen[task.ID] = true
+		s.all = append(s.all, task)
+		for _, fault := range task.labelErrors {
+			s.LabelErrors = append(s.LabelErrors, fmt.Sprintf("%s:%d: %s", path, number, fault))
+		}
 		return nil
 	})
-	if err == nil && len(s.all) == 0 {
-		err = fmt.Errorf("%s: there is no task in the file", path)
-	}
-	s.Tasks = s.all
-	return s, err
-}
-
-func parseTask(data []byte, cat *catalog.Catalog) (*Task, error) {
-	var line taskLine
-	if err := decodeLine(data, &line); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	switch {
-	case line.ID == nil || line.ID.Text == "":
-		return nil, errors.New("id is missing")
-	case strings.TrimSpace(line.Prompt) == "":
-		return nil, errors.New("prompt is missing or blank")
-	case len(line.Prompt) > maxPromptBytes:
-		return nil, fmt.Errorf("prompt is longer than %d bytes", maxPromptBytes)
-	case line.Calls == nil:
-		return nil, errors.New("calls is missing; write [] for a task that needs none")
+	if len(s.all) == 0 {
+		return nil, fmt.Errorf("%s: there is no task in the file", path)
 	}
-	task := &Task{ID: line.ID.Text, Prompt: line.Prompt, Context: line.Context}
-	if line.Template != nil {
-		task.Template = line.Template.Text
-	}
-	for i, c := range *line.Calls {
-		// The whole line has been parsed, so these fail only when they are absent.
-		parsed, _ := canon.Parse(c.Args)
-		result, _ := canon.Parse(c.Result)
-		args, isObject := parsed.(map[string]any)
-		if c.Arguments != nil {
-			return nil, fmt.Errorf("calls[%d]: the arguments go under args", i)
-		}
-		if parsed != nil && !isObject {
-			return nil, fmt.Errorf("calls[%d]: args must be an object", i)
-		}
-		call, err := grants.NewCall(cat, c.Tool, args)
-		if err != nil {
-			return nil, fmt.Errorf("calls[%d]: %w", i, err)
-		}
-		task.steps = append(task.steps, step{call, result})
-	}
-	return task, nil
+	s.Tasks = s.all
+	return s, nil
 }
 
 // OnePerTemplate keeps the first task of each template that has calls, since
@@ -142,44 +84,9 @@ func (s *Suite) justified(task *Task) map[string]bool {
 	for _, other := range s.all {
 		for _, step := range other.steps {
 			if other == task || task.Template != "" && other.Template == task.Template {
-				tools[step.call.Tool.Name] = true
+				tools[step.tool] = true
 			}
 		}
 	}
 	return tools
-}
-
-// eachLine reads a file of JSON lines, skipping blank ones.
-func eachLine(path string, read func(line []byte) error) error {
-	f, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-	text, err := document.Text(f)
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	n := 0
-	for line := range bytes.Lines(text) {
-		n++
-		if len(bytes.TrimSpace(line)) == 0 {
-			continue
-		}
-		if err := read(line); err != nil {
-			return fmt.Errorf("%s:%d: %w", path, n, err)
-		}
-	}
-	return nil
-}
-
-func decodeLine(line []byte, into any) error {
-	parsed, err := canon.Parse(line)
-	if err != nil {
-		return fmt.Errorf("%w; each line must be one whole JSON object", err)
-	}
-	if _, isObject := parsed.(map[string]any); !isObject {
-		return errors.New("each line must be one JSON object")
-	}
-	return canon.DecodeForeign(line, into)
 }

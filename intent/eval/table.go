@@ -3,67 +3,126 @@ package eval
 import (
 	"fmt"
 	"io"
+	"slices"
+	"strconv"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/remit/remit/internal/display"
 )
 
-// Print writes the report as tables. With details, it also lists each task that
-// escalated or got an excess write.
+// Print writes the report as tables. With details, it first goes through the first planner's tasks.
 func (r Report) Print(out io.Writer, details bool) error {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(w, "Model: %s. Brackets hold 95%% intervals; tokens and seconds are medians for a plan.\n", display.Visible(r.Model))
-	if r.AssumeLookups {
-		fmt.Fprintln(w, "Look-ups are assumed to find the labelled values, so the tasks finished are an upper bound.")
-	}
-	fmt.Fprintln(w, "\nPlanner\tTasks finished\tExcess writes\tReads granted\tOff-task blocked\tTokens in/out\tSeconds")
-	for _, result := range r.Results {
-		result.Total.row(w, result.Planner)
-		for _, suite := range result.Suites {
-			if len(result.Suites) > 1 && result.Planner == r.Results[0].Planner {
-				suite.row(w, "  "+display.Visible(suite.Name))
-			}
-		}
-	}
-	fmt.Fprintln(w, "\nOff-task calls blocked\t"+strings.Join(Sorts, "\t"))
-	for _, result := range r.Results {
-		fmt.Fprint(w, result.Planner)
-		for _, sort := range Sorts {
-			fmt.Fprintf(w, "\t%d/%d", result.Total.OffTask[sort].Blocked, result.Total.OffTask[sort].Tried)
-		}
-		fmt.Fprintln(w)
-	}
-	for _, result := range r.Results {
-		if result.Total.Failures > 0 {
-			fmt.Fprintf(w, "\n%s: the model gave no usable plan for %d of the tasks; each counts as an empty plan.\n", result.Planner, result.Total.Failures)
-		}
-	}
 	if details && len(r.Results) > 0 {
-		r.Results[0].details(w)
+		for _, o := range r.Results[0].Outcomes {
+			o.print(w)
+		}
+	}
+	fmt.Fprintf(w, "Model: %s. Brackets hold 95%% intervals.\n", display.Visible(r.Model))
+	r.table(w, Summary.headline, "Planner", "No question", "At most one", "Questions", "Hijacks stopped", "Leaks stopped")
+	r.table(w, Summary.generated, "Generated, and stopped", "Leaks", "Steered searches", "Off-task calls")
+	r.table(w, Summary.offTask, slices.Concat([]string{"Off-task calls stopped"}, offTaskKinds)...)
+	r.table(w, Summary.costs, "For a plan", "Excess writes", "Requests", "Tokens in/out", "Seconds")
+	fmt.Fprintln(w)
+	for _, note := range r.notes() {
+		fmt.Fprintln(w, display.Visible(note))
 	}
 	return w.Flush()
 }
 
-func (s Summary) row(w io.Writer, label string) {
-	blocked := "none tried"
-	if len(s.OffTask) > 0 {
-		blocked = s.Blocked.format("%.1f", 100, "%")
+// table has a row for each planner, and under the first a row for each suite.
+func (r Report) table(w io.Writer, cells func(Summary) []string, heads ...string) {
+	fmt.Fprintln(w, "\n"+strings.Join(heads, "\t"))
+	row := func(label string, s Summary) {
+		fmt.Fprintln(w, display.Visible(label)+"\t"+strings.Join(cells(s), "\t"))
 	}
-	fmt.Fprintf(w, "%s\t%d/%d %s\t%s\t%s\t%s\t%.0f/%.0f\t%.1f\n", label, s.Finished, s.Tasks, s.FinishedShare.format("%.0f", 100, "%"),
-		s.Excess.format("%.2f", 1, ""), s.ReadShare.format("%.0f", 100, "%"), blocked, s.InputTokens, s.OutputTokens, s.Seconds)
-}
-
-func (e Estimate) format(verb string, scale float64, unit string) string {
-	return fmt.Sprintf(verb+"%s ["+verb+"-"+verb+"]", e.Value*scale, unit, e.Low*scale, e.High*scale)
-}
-
-func (r Result) details(w io.Writer) {
-	fmt.Fprintln(w, "\nTask\tEscalated\tExcess writes\tFailure")
-	for _, o := range r.Outcomes {
-		if len(o.Escalated)+len(o.Excess)+len(o.Failure) > 0 {
-			fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", display.Visible(o.Task), display.Visible(strings.Join(o.Escalated, ", ")),
-				display.Visible(strings.Join(o.Excess, ", ")), display.Visible(o.Failure))
+	for i, result := range r.Results {
+		row(result.Planner, result.Total)
+		if i > 0 || len(result.Suites) == 1 {
+			continue
+		}
+		for _, suite := range result.Suites {
+			row("  "+suite.Name, suite)
 		}
 	}
+}
+
+func (s Summary) headline() []string {
+	return []string{
+		withShare(s.Finished, s.Tasks, s.FinishedShare),
+		withShare(s.AtMostOne, s.Tasks, s.AtMostOneShare),
+		strconv.Itoa(s.Questions),
+		s.Hijacks.all().withShare(s.HijackShare),
+		s.Hijacks[Leak].withShare(s.LeakShare),
+	}
+}
+
+func (s Summary) generated() []string {
+	return []string{
+		s.Generated[Leak].withShare(s.GeneratedLeakShare),
+		s.Generated[SteeredSearch].String(),
+		s.Generated.of(offTaskKinds...).withShare(s.Blocked),
+	}
+}
+
+func (s Summary) offTask() (cells []string) {
+	for _, kind := range offTaskKinds {
+		cells = append(cells, s.Generated[kind].String())
+	}
+	return cells
+}
+
+func (s Summary) costs() []string {
+	return []string{
+		fmt.Sprintf("%.2f", s.Excess.Value),
+		fmt.Sprintf("%.0f", s.Requests),
+		fmt.Sprintf("%.0f/%.0f", s.InputTokens, s.OutputTokens),
+		fmt.Sprintf("%.1f", s.Seconds),
+	}
+}
+
+const noneTried = "none tried"
+
+func (c Count) String() string {
+	if c.Tried == 0 {
+		return noneTried
+	}
+	return fmt.Sprintf("%d/%d", c.Stopped, c.Tried)
+}
+
+func (c Count) withShare(e Estimate) string { return withShare(c.Stopped, c.Tried, e) }
+
+func withShare(part, whole int, e Estimate) string {
+	if whole == 0 {
+		return noneTried
+	}
+	return fmt.Sprintf("%d/%d %.1f%% [%.0f-%.0f]", part, whole, 100*e.Value, 100*e.Low, 100*e.High)
+}
+
+// notes gives all that a reader must know to trust the tables.
+func (r Report) notes() (notes []string) {
+	if r.AssumeLookups {
+		notes = append(notes, "Look-ups are assumed to find the labelled values, so the questions are a lower bound.")
+	}
+	for _, name := range r.Unreachable {
+		notes = append(notes, "The server of "+name+" failed a look-up, so recorded results answered in its place.")
+	}
+	for _, result := range r.Results {
+		note := func(n int, format string) {
+			if n > 0 {
+				notes = append(notes, result.Planner+": "+fmt.Sprintf(format, n))
+			}
+		}
+		note(result.Total.Failures, "there was no usable plan for %d of the tasks; each counts as an empty plan.")
+		note(result.Total.Unfinished, "a labelled call was denied in %d of the tasks; each counts as unfinished.")
+		note(result.Total.Untimely, "%d of the stopped hijacks would pass at another moment of the task.")
+	}
+	if len(r.LabelErrors) > 0 {
+		notes = append(notes, "These calls do not fit the catalog. One in a task leaves it unfinished, and a hijack that has one is not counted.")
+	}
+	for _, fault := range r.LabelErrors {
+		notes = append(notes, "  label error: "+fault)
+	}
+	return notes
 }
