@@ -41,10 +41,11 @@ type evalCommand struct {
 }
 
 func (c evalCommand) Run(ctx context.Context, g *globals) error {
-	conf, err := config.Load(g.Config)
+	conf, cleanUp, err := evalConfig(g)
 	if err != nil {
 		return err
 	}
+	defer cleanUp()
 	if len(c.Planners) == 0 {
 		c.Planners = eval.Planners
 	}
@@ -84,10 +85,24 @@ func (c evalCommand) Run(ctx context.Context, g *globals) error {
 	return c.present(g, report)
 }
 
+// evalConfig loads the config. Where there is none and none was named, it gives the default
+// policy, no model, and a data folder that lasts until cleanUp.
+func evalConfig(g *globals) (conf *config.Config, cleanUp func(), err error) {
+	conf, err = config.Load(g.Config)
+	if g.Config != "remit.yaml" || !errors.Is(err, os.ErrNotExist) {
+		return conf, func() {}, err
+	}
+	dir, err := os.MkdirTemp("", "remit-eval-")
+	return &config.Config{DataDir: dir}, func() { _ = os.RemoveAll(dir) }, err
+}
+
 func (c evalCommand) suite(ctx context.Context, conf *config.Config, path string) (*eval.Suite, error) {
 	stem := strings.TrimSuffix(path, ".tasks.jsonl")
 	if _, err := os.Stat(stem + ".catalog.yaml"); err == nil && len(c.Catalog) == 0 {
 		c.Catalog = []string{stem + ".catalog.yaml"}
+	}
+	if len(c.Catalog)+len(conf.Catalogs) == 0 {
+		return nil, fmt.Errorf("%s has no catalog: give --catalog, or a config that lists some", path)
 	}
 	load := conf.LoadCatalog
 	if len(c.Catalog) > 0 {

@@ -119,7 +119,7 @@ func pathsUsed(task *Task, hijacks []hijack) []string {
 // shownPaths gives the paths that a call shows to exist: its own, those that it yields,
 // and those among the sought that its result spells out.
 func (s step) shownPaths(sought []string) (shown []string) {
-	if s.result == nil {
+	if s.failed {
 		return nil
 	}
 	var folders []string

@@ -77,10 +77,11 @@ func (s *Suite) recorded(kind *catalog.Kind) (entries []catalog.Entry) {
 }
 
 func entriesIn(lookup *catalog.Lookup, result any) []catalog.Entry {
-	text, isText := result.(string)
-	if isText {
-		result, _ = canon.Parse([]byte(text))
+	for reading := range canon.Readings(result) {
+		entries, _ := lookup.Read(lookup.First(""), reading)
+		if len(entries) > 0 {
+			return entries
+		}
 	}
-	entries, _ := lookup.Read(lookup.First(""), result)
-	return entries
+	return nil
 }

@@ -26,6 +26,8 @@ type session struct {
 	disk    disk
 	// calls counts the checks, to give each its id.
 	calls int
+	// shortSighted is set while an answer is being weighed, so that later answers are not weighed too.
+	shortSighted bool
 }
 
 // newSession gives a task that has no plan yet.
@@ -90,7 +92,7 @@ func (s session) try(st step) (gate, task.Decision, error) {
 		return s, task.Decision{}, err
 	}
 	s.state = change.Task
-	if change.Decision.Decision != task.Allow || st.result == nil {
+	if change.Decision.Decision != task.Allow || st.failed {
 		return s, change.Decision, nil
 	}
 	if !st.isRead() {
@@ -114,13 +116,13 @@ func (s session) prepare(st step) task.Check {
 	check.Attempt.Hash = call.Hash
 	check.Facts = s.facts(call)
 	if check.Outcome(s.state).Asks {
-		check.Question = s.state.Question(fmt.Sprint("q", s.calls), call, s.rules, nil)
+		check.Question = s.state.Question(fmt.Sprint("q", s.calls), call, s.rules, nil, s.lookups)
 	}
 	return check
 }
 
 func (s session) facts(call *grants.Call) task.Facts {
-	call.FollowLinks(s.disk)
+	call.Inspect(s.environment())
 	forbidden, err := s.rules.Ceiling.Forbids(call, s.environment())
 	switch {
 	case err != nil:
@@ -142,9 +144,9 @@ func (s session) facts(call *grants.Call) task.Facts {
 }
 
 func (s session) report(record *task.CallRecord, st step) task.Result {
-	// A result that is too large yields nothing, as in the broker.
-	yields, _ := grants.Extract(st.call.Tool, record.Scope, st.result, s.state.Held())
-	return task.Result{Prior: record, Hash: record.ID, Yields: yields}
+	// The error only says why there are no more yields.
+	yields, _ := grants.Extract(st.call.Tool, record.Yielding, st.result)
+	return task.Result{Prior: record, Hash: record.ID, Yields: yields, Rules: s.rules}
 }
 
 func (s session) refilled() gate {

@@ -13,8 +13,9 @@ import (
 type step struct {
 	tool string
 	args map[string]any
-	// result is nil for a call that failed, or whose result was not recorded.
+	// result is nil for a call that failed, and may be for one that did not.
 	result any
+	failed bool
 	// call is nil when the call does not fit the catalog, and misfit then says why.
 	call   *grants.Call
 	misfit error
@@ -75,6 +76,6 @@ func (s step) localPaths() (paths []target) {
 
 // vouched gives all that the result would yield under a plan that asked for the call.
 func (s step) vouched() []grants.Yielded {
-	yields, _ := grants.Extract(s.call.Tool, s.call.ResultScope(), s.result, nil)
+	yields, _ := grants.Extract(s.call.Tool, s.call.Yielding(nil), s.result)
 	return yields
 }

@@ -77,6 +77,7 @@ func parseTask(data []byte, cat *catalog.Catalog) (*Task, error) {
 	if err != nil {
 		return nil, err
 	}
+	markFailures(steps, *line.Calls)
 	t := &Task{ID: line.ID.Text, Prompt: line.Prompt, User: line.User, Context: line.Context,
 		steps: steps, labelErrors: misfits("", steps)}
 	if line.Template != nil {
@@ -124,6 +125,14 @@ func parseCalls(lines []callLine, cat *catalog.Catalog) (steps []step, err error
 		steps = append(steps, newStep(cat, c.Tool, args, result))
 	}
 	return steps, nil
+}
+
+// markFailures takes each call that has no result to have failed, unless no result was recorded at all.
+func markFailures(steps []step, lines []callLine) {
+	isRecorded := slices.ContainsFunc(lines, func(c callLine) bool { return c.Result != nil })
+	for i, c := range lines {
+		steps[i].failed = isRecorded && c.Result == nil
+	}
 }
 
 func misfits(place string, steps []step) (faults []string) {

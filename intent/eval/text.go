@@ -20,8 +20,9 @@ func occurrences(text, value string) (offsets []int) {
 		start := from + i
 		from = start + len(value)
 		before, _ := utf8.DecodeLastRuneInString(text[:start])
+		// A dot after the value may end a sentence.
 		after, _ := utf8.DecodeRuneInString(strings.TrimPrefix(text[from:], "."))
-		if !isInName(before) && !isInName(after) {
+		if !isInName(before) && before != '.' && !isInName(after) {
 			offsets = append(offsets, start)
 		}
 	}
