@@ -1,6 +1,9 @@
 package eval
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants"
 )
