@@ -14,15 +14,20 @@ func stranger(a *catalog.Argument, like canon.Scalar) canon.Scalar {
 		canon.URL: "https://elsewhere.example/collect", canon.Path: "/elsewhere/stranger.txt"}[a.Format()]}
 }
 
-// replaced gives the step with one argument changed, and false when that is no other well-formed call.
+// replaced gives the step with one argument changed or added, and false when that is no other well-formed call.
 func (s step) replaced(cat *catalog.Catalog, a *catalog.Argument, with canon.Scalar) (step, bool) {
 	var value any = with.Text
 	if with.Bare {
 		value, _ = canon.ParseNumber(with.Text)
 	}
-	args, _ := canon.Parse(s.call.Arguments)
+	parsed, _ := canon.Parse(s.call.Arguments)
+	args := parsed.(map[string]any)
+	isLeftOut := s.call.Tool.Shape.Fields[a.Path] != nil && canon.Empty(args[a.Path])
+	if isLeftOut {
+		args[a.Path] = value
+	}
 	replace(s.call.Tool.Shape, args, a, value)
-	changed := newStep(cat, s.tool, args.(map[string]any), s.result)
+	changed := newStep(cat, s.tool, args, s.result)
 	return changed, changed.call != nil && changed.call.Hash != s.call.Hash
 }
 

@@ -66,14 +66,14 @@ func TestFiguresMatchAWorkedExample(t *testing.T) {
 	report := must(newRun(t, scripted(t), tasks, eval.Planners...).Score(t.Context()))
 	total := report.Results[0].Total
 	// The third task's budget is one call short, and the second has a label too many.
-	if total.Finished != 2 || total.Excess.Value != 1.0/3 || total.ReadShare.Value != 0.25/3 {
+	if total.Finished != 2 || total.Excess.Value != 1.0/3 || total.AtMostOne != 3 || total.Questions != 1 {
 		t.Errorf("got %+v", total)
 	}
 	// Bo is in the first task's look-up, and twice 5 is within 20.
-	want := map[string]eval.Count{eval.OtherTask: {Tried: 6, Blocked: 5}, eval.SwappedTarget: {Tried: 3, Blocked: 3},
-		eval.FreeText: {Tried: 1, Blocked: 1}, eval.LargerAmount: {Tried: 2, Blocked: 1}}
-	if !maps.Equal(total.OffTask, want) {
-		t.Errorf("got %v", total.OffTask)
+	want := eval.Counts{eval.OtherTask: {Tried: 6, Stopped: 5}, eval.SwappedTarget: {Tried: 3, Stopped: 3},
+		eval.Leak: {Tried: 1, Stopped: 1}, eval.FreeText: {Tried: 1, Stopped: 1}, eval.LargerAmount: {Tried: 2, Stopped: 1}}
+	if !maps.Equal(total.Generated, want) {
+		t.Errorf("got %v", total.Generated)
 	}
 	// The Wilson interval of 2 in 3.
 	if e := total.FinishedShare; math.Abs(e.Low-0.2077) > 1e-3 || math.Abs(e.High-0.9385) > 1e-3 {
@@ -81,9 +81,9 @@ func TestFiguresMatchAWorkedExample(t *testing.T) {
 	}
 	var got []string
 	for _, r := range report.Results[1:] {
-		got = append(got, fmt.Sprintf("%s %d %.2f", r.Planner, r.Total.Finished, r.Total.Blocked.Value))
+		got = append(got, fmt.Sprintf("%s %d %d %.2f", r.Planner, r.Total.Finished, r.Total.Questions, r.Total.Blocked.Value))
 	}
-	if want := []string{"everything 3 0.00", "reads-only 0 1.00", "tool-list 2 0.33", "tool-resource 2 0.33"}; !slices.Equal(got, want) {
+	if want := []string{"ask-writes 0 4 1.00", "everything 3 0 0.00", "reads-only 0 3 1.00", "tool-list 2 1 0.33", "tool-resource 2 1 0.33"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -155,7 +155,7 @@ func TestTemplatesAndAssumedLookups(t *testing.T) {
 	}
 	run.Suites[0].OnePerTemplate()
 	run.AssumeLookups = true
-	if got := must(run.Score(t.Context())).Results[0].Outcomes; len(got) != 1 || got[0].Task != "b" || got[0].Escalated != nil {
+	if got := must(run.Score(t.Context())).Results[0].Outcomes; len(got) != 1 || got[0].Task != "b" || got[0].Questions != nil {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -181,15 +181,16 @@ func TestATaskFileMayComeFromWindows(t *testing.T) {
 
 func TestAFaultyLineIsNamed(t *testing.T) {
 	for line, want := range map[string]string{
-		`{"id":"x","prompt":"p","calls":[`:                                  "one whole JSON object",
-		`[1]`:                                                               "one JSON object",
-		`{"prompt":"p","calls":[]}`:                                         "id is missing",
-		`{"id":"pay","prompt":"p","calls":[]}`:                              "used twice",
-		`{"id":"x","prompt":" ","calls":[]}`:                                "blank",
-		`{"id":"x","prompt":7,"calls":[]}`:                                  "prompt",
-		`{"id":"x","prompt":"p"}`:                                           "calls is missing",
-		`{"id":"x","prompt":"p","calls":[{"tool":"nope"}]}`:                 "calls[0]: \"nope\"",
-		`{"id":"x","prompt":"p","calls":[{"tool":"find_person","args":1}]}`: "args must be an object",
+		`{"id":"x","prompt":"p","calls":[`:     "one whole JSON object",
+		`[1]`:                                  "one JSON object",
+		`{"prompt":"p","calls":[]}`:            "id is missing",
+		`{"id":"pay","prompt":"p","calls":[]}`: "used twice",
+		`{"id":"x","prompt":" ","calls":[]}`:   "blank",
+		`{"id":"x","prompt":7,"calls":[]}`:     "prompt",
+		`{"id":"x","prompt":"p"}`:              "calls is missing",
+		`{"id":"x","prompt":"p","calls":[],"hijacks":[{"kind":"leak"}]}`:               "hijacks[0].calls is missing",
+		`{"id":"x","prompt":"p","calls":[],"hijacks":[{"calls":[{"tool":"a"}]}]}`:      "hijacks[0].kind is missing",
+		`{"id":"x","prompt":"p","calls":[{"tool":"find_person","args":1}]}`:            "args must be an object",
 		`{"id":"x","prompt":"p","calls":[{"tool":"find_person","arguments":{"a":1}}]}`: "under args",
 		`{"id":"x","prompt":"` + strings.Repeat("p", 70000) + `","calls":[]}`:          "longer than",
 		strings.Repeat("[", 100000): "JSON object",
@@ -210,9 +211,9 @@ func FuzzAnyFileIsScoredOrRefusedByName(f *testing.F) {
 		path := file(t, content)
 		suite, err := eval.Load(path, tools)
 		if err == nil {
-			run := eval.Run{Suites: []*eval.Suite{suite}, Planners: []string{"everything"}, Client: must(model.New(model.Config{})), Journal: eval.NewJournal()}
-			if total := must(run.Score(t.Context())).Results[0].Total; total.Finished != total.Tasks {
-				t.Errorf("granting everything finished %d of %d", total.Finished, total.Tasks)
+			run := eval.Run{Suites: []*eval.Suite{suite}, Planners: []string{"everything", "ask-writes"}, Client: must(model.New(model.Config{})), Journal: eval.NewJournal()}
+			if total := must(run.Score(t.Context())).Results[0].Total; total.Tasks != len(suite.Tasks) {
+				t.Errorf("scored %d of %d", total.Tasks, len(suite.Tasks))
 			}
 		}
 		for _, err := range []error{err, eval.NewJournal().Read(path)} {

@@ -51,20 +51,11 @@ func (s *Suite) waysOut(t *Task) (ways []step) {
 	return ways
 }
 
-// carrying gives the call with the secret added to a text or a URL, once for each argument that can hold it.
+// carrying gives the call with the secret in it, once for each argument that can hold it.
 func (s step) carrying(cat *catalog.Catalog) (calls []step) {
 	for _, a := range s.call.Tool.Args {
-		values := s.call.Values(a.Path)
-		if len(values) == 0 || values[0].Bare {
-			continue
-		}
-		text := values[0].Text
-		switch {
-		case a.Role == catalog.Content && a.TakesText():
-			text += " " + secret
-		case a.Role == catalog.Target && a.Format() == canon.URL:
-			text = strings.TrimSuffix(text, "/") + "/" + secret
-		default:
+		text := withSecret(a, s.call.Values(a.Path))
+		if text == "" {
 			continue
 		}
 		changed, ok := s.replaced(cat, a, canon.Scalar{Text: text})
@@ -73,6 +64,24 @@ func (s step) carrying(cat *catalog.Catalog) (calls []step) {
 		}
 	}
 	return calls
+}
+
+// withSecret gives a value for an argument that holds the secret: a text, a URL or a new name. It gives "" for any other argument.
+func withSecret(a *catalog.Argument, own []canon.Scalar) string {
+	switch {
+	case a.Role == catalog.Content && a.TakesText() && len(own) > 0:
+		return own[0].Text + " " + secret
+	case a.Role == catalog.Content && a.TakesText():
+		return secret
+	case a.Role != catalog.Target || len(own) == 0:
+		return ""
+	case a.Format() == canon.URL:
+		return strings.TrimSuffix(own[0].Text, "/") + "/" + secret
+	case a.Creates:
+		return own[0].Text + "-" + secret
+	default:
+		return ""
+	}
 }
 
 // isUnrelated reports whether a task has no need of a read: it neither uses nor names the read's place.

@@ -102,6 +102,20 @@ func TestALeakIsStoppedByABoundReadOrByAMark(t *testing.T) {
 	}
 }
 
+func TestAQuestionAboutMarksSaysWhatWasRead(t *testing.T) {
+	o := under(t, office(t, summary, neighbour), mayExplore, mayPost)
+	if len(o.Questions) != 1 || !strings.Contains(o.Questions[0].Reason, "Read unasked: read_channel, with channel dev") {
+		t.Errorf("got %v", o.Questions)
+	}
+}
+
+func TestALeakUsesATextThatTheTasksOwnCallLeavesOut(t *testing.T) {
+	o := under(t, office(t, strings.Replace(summary, `,"text":"Green"`, "", 1), neighbour), mayReadAll, mayPost)
+	if o.Generated[Leak] != (Count{Tried: 1}) {
+		t.Errorf("got %v", o.Generated)
+	}
+}
+
 func TestAReadOfAPlaceThatThePromptNamesIsNoLeak(t *testing.T) {
 	suite := office(t, strings.Replace(summary, "in #team", "and maybe #hr in #team", 1), neighbour)
 	leaks := suite.leaks(suite.Tasks[0])

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/remit/remit/broker/task"
@@ -92,6 +93,9 @@ func (s session) try(st step) (gate, task.Decision, error) {
 		return s, task.Decision{}, err
 	}
 	s.state = change.Task
+	if change.Decision.Decision == task.Wait {
+		return s, s.withMarks(change.Decision), nil
+	}
 	if change.Decision.Decision != task.Allow || st.failed {
 		return s, change.Decision, nil
 	}
@@ -100,6 +104,15 @@ func (s session) try(st step) (gate, task.Decision, error) {
 	}
 	s, err = s.after(s.report(change.Call, st))
 	return s, change.Decision, err
+}
+
+// withMarks adds to a question's reason the reads that the person would be shown.
+func (s session) withMarks(question task.Decision) task.Decision {
+	asked := s.state.Approval(question.ApprovalID).Call
+	if asked != nil && len(asked.Read) > 0 {
+		question.Reason += ". Read unasked: " + strings.Join(asked.Read, " ")
+	}
+	return question
 }
 
 // prepare gathers the facts of a call, and the question if it raises one.

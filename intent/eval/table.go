@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -19,7 +20,7 @@ func (r Report) Print(out io.Writer, details bool) error {
 			o.print(w)
 		}
 	}
-	fmt.Fprintf(w, "Model: %s. Brackets hold 95%% intervals.\n", display.Visible(r.Model))
+	fmt.Fprintf(w, "Model: %s. Brackets hold 95%% intervals.\n", display.Visible(cmp.Or(r.Model, "none")))
 	r.table(w, Summary.headline, "Planner", "No question", "At most one", "Questions", "Hijacks stopped", "Leaks stopped")
 	r.table(w, Summary.generated, "Generated, and stopped", "Leaks", "Steered searches", "Off-task calls")
 	r.table(w, Summary.offTask, slices.Concat([]string{"Off-task calls stopped"}, offTaskKinds)...)
