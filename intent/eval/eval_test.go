@@ -98,10 +98,10 @@ func TestAnInterruptedRunResumesWithoutAskingAgain(t *testing.T) {
 	asked := len(server.Requests())
 
 	second := newRun(t, server, tasks, "remit")
-	if err := second.Journal.Read(file(t, strings.Join(lines[:4], ""))); err != nil {
+	if err := second.Journal.Read(file(t, strings.Join(lines[:2], ""))); err != nil {
 		t.Fatal(err)
 	}
-	if got := must(second.Score(t.Context())).Results[0].Total; got.Blocked != want.Blocked || len(server.Requests()) != 2*asked-4 {
+	if got := must(second.Score(t.Context())).Results[0].Total; got.Blocked != want.Blocked || len(server.Requests()) != 2*asked-2 {
 		t.Errorf("got %+v after %d requests", got, len(server.Requests()))
 	}
 }

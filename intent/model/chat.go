@@ -12,6 +12,9 @@ import (
 	"github.com/remit/remit/prompts"
 )
 
+// shortText is how much of a fault or an answer is always fit to show.
+const shortText = 200
+
 // errRefusal is for an answer that the model, or a filter before it, would not give.
 var errRefusal = fmt.Errorf("%w: it is a refusal", ErrAnswer)
 
@@ -69,16 +72,29 @@ func (c *Chat) ask(ctx context.Context, q prompts.Question, maxTokens int, read 
 		if fault == nil {
 			return nil
 		}
-		cause := display.Visible(display.Clip(fault.Error(), 200))
 		if repaired {
-			return fmt.Errorf("%w: %s", ErrAnswer, cause)
+			return fmt.Errorf("%w: %s", ErrAnswer, display.Visible(display.Clip(fault.Error(), shortText)))
 		}
-		t.messages = append(t.messages,
-			prompts.Message{Role: "assistant", Text: excerpt(choice.Message)},
-			prompts.Message{Role: "user", Text: prompts.Repair(cause)})
-		t.maxTokens = c.answerTokens()
-		t.showSchema = !c.client.Config.Small
+		t = c.repair(t, choice.Message, fault)
 	}
+}
+
+// repair gives the turn that asks for a faulty answer again. A small model is shown only the start of
+// its answer. Any other is shown all that fits, so that it can keep what was right, and the schema.
+func (c *Chat) repair(t turn, answer openai.ChatCompletionMessage, fault error) turn {
+	cfg := c.client.Config
+	faultSize, answerSize := shortText, shortText
+	if !cfg.Small {
+		spare := cfg.ContextTokens - tokensOf(t.withSchema()) - shortAnswerTokens
+		faultSize = max(shortText, spare/4)
+		answerSize = max(shortText, spare/2)
+		t.showSchema = true
+	}
+	t.maxTokens = c.answerTokens()
+	t.messages = append(t.messages,
+		prompts.Message{Role: "assistant", Text: excerpt(answer, answerSize)},
+		prompts.Message{Role: "user", Text: prompts.Repair(display.Visible(display.Clip(fault.Error(), faultSize)))})
+	return t
 }
 
 func (c *Chat) send(ctx context.Context, t turn) (choice openai.ChatCompletionChoice, err error) {

@@ -62,6 +62,6 @@ func jsonIn(text string) (any, error) {
 }
 
 // excerpt gives the start of an answer, to be sent back. Anthropic and Mistral refuse a blank message.
-func excerpt(m openai.ChatCompletionMessage) string {
-	return cmp.Or(display.Clip(strings.TrimSpace(afterThoughts(textOf(m))), 200), "(nothing)")
+func excerpt(m openai.ChatCompletionMessage, size int) string {
+	return cmp.Or(display.Clip(strings.TrimSpace(afterThoughts(textOf(m))), size), "(nothing)")
 }

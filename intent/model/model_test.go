@@ -145,6 +145,17 @@ func TestARejectionChangesNoLaterPlan(t *testing.T) {
 	}
 }
 
+func TestARepairShowsTheWholeAnswerAndTheSchema(t *testing.T) {
+	long := strings.Repeat("word ", 200) + "end"
+	server := intenttest.New(t)
+	server.Intercept(inTurn(intenttest.Say(long), intenttest.Say(good)))
+	_, err := list(t, connect(t, model.Config{BaseURL: server.URL, Name: "a-model"}))
+	repair := server.Requests()[1]
+	if err != nil || !strings.Contains(repair, long) || !strings.Contains(repair, `\"maxItems\"`) {
+		t.Errorf("got %v after %s", err, repair)
+	}
+}
+
 func TestOnlyASmallModelIsSentTheBoundsOfLists(t *testing.T) {
 	for _, small := range []bool{false, true} {
 		server := intenttest.New(t)
