@@ -4,7 +4,7 @@ public_url: https://remit.example.com
 data_dir: /var/lib/remit
 shutdown_delay: 5s
 catalogs: [catalog.yaml]
-model: {name: gpt-6-luna, reasoning_effort: none, api_key_env: OPENAI_API_KEY}
+model: {name: gpt-6-luna, reasoning_effort: none, api_key_env: OPENAI_API_KEY, context_tokens: 128000}
 database: {url_env: DATABASE_URL}
 openfga: {url: "http://openfga:8080", store: remit, token_env: OPENFGA_TOKEN}
 nats: {url: "nats://nats:4222", user: remit, password_env: NATS_REMIT_PASSWORD, stream_replicas: 3}

@@ -7,6 +7,7 @@ func Default() Config {
 		BaseURL:         "https://api.openai.com/v1",
 		Name:            "gpt-6-luna",
 		ReasoningEffort: noReasoning,
+		ContextTokens:   128000,
 		APIKeyEnv:       "OPENAI_API_KEY",
 	}
 }
