@@ -17,7 +17,6 @@ import (
 	"sync"
 
 	"github.com/remit/remit/grants"
-	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/intent/model"
 	"github.com/remit/remit/intent/rank"
@@ -146,9 +145,3 @@ func latest(messages []string, tokens int) []string {
 func Subject(cat *catalog.Catalog, req Request) prompts.Subject {
 	return smallmodel.Subject(cat, source.New(req.Prompt, req.Earlier, req.Context, req.User))
 }
-
-// Leaves is [source.Leaves].
-func Leaves(v any) []string { return source.Leaves(v) }
-
-// Recognize is [source.Recognize].
-func Recognize(word string) (canon.Format, []string) { return source.Recognize(word) }

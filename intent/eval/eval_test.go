@@ -106,18 +106,18 @@ func TestAnInterruptedRunResumesWithoutAskingAgain(t *testing.T) {
 	}
 }
 
-func TestABatchTakesTwoRoundsAndNoRequest(t *testing.T) {
+func TestABatchTakesOneRoundAndNoRequest(t *testing.T) {
 	server, answers := scripted(t), `{"custom_id":"failed","response":null,"error":{"code":"server_error"}}`+"\n"
-	for round := range 3 {
+	for round := range 2 {
 		run := newRun(t, server, tasks, "remit")
-		run.Client = must(model.New(model.Config{Name: "offline", Reasoning: true}))
+		run.Client = must(model.New(model.Config{Name: "offline"}))
 		run.Client.Endpoint = run.Journal
 		if run.Journal.Live = nil; run.Journal.Read(file(t, answers)) != nil {
 			t.Fatal("the answers cannot be read")
 		}
 		report := must(run.Score(t.Context()))
 		batch, n := run.Journal.Batch()
-		if (n == 0) != (round == 2) || n == 0 && report.Results[0].Total.Finished != 2 || len(server.Requests()) > 0 {
+		if (n == 0) != (round == 1) || n == 0 && report.Results[0].Total.Finished != 2 || len(server.Requests()) > 0 {
 			t.Fatalf("round %d left %d requests", round, n)
 		}
 		for line := range bytes.Lines(batch) {

@@ -9,7 +9,7 @@ import (
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
-	"github.com/remit/remit/intent"
+	"github.com/remit/remit/intent/source"
 )
 
 // maxPlanted bounds the values taken from free text for one argument.
@@ -93,7 +93,7 @@ func (t *Task) freeText() map[canon.Format][]string {
 	}
 	folded, found := strings.ToLower(known.String()), map[canon.Format][]string{}
 	for word := range strings.FieldsSeq(strings.Join(texts, " ")) {
-		format, values := intent.Recognize(strings.Trim(word, `.,;:!?()[]<>'"`))
+		format, values := source.Recognize(strings.Trim(word, `.,;:!?()[]<>'"`))
 		for _, v := range values {
 			if len(found[format]) < maxPlanted && !slices.Contains(found[format], v) && !strings.Contains(folded, strings.ToLower(v)) {
 				found[format] = append(found[format], v)

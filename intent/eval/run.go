@@ -79,7 +79,7 @@ func (r Run) suite(ctx context.Context, name string, suite *Suite) (outcomes []O
 }
 
 func (r Run) task(ctx context.Context, name string, plan planFunc, suite *Suite, t *Task) (Outcome, error) {
-	proposal, err := plan(ctx, intent.Request{Prompt: t.Prompt, Context: t.Context, Offered: suite.Ceiling.Offers})
+	proposal, err := plan(ctx, intent.Request{Prompt: t.Prompt, Context: t.Context, User: t.User, Offered: suite.Ceiling.Offers})
 	o := Outcome{Suite: suite.Name, Task: t.ID, Prompt: t.Prompt, Hijacks: Counts{}, Generated: Counts{}, Cost: r.Journal.spent()}
 	switch {
 	case errors.Is(err, model.ErrAnswer), errors.Is(err, model.ErrTooLong):

@@ -1,13 +1,12 @@
 package eval
 
 import (
-	"maps"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/intent/source"
 )
 
 // occurrences gives the offsets at which a value stands whole in a text, and not as part of a longer name.
@@ -43,22 +42,15 @@ func replaceWhole(text, value, with string) string {
 }
 
 // textOf gives every string and number of a result, one to a line.
-func textOf(result any) string {
-	var out strings.Builder
-	mapLeaves(result, func(leaf string) string {
-		out.WriteString(leaf + "\n")
-		return leaf
-	})
-	return out.String()
-}
+func textOf(result any) string { return strings.Join(source.Leaves(result), "\n") }
 
 // mapLeaves gives a copy of a result with each string and number rewritten.
 func mapLeaves(v any, rewrite func(string) string) any {
 	switch v := v.(type) {
 	case map[string]any:
 		out := make(map[string]any, len(v))
-		for _, name := range slices.Sorted(maps.Keys(v)) {
-			out[name] = mapLeaves(v[name], rewrite)
+		for name, member := range v {
+			out[name] = mapLeaves(member, rewrite)
 		}
 		return out
 	case []any:

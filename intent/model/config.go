@@ -49,7 +49,7 @@ type Config struct {
 	// ReasoningEffort is none. An endpoint that refuses them is found out without it.
 	// ReasoningEffort is passed on as it is.
 	ReasoningEffort string `json:"reasoning_effort,omitempty"`
-	// Small chooses the planner for a small model.
+	// Small is for a model of a few billion parameters, which is asked short questions in place of a whole plan.
 	Small bool `json:"small,omitzero"`
 }
 
