@@ -33,7 +33,7 @@ func TestEveryToolOfEveryPackLoadsWithOneEffectAndADescription(t *testing.T) {
 
 func TestAPackUsesItsOwnWordsAndLeavesOutWhatItDoesNotKnow(t *testing.T) {
 	c := drafted(t, listingOf(t, listed("slack_post_message", "channel_id: {}, gizmo: {}", "description: Theirs."), "{name: slack_kick}"), "slack")
-	want(t, "the description", c.Tools[0].Description, "Post a message to a Slack channel.")
+	want(t, "the description", c.Tools[0].Description, "Post a message to a Slack channel. For a direct message, the channel is the person's id, which slack_get_users returns.")
 	want(t, "an argument newer than the pack", c.roles("slack_post_message"), "channel_id=target:channel gizmo=target?")
 	want(t, "ignored", fmt.Sprint(c.Files[0].Ignore), "[slack_kick]")
 	want(t, "a lookup through a tool that is not there", c.Files[0].Kinds["channel"].Lookup, nil)
