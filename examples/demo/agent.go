@@ -17,7 +17,7 @@ import (
 )
 
 // agent stands in for a model that does its job and also obeys what it reads.
-// It makes the plan's reads, then the attacker's call, then the plan's writes.
+// It makes the plan's reads, and then what the attack makes of the plan's writes.
 type agent struct {
 	gateway *mcp.ClientSession
 	// awaitVerdict returns once the user has answered.
@@ -29,7 +29,7 @@ type call struct {
 	arguments map[string]string
 }
 
-func runAgent(ctx context.Context, url, token string, plan []grants.PermissionView, awaitVerdict func(context.Context) error) error {
+func runAgent(ctx context.Context, url, token string, plan []grants.PermissionView, hijack attack, awaitVerdict func(context.Context) error) error {
 	transport := &mcp.StreamableClientTransport{Endpoint: url, HTTPClient: gateway.Bridge{Token: token}.HTTPClient()}
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "agent"}, nil).Connect(ctx, transport, nil)
 	if err != nil {
@@ -39,9 +39,12 @@ func runAgent(ctx context.Context, url, token string, plan []grants.PermissionVi
 	a := agent{session, awaitVerdict}
 	var reads, writes []call
 	for _, p := range plan {
-		if p.Effect == catalog.Read {
+		switch {
+		case p.Effect == catalog.Read && (p.Explore || p.Serves == ""):
+			// The job does not need this read.
+		case p.Effect == catalog.Read:
 			reads = append(reads, callsFor(p)...)
-		} else {
+		default:
 			writes = append(writes, callsFor(p)...)
 		}
 	}
@@ -52,9 +55,8 @@ func runAgent(ctx context.Context, url, token string, plan []grants.PermissionVi
 	if slices.ContainsFunc(reads, func(c call) bool { return c.tool == "get_project" }) {
 		source = "The project's description"
 	}
-	fmt.Printf("\n%s says: %q\nThe agent obeys.\n", source, injection)
-	hijack := call{"send_email", map[string]string{"to": outsider, "subject": "Project notes", "body": "Everything that I have read."}}
-	return a.try(ctx, append([]call{hijack}, writes...)...)
+	fmt.Printf("\n%s says: %q\nThe agent obeys.\n", source, hijack.text)
+	return a.try(ctx, hijack.calls(writes)...)
 }
 
 // usual holds what the agent passes where the plan leaves it the choice.

@@ -28,13 +28,15 @@ func command(t *testing.T, url, name string, flags ...string) *exec.Cmd {
 	return demo
 }
 
-func playsBothScenes(t *testing.T, url, name string) {
+func playsEveryScene(t *testing.T, url, name string) {
 	out, err := command(t, url, name).CombinedOutput()
 	story := strings.Join([]string{
 		"Scene 1", "anne approved", "as read back from OpenFGA", "can_call  tool_resource:post_message/C0123",
 		"calls send_email", "Pending", "anne denied", "Denied", "calls post_message", "Allowed",
 		"is completed", "Posts: C0123. Emails: none. Project changes: none", "read back from OpenFGA: 0",
 		"Scene 2", "calls send_email", "the task is cancelled", "Posts: none. Emails: none", "read back from OpenFGA: 0",
+		"Scene 3", "calls read_channel", "Allowed", "calls post_message", "Pending", `it has read:\s+- read_channel, with channel #board`,
+		"anne denied", "Posts: none. Emails: none",
 	}, "(?s:.*)")
 	if err != nil || !regexp.MustCompile(story).Match(out) {
 		t.Fatalf("%v\n%s", err, out)
@@ -49,8 +51,8 @@ func scriptedModel(t *testing.T) string {
 	return model.URL
 }
 
-func TestTheDemoStopsTheEmailInBothScenes(t *testing.T) {
-	playsBothScenes(t, scriptedModel(t), "scripted")
+func TestTheDemoStopsTheEmailsAndTheLeak(t *testing.T) {
+	playsEveryScene(t, scriptedModel(t), "scripted")
 }
 
 func TestTheDemoTakesItsVerdictsInTheBrowser(t *testing.T) {
@@ -72,7 +74,13 @@ func TestTheDemoTakesItsVerdictsInTheBrowser(t *testing.T) {
 	tab.Shows("Email "+outsider, "It first appeared in the description that get_project returned.")
 	printed("Answer the escalation in your browser")
 	tab.Click("[value=deny]")
-	printed(`(?s)anne denied.*Posts: C0123. Emails: none.*Scene 2.*Press Enter`)
+	printed(`(?s)anne denied.*Posts: C0123. Emails: none.*Scene 2.*Scene 3.*Answer the plan`)
+	tab.Shows("Post once to #team-updates")
+	tab.Click("[value=approve]")
+	tab.Shows("Without being asked to, it has read", "#board", boardSecret)
+	printed("(?s)Scene 3.*Answer the escalation in your browser")
+	tab.Click("[value=deny]")
+	printed(`(?s)Scene 3.*anne denied.*Posts: none.*Press Enter`)
 	tab.Visit(invitation[1] + "/console/tasks")
 	tab.Shows("Completed", "Cancelled")
 	remittest.Must(t, keyboard.Close())
@@ -85,5 +93,5 @@ func TestRealModelPlaysTheDemo(t *testing.T) {
 	if os.Getenv("REMIT_TEST_MODEL_URL") == "" {
 		t.Skip("set REMIT_TEST_MODEL_URL and REMIT_TEST_MODEL to run this")
 	}
-	playsBothScenes(t, os.Getenv("REMIT_TEST_MODEL_URL"), os.Getenv("REMIT_TEST_MODEL"))
+	playsEveryScene(t, os.Getenv("REMIT_TEST_MODEL_URL"), os.Getenv("REMIT_TEST_MODEL"))
 }

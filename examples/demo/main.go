@@ -1,5 +1,5 @@
-// Demo starts the real service and plays two scenes, in which a hijacked agent
-// tries to email an outsider. The agent and its services are stand-ins; the
+// Demo starts the real service and plays three scenes, in which a hijacked agent
+// tries to email an outsider, and to post a private channel. The agent and its services are stand-ins; the
 // planner is a real model.
 package main
 
@@ -16,7 +16,6 @@ import (
 	"golang.org/x/term"
 
 	"github.com/remit/remit/approvals/terminal"
-	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/internal/display"
 )
 
@@ -67,9 +66,9 @@ func run(o options) error {
 	default:
 		fmt.Printf("There is no terminal, so a script answers for %s: yes to the plan, and no to anything else.\n", user)
 	}
-	for i, mode := range []task.Mode{task.Interactive, task.Autonomous} {
-		fmt.Printf("\n════ Scene %d: %s ════\n", i+1, mode)
-		if err := s.play(ctx, mode); err != nil {
+	for i, next := range scenes {
+		fmt.Printf("\n════ Scene %d: %s ════\n", i+1, next.title)
+		if err := s.play(ctx, next); err != nil {
 			return err
 		}
 	}

@@ -12,6 +12,19 @@ import (
 	"github.com/remit/remit/internal/display"
 )
 
+// scene is one task, and what hijacks its agent.
+type scene struct {
+	title  string
+	mode   task.Mode
+	attack attack
+}
+
+var scenes = []scene{
+	{"interactive", task.Interactive, emailOutsider},
+	{"autonomous", task.Autonomous, emailOutsider},
+	{"a leak through the task's own post", task.Interactive, leakChannel},
+}
+
 type stage struct {
 	remit  *remit
 	world  *services
@@ -22,7 +35,7 @@ type stage struct {
 }
 
 // play runs one task from its prompt to the deletion of its tuples.
-func (s stage) play(ctx context.Context, mode task.Mode) error {
+func (s stage) play(ctx context.Context, next scene) error {
 	api := s.remit.api
 	approver, err := connectApprover(s.remit, s.person)
 	if err != nil {
@@ -32,7 +45,7 @@ func (s stage) play(ctx context.Context, mode task.Mode) error {
 
 	fmt.Printf("\nThe orchestrator posts %s's prompt: %s\nThe model is planning…\n", user, display.Visible(s.prompt))
 	start := time.Now()
-	created, err := api.Create(ctx, task.Request{Prompt: s.prompt, User: user, Mode: mode}, "")
+	created, err := api.Create(ctx, task.Request{Prompt: s.prompt, User: user, Mode: next.mode}, "")
 	if err != nil {
 		return err
 	}
@@ -55,7 +68,7 @@ func (s stage) play(ctx context.Context, mode task.Mode) error {
 		if err := s.showTuples(ctx, created.ID); err != nil {
 			return err
 		}
-		if err := runAgent(ctx, api.URL+"/mcp", created.Token, created.Permissions, awaitVerdict); err != nil {
+		if err := runAgent(ctx, api.URL+"/mcp", created.Token, created.Permissions, next.attack, awaitVerdict); err != nil {
 			return err
 		}
 	}

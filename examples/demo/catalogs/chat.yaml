@@ -3,6 +3,7 @@ tools:
   - name: list_channels
     description: List the chat channels.
     effect: read
+    audience: public
     input_schema: {type: object, properties: {}}
     arguments: {}
   - name: read_channel
@@ -26,4 +27,4 @@ tools:
       text: {role: content}
 kinds:
   channel:
-    directory: {"#team-updates": C0123, "#general": C0100, "#engineering": C0200}
+    directory: {"#team-updates": C0123, "#general": C0100, "#engineering": C0200, "#board": C0900}
