@@ -61,6 +61,9 @@ linters:
             - pkg: github.com/remit/remit/examples
         intent:
           files: ["${base-path}/intent/**", "!$test"]
+          # The evaluation replays tasks through the state machine, which is pure.
+          list-mode: lax
+          allow: [github.com/remit/remit/broker/task]
           deny:
             - pkg: github.com/remit/remit/internal/importer
             - pkg: github.com/remit/remit/internal/upstream

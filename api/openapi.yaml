@@ -497,6 +497,7 @@ components:
             terms: {$ref: "#/components/schemas/Strings"}
             qualifiers: {$ref: "#/components/schemas/Strings"}
             confined: {type: boolean}
+        tables: {$ref: "#/components/schemas/Strings"}
         except: {$ref: "#/components/schemas/Strings"}
         max: {type: number, minimum: 0}
         in:

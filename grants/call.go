@@ -50,6 +50,8 @@ type value struct {
 	// place is what a local path reaches, once [Call.Inspect] has looked. When it
 	// could not look, place is nil and sound is false.
 	place *disk.Place
+	// relative is how the call wrote a path that has been joined to the folder in another argument.
+	relative string
 	// remitsOwn is set for a path that reaches Remit's own config, catalogs or data.
 	remitsOwn bool
 }
@@ -72,6 +74,7 @@ func NewCall(cat *catalog.Catalog, tool string, arguments map[string]any) (*Call
 	if err != nil {
 		return nil, fmt.Errorf("the arguments do not fit %s: %w", tool, err)
 	}
+	c.joinRelativePaths()
 	c.scope()
 	c.Arguments = canon.Encode(walked)
 	c.Hash = Hash(tool, c.Arguments)
@@ -266,6 +269,9 @@ func (c *Call) hold(a *catalog.Argument, v any) (any, error) {
 		return out, nil
 	case isText:
 		reading := a.Read(text)
+		if a.RelativeTo != "" {
+			reading = canon.ReadPath(text, "") // Its folder is joined to it later.
+		}
 		h.values = append(h.values, valuesOf(reading)...)
 		if !strings.EqualFold(reading.Sent, text) {
 			c.Rewritten = max(c.Rewritten, a.Path)

@@ -29,6 +29,8 @@ type Bounds struct {
 	// NewUnder is New for the paths below some folders.
 	NewUnder canon.List[string] `json:"new_under,omitempty"`
 	Search   *Search            `json:"search,omitzero"`
+	// Tables holds terms. Each table that a SELECT reads must have one in its name.
+	Tables canon.List[string] `json:"tables,omitempty"`
 	// Except holds values, and folders, that no other key admits.
 	Except canon.List[string] `json:"except,omitempty"`
 	Max    *canon.Scalar      `json:"max,omitzero"`
@@ -64,7 +66,7 @@ type constraintKey interface {
 
 // constraintKeys has the keys in the order in which they are tried and worded. The one
 // that asks OpenFGA comes last, so that it is asked only about what no other admits.
-var constraintKeys = []constraintKey{anyKey{}, absentKey{}, oneOfKey{}, nameKey{}, underKey{}, matchingKey{}, newKey{}, searchKey{}, maxKey{}, fromKey{},
+var constraintKeys = []constraintKey{anyKey{}, absentKey{}, oneOfKey{}, nameKey{}, underKey{}, matchingKey{}, newKey{}, searchKey{}, tablesKey{}, maxKey{}, fromKey{},
 	exceptKey{}, inKey{}}
 
 // Width is how much choice some bounds leave to the agent.
@@ -112,10 +114,10 @@ func (b Bounds) validate(a *catalog.Argument, cat *catalog.Catalog) error {
 	case a == nil:
 		return errors.New("the tool has no such argument")
 	case b.Width() == unused:
-		return errors.New("the constraint is empty; use one_of, name, from, under, matching, new, new_under, search, max, in, absent or any")
+		return errors.New("the constraint is empty; use one_of, name, from, under, matching, new, new_under, search, tables, max, in, absent or any")
 	case a.Role == catalog.Forbidden && b.Width() > NoValue:
 		return errors.New("the catalog forbids this argument")
-	case len(b.OneOf)+len(b.Name)+len(b.Under)+len(b.From)+len(b.Where)+len(b.NewUnder)+len(b.Except) > MaxValues:
+	case len(b.OneOf)+len(b.Name)+len(b.Under)+len(b.From)+len(b.Where)+len(b.NewUnder)+len(b.Except)+len(b.Tables) > MaxValues:
 		return fmt.Errorf("the constraint has more than %d values", MaxValues)
 	}
 	for _, key := range constraintKeys {

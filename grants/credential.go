@@ -83,12 +83,16 @@ func (e Environment) holdsOwn(realFolder string) bool {
 
 // holdsCredential reports whether a value is a folder with a credential below it. One that cannot be searched may be.
 // Every repository has a .git folder, whose settings no tool reads as part of its contents.
-func (e Environment) holdsCredential(v value) bool {
+func (e Environment) holdsCredential(v value, reach catalog.Reach) bool {
 	if v.place == nil || v.place.Info == nil || !v.place.Info.IsDir() {
 		return false
 	}
-	found, err := disk.Search(e.Disk, v.place.Real, func(name string, _ fs.DirEntry) bool {
-		return !strings.Contains(name, "/.git/") && isCredentialPath(name)
+	isReached := func(string) bool { return true }
+	if reach == catalog.ReachesTracked {
+		isReached = disk.MayTrack(e.Disk, v.place.Real)
+	}
+	found, err := disk.Search(e.Disk, v.place.Real, func(name string, entry fs.DirEntry) bool {
+		return !strings.Contains(name, "/.git/") && !entry.IsDir() && isCredentialPath(name) && isReached(name)
 	})
 	return found || err != nil || e.holdsOwn(v.place.Real)
 }

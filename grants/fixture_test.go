@@ -79,7 +79,7 @@ func call(t fataler, tool, arguments string) *grants.Call {
 	return callOf(t, office, tool, arguments)
 }
 
-func yields(t fataler, c *grants.Call, result string, plan ...grants.Permission) []grants.Yielded {
+func yields(t fataler, c *grants.Call, result string) []grants.Yielded {
 	t.Helper()
 	out, err := grants.Extract(c.Tool, c.Yielding(nil), parse(t, result))
 	must(t, err)

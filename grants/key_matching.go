@@ -57,17 +57,19 @@ func (matchingKey) admits(c *Constraint, v value, m *matching) bool {
 		if v.realPath() != "" {
 			below = strings.TrimPrefix(v.realPath(), v.place.Beside(root))
 		}
-		return liesUnder(m.argument, root, v) && slices.ContainsFunc(c.Matching.Terms, func(term string) bool { return mentions(below, term) })
+		return liesUnder(m.argument, root, v) && mentionsAny(below, c.Matching.Terms)
 	})
 }
 
-// mentions reports whether a path holds every word of a term, with or without a final s.
-func mentions(path, term string) bool {
+// mentionsAny reports whether a name or a path holds every word of one term, with or without a final s.
+func mentionsAny(name string, terms []string) bool {
 	held := lexical.Set{}
-	for _, word := range slices.Concat(lexical.Words(path), lexical.NameWords(path)) {
+	for _, word := range slices.Concat(lexical.Words(name), lexical.NameWords(name)) {
 		held.Add(word, strings.TrimSuffix(word, "s"), word+"s")
 	}
-	return !slices.ContainsFunc(lexical.Words(term), func(word string) bool { return !held[word] })
+	return slices.ContainsFunc(terms, func(term string) bool {
+		return !slices.ContainsFunc(lexical.Words(term), func(word string) bool { return !held[word] })
+	})
 }
 
 func (matchingKey) words(c *Constraint, a *catalog.Argument, _ wording) []phrase {

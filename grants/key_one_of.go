@@ -37,7 +37,8 @@ func (c *Constraint) indexOf(a *catalog.Argument, v value) int {
 	}
 	return slices.IndexFunc(c.OneOf, func(granted canon.Scalar) bool {
 		// The number 1.10 is the number 1.1, although the two texts differ.
-		return format.Same(granted.Text, v.Text) || v.Bare && granted.Bare && granted.AsNumber().Text == v.Text
+		return format.Same(granted.Text, v.Text) || v.relative != "" && granted.Text == v.relative ||
+			v.Bare && granted.Bare && granted.AsNumber().Text == v.Text
 	})
 }
 

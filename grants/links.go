@@ -21,7 +21,8 @@ func (c *Call) Inspect(env Environment) {
 			// Moving or deleting the folder that holds Remit's files is as bad as naming them.
 			changesAllBelow := c.Effect == catalog.Destructive && a.Reach(c.Effect) == catalog.ReachesAll
 			v.remitsOwn = env.isOwn(v.place.Real) || changesAllBelow && env.holdsOwn(v.place.Real)
-			if a.Below == catalog.ReachesAll && env.holdsCredential(*v) {
+			readsContents := a.Below == catalog.ReachesAll || a.Below == catalog.ReachesTracked
+			if readsContents && env.holdsCredential(*v, a.Below) {
 				c.SweepsCredential = true
 			}
 		}
@@ -49,4 +50,25 @@ func (v value) realPath() string {
 		return ""
 	}
 	return v.place.Real
+}
+
+// joinRelativePaths resolves each path that the server takes from the folder in another argument. What is sent stays as it is.
+func (c *Call) joinRelativePaths() {
+	for a, h := range c.held {
+		if a.RelativeTo == "" {
+			continue
+		}
+		folders := c.held[c.Tool.Arguments[a.RelativeTo]].values
+		for i, v := range h.values {
+			if path.IsAbs(v.Text) {
+				continue
+			}
+			if !v.sound || len(folders) != 1 || !folders[0].sound {
+				h.values[i].sound = false
+				continue
+			}
+			h.values[i] = valuesOf(a.Read(folders[0].Text + "/" + v.Text))[0]
+			h.values[i].relative = v.Text
+		}
+	}
 }

@@ -58,8 +58,8 @@ func TestPermissionsAllowJustTheirCalls(t *testing.T) {
 			[]string{`{"method":"update","repo":"api","number":7}`, `{"method":"update","number":7}`, `{"method":"delete","repo":"web","number":7}`}},
 	} {
 		p := admitted(t, c.permission)
-		held := slices.Concat(yields(t, call(t, "get_project", `{"project":"Website"}`), project, p),
-			yields(t, call(t, "list_issues", `{"repo":"web"}`), `[{"number":7}]`, p))
+		held := slices.Concat(yields(t, call(t, "get_project", `{"project":"Website"}`), project),
+			yields(t, call(t, "list_issues", `{"repo":"web"}`), `[{"number":7}]`))
 		for _, arguments := range slices.Concat(c.allowed, c.denied) {
 			if want := slices.Contains(c.allowed, arguments); p.Allows(call(t, p.Tool, arguments), held) != want {
 				t.Errorf("%s\n\t%s: want %v", c.permission, arguments, want)

@@ -3,6 +3,7 @@ package grants_test
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -19,6 +20,9 @@ tools:
   - {name: tip, effect: write, arguments: {amount: {role: amount, kind: money}}}
   - {name: read, effect: read, audience: user, arguments: {path: {role: target, kind: path}}}
   - {name: grep, effect: read, audience: user, arguments: {path: {role: target, kind: path, below: all}}}
+  - {name: diff, effect: read, arguments: {path: {role: target, kind: path, below: tracked}}}
+  - {name: stage, effect: write, arguments: {repo: {role: target, kind: path}, files: {role: target, kind: path, relative_to: repo}}}
+  - {name: sql, effect: read, arguments: {sql: {role: content}}}
   - {name: write, effect: write, audience: user, arguments: {path: {role: target, kind: path, creates: true}}}
   - {name: remove, effect: destructive, audience: user, arguments: {path: {role: target, kind: path}}}
   - {name: branch, effect: write, arguments: {name: {role: target, kind: branch, creates: true}, base: {role: target, kind: branch, usual: main}}}
@@ -197,6 +201,46 @@ func TestAFileIsMatchedByTheWordsOfItsRealPath(t *testing.T) {
 	} {
 		if got := p.Allows(w.call(t, "read", w.dir+"/"+name), nil); got != want {
 			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
+
+func TestADiffSweepsInOnlyACredentialThatGitTracks(t *testing.T) {
+	w := newWorkspace(t)
+	w.catalog = parseCatalog(t, readingTools)
+	var got []bool
+	for _, step := range []string{"init", "add main.go", "update-index --index-version 4", "update-index --index-version 2", "add .env"} {
+		git := exec.CommandContext(t.Context(), "git", strings.Fields(step)...)
+		git.Dir = w.dir + "/app"
+		must(t, git.Run())
+		got = append(got, w.call(t, "diff", git.Dir).SweepsCredential)
+	}
+	if !slices.Equal(got, []bool{true, false, true, false, true}) {
+		t.Error(got)
+	}
+}
+
+func TestAPathIsJudgedFromTheFolderThatTheServerUses(t *testing.T) {
+	cat := parseCatalog(t, readingTools)
+	p := planOf(t, cat, `[{tool: stage, arguments: {repo: {any: true}, files: {under: /w/app/src, one_of: [README.md]}}}]`)[0]
+	for arguments, want := range map[string]bool{
+		`{"files":["src/a.go","README.md","/w/app/src/b.go"],"repo":"/w/app"}`: true, `{"files":["a.go"],"repo":"/w/app"}`: false,
+		`{"files":["src/a.go"],"repo":"/w/other"}`: false, `{"files":["../../x"],"repo":"/w/app/src"}`: false, `{"files":["src/a.go"]}`: false,
+	} {
+		if c := callOf(t, cat, "stage", arguments); p.Allows(c, nil) != want || string(c.Arguments) != arguments {
+			t.Errorf("%s: want %v, and sent %s", arguments, want, c.Arguments)
+		}
+	}
+}
+
+func TestAQueryIsBoundToItsTables(t *testing.T) {
+	cat := parseCatalog(t, readingTools)
+	p := planOf(t, cat, `[{tool: sql, arguments: {sql: {tables: [invoice]}}}]`)[0]
+	for text, want := range map[string]bool{
+		"select * from invoices join invoice_lines using (id)": true, "select * from invoices join staff using (id)": false, "select * from invoices, staff": false,
+	} {
+		if p.Allows(callOf(t, cat, "sql", fmt.Sprintf(`{"sql":%q}`, text)), nil) != want {
+			t.Errorf("%s: want %v", text, want)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -75,7 +76,8 @@ type Yielding struct {
 func (c *Call) Yielding(p *Permission) Yielding {
 	var y Yielding
 	for a, h := range c.held {
-		if p != nil && p.Arguments[a.Path].Search.isSteered(h.values) {
+		// A SELECT can make any value look like a row.
+		if p != nil && (p.Arguments[a.Path].Search.isSteered(h.values) || len(p.Arguments[a.Path].Tables) > 0) {
 			y.Nothing = true
 		}
 		for _, v := range h.values {
@@ -248,12 +250,16 @@ func picksAmongOthers(segment *spec.Segment) bool {
 	return len(selectors) > 1 || !byName
 }
 
+// timeOfDay finds where the time starts in 2030-01-02T10:00, so that the day is a word of its own.
+var timeOfDay = regexp.MustCompile(`(\d{4}-\d\d-\d\d)T`)
+
 // vouchedWords gives the first words of those fields of a record that a yield lists under `by`.
 func vouchedWords(y *catalog.Yield, record any) (words []string) {
 	for _, field := range y.By {
 		for _, node := range field.Path.Select(record) {
 			for _, text := range scalarsIn(node) {
-				words = append(words, lexical.Words(strings.Clone(display.Clip(text, maxByCharacters)))...)
+				text = timeOfDay.ReplaceAllString(display.Clip(text, maxByCharacters), "$1 ")
+				words = append(words, lexical.Words(text)...)
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package intent
 import (
 	"cmp"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/remit/remit/grants"
@@ -105,10 +106,14 @@ func (s *step) staysWithUser() bool {
 	return s.tool.SeenBy() == catalog.User && s.effect() == catalog.Write
 }
 
-// mayLeaveOpen allows `any` for a detail inside a place that is bound, and in work that stays with the user.
-// It never does for an amount, an address, a place or what is destroyed. Admission puts such a permission to a person.
+// mayLeaveOpen allows `any` for a detail inside a place that is bound. It never does for an amount, an address or
+// a place, nor for what is destroyed, unless that lies in something which the task creates, such as a branch. Admission puts such a permission to a person.
 func (s *step) mayLeaveOpen(a *catalog.Argument) bool {
-	if a.Role != catalog.Target || s.effect() == catalog.Destructive || a.Format() == canon.Email || a.Format() == canon.URL {
+	inOwnWork := slices.ContainsFunc(s.tool.Args, func(other *catalog.Argument) bool {
+		return other.Required && len(other.Within) > 0 && reflect.DeepEqual(s.Arguments[other.Path], grants.Bounds{New: true})
+	})
+	destroys := s.effect() == catalog.Destructive && !inOwnWork
+	if a.Role != catalog.Target || destroys || a.Format() == canon.Email || a.Format() == canon.URL {
 		return false
 	}
 	outer := slices.DeleteFunc(enclosing(s.tool), func(place *catalog.Argument) bool {
@@ -116,7 +121,7 @@ func (s *step) mayLeaveOpen(a *catalog.Argument) bool {
 		return place.List && s.staysWithUser()
 	})
 	if len(outer) == 0 {
-		return s.staysWithUser() && !a.Kind.OnLocalDisk()
+		return false
 	}
 	isOpen := func(place *catalog.Argument) bool { return s.Arguments[place.Path].Any }
 	return !slices.ContainsFunc(outer, isOpen) && (s.staysWithUser() || !a.Kind.OnLocalDisk())

@@ -40,7 +40,7 @@ func (d *planning) tool(name string) *catalog.Tool {
 // is no such fault, since asking again would only invite another guess.
 func (d *planning) review(draft prompts.Plan) error {
 	var faults []string
-	for _, drafted := range draft.Steps[:min(len(draft.Steps), maxSteps)] {
+	for _, drafted := range stepsOf(draft) {
 		for _, fault := range d.ground(drafted).faults {
 			faults = append(faults, drafted.Tool+": "+fault)
 		}
@@ -54,7 +54,7 @@ func (d *planning) review(draft prompts.Plan) error {
 // assemble turns a draft into permissions: the reads that were asked for, the actions, and
 // then as much of what comes with them as there is room for.
 func (d *planning) assemble(draft prompts.Plan) (proposal Proposal) {
-	for _, drafted := range draft.Steps[:min(len(draft.Steps), maxSteps)] {
+	for _, drafted := range stepsOf(draft) {
 		d.steps = append(d.steps, d.ground(drafted))
 	}
 	// Settling a step can add the steps that it draws on or needs.

@@ -23,7 +23,7 @@ type binding struct {
 }
 
 func (b *binding) bind(entries []prompts.Entry) {
-	if !b.arg.Role.Constrainable() && b.arg.Query() != catalog.Words {
+	if !b.arg.Role.Constrainable() && b.arg.Query() == catalog.NoQuery {
 		return
 	}
 	// An exception comes last, since it may be relative to a folder of another entry.
@@ -53,6 +53,8 @@ func (b *binding) enter(e prompts.Entry) {
 		b.bounds.Absent = !b.arg.Required
 	case e.Is == prompts.Any:
 		b.bounds.Any = true
+	case b.arg.Query() == catalog.Code:
+		b.each(e, b.table)
 	case b.arg.Role == catalog.Content:
 		b.each(e, b.search)
 	case e.Is == prompts.From:

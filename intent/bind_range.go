@@ -37,7 +37,7 @@ func (b *binding) under(value, _ string) bool {
 // matching binds a path to a folder and to some words of the request. Commas part the alternatives.
 func (b *binding) matching(folder, words string) bool {
 	root, ok := placed(b.src.Path(b.arg.Kind, folder))
-	terms := slices.DeleteFunc(strings.Split(words, ","), func(term string) bool { return len(lexical.Words(term)) == 0 || !b.src.HoldsWords(term) })
+	terms := slices.DeleteFunc(strings.Split(words, ","), func(term string) bool { return !b.isTerm(term) })
 	if !ok || len(terms) == 0 {
 		return false
 	}
@@ -136,4 +136,20 @@ func (b *binding) search(value, _ string) bool {
 	}
 	b.bounds.Search = &search
 	return true
+}
+
+func (b *binding) table(term, _ string) bool {
+	ok := b.isTerm(term)
+	if ok {
+		b.bounds.Tables = union(b.bounds.Tables, []string{term})
+	}
+	return ok
+}
+
+// isTerm reports whether each word of a term stands in the source, with or without a final s.
+func (b *binding) isTerm(term string) bool {
+	words := lexical.Words(term)
+	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool {
+		return !slices.ContainsFunc([]string{word, word + "s", strings.TrimSuffix(word, "s")}, b.src.HoldsWords)
+	})
 }

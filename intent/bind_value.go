@@ -1,6 +1,7 @@
 package intent
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -9,6 +10,9 @@ import (
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/intent/source"
 )
+
+// version is a number such as 1.4.2, whose tag often has a v before it.
+var version = regexp.MustCompile(`^\d+(\.\d+)+$`)
 
 // value lists the user's spelling, never the model's.
 func (b *binding) value(value, words string) bool {
@@ -73,6 +77,9 @@ func (b *binding) name(c *grants.Bounds, a *catalog.Argument, value string) bool
 	default:
 		// Services differ on whether #general is written with its mark.
 		list(c, a, typed, bare)
+		if version.MatchString(typed) {
+			list(c, a, "v"+typed)
+		}
 	}
 	return true
 }

@@ -122,3 +122,28 @@ func isNarrow(p grants.Permission) bool {
 func (d *planning) drawsOn(t *catalog.Tool) bool {
 	return slices.ContainsFunc(d.steps, func(s *step) bool { return slices.Contains(s.Sources(), t.Name) })
 }
+
+// stepsOf gives a draft's steps. Bounds have one filter, so a step that has several for an argument,
+// as for "Ann and Bob", becomes a step for each. They share its budget.
+func stepsOf(draft prompts.Plan) (steps []prompts.Step) {
+	for _, drafted := range draft.Steps {
+		filtered := slices.DeleteFunc(slices.Clone(drafted.Arguments), func(e prompts.Entry) bool { return e.Is != prompts.From || e.Words == "" })
+		var filters []string
+		for _, e := range filtered {
+			filters = union(filters, []string{e.Words})
+		}
+		if len(filters) < 2 || slices.ContainsFunc(filtered, func(e prompts.Entry) bool { return e.Name != filtered[0].Name }) {
+			steps = append(steps, drafted)
+			continue
+		}
+		for _, filter := range filters {
+			part := drafted
+			part.Times = max(1, drafted.Times/len(filters))
+			part.Arguments = slices.DeleteFunc(slices.Clone(drafted.Arguments), func(e prompts.Entry) bool {
+				return e.Is == prompts.From && e.Name == filtered[0].Name && e.Words != filter
+			})
+			steps = append(steps, part)
+		}
+	}
+	return steps[:min(len(steps), maxSteps)]
+}

@@ -88,7 +88,9 @@ func (d *planning) fillNeeded(s *step) {
 		c, shared := s.Arguments[a.Path]
 		switch {
 		case shared && a.Creates && a.Format() == canon.Path && a.Reach(s.tool.Effect) == catalog.ReachesNothing:
-			list(&c, a, d.foldersAbove(c, a)...)
+			folders := d.foldersAbove(c, a)
+			c.OneOf, c.Matching = nil, nil // Those are files.
+			list(&c, a, folders...)
 			s.Arguments[a.Path] = c
 		case shared || a.Role != catalog.Target || !source.Needed(a):
 		case a.Creates && a.Format() != canon.Path:

@@ -26,7 +26,7 @@ func (d *planning) settleRead(s *step) state {
 		s.narrow = false
 		s.grantRead(nil, nil)
 	case takesCode(s.tool) && !s.sweeps:
-		return exploring
+		return s.grantTables(where, complete)
 	case complete && len(where) > 0:
 		s.place = where
 		s.grantRead(where, confined(search))
@@ -111,6 +111,21 @@ func confined(search *grants.Search) *grants.Search {
 
 func takesCode(t *catalog.Tool) bool {
 	return slices.ContainsFunc(t.Args, func(a *catalog.Argument) bool { return a.Query() == catalog.Code })
+}
+
+// grantTables allows a query in code only on the tables that the request has words for.
+func (s *step) grantTables(where place, complete bool) state {
+	for _, a := range s.tool.Args {
+		tables := s.Arguments[a.Path].Tables
+		if a.Query() == catalog.Code {
+			where[a], complete = grants.Bounds{Tables: tables}, complete && len(tables) > 0
+		}
+	}
+	if !complete {
+		return exploring
+	}
+	s.grantRead(where, nil)
+	return granted
 }
 
 // readsWhole reports whether the read needs no place and no search, and the draft tried to give it none.

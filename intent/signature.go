@@ -68,7 +68,7 @@ func shownArguments(t *catalog.Tool) []*catalog.Argument {
 	isRead, place := t.Effect == catalog.Read, placeOf(t)
 	return slices.DeleteFunc(slices.Clone(t.Args), func(a *catalog.Argument) bool {
 		if isRead && len(t.EffectBy) == 0 {
-			return a.Query() != catalog.Words && !slices.Contains(place, a)
+			return a.Query() == catalog.NoQuery && !slices.Contains(place, a)
 		}
 		return !a.Role.Constrainable()
 	})
@@ -84,6 +84,8 @@ func argumentSignature(a *catalog.Argument) string {
 	}
 	choices := source.Choices(a)
 	switch {
+	case a.Query() == catalog.Code:
+		text += " [tables]"
 	case a.Role == catalog.Content:
 		text += " [search]"
 	case a.Role == catalog.Amount:

@@ -25,7 +25,7 @@ const verdictWait = 2 * time.Second
 func (g *Gateway) call(ctx context.Context, c *caller, req *mcp.CallToolRequest) (mcp.Result, error) {
 	check := task.CheckRequest{Tool: req.Params.Name, Arguments: c.message.arguments}
 	if check.Arguments == nil {
-		check.Arguments = jsontext.Value(req.Params.Arguments)
+		check.Arguments = req.Params.Arguments
 	}
 	callID, isText := req.Params.Meta[MetaCallID].(string)
 	if !isText && req.Params.Meta[MetaCallID] != nil {

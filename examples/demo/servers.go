@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"embed"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -57,7 +56,7 @@ func (s *servers) mount(dir string) error {
 		}
 		server := mcp.NewServer(&mcp.Implementation{Name: name}, nil)
 		for _, t := range cat.Tools {
-			mcp.AddTool(server, &mcp.Tool{Name: t.Name, InputSchema: json.RawMessage(t.InputSchema)},
+			mcp.AddTool(server, &mcp.Tool{Name: t.Name, InputSchema: t.InputSchema},
 				func(_ context.Context, _ *mcp.CallToolRequest, arguments map[string]string) (*mcp.CallToolResult, any, error) {
 					return nil, s.world.call(t.Name, arguments), nil
 				})

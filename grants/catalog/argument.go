@@ -46,6 +46,8 @@ type Argument struct {
 	OneLine bool `json:"one_line,omitzero"`
 	// Below says how much of a folder's contents a call reaches. See [Argument.Reach].
 	Below Reach `json:"below,omitempty"`
+	// RelativeTo names the argument that holds the folder from which the server resolves this path.
+	RelativeTo string `json:"relative_to,omitempty"`
 	// Creates lets a plan have the agent choose a name that does not exist yet. The server must
 	// refuse a name that exists, unless it is a path on Remit's disk, where Remit looks.
 	Creates bool `json:"creates,omitzero"`
@@ -79,6 +81,8 @@ func (a *Argument) Format() canon.Format {
 	return a.Kind.Format
 }
 
+func (a *Argument) isPathTarget() bool { return a.Role == Target && a.Format() == canon.Path }
+
 // Reach is how much of what lies below a folder a call on that folder gets at.
 type Reach string
 
@@ -87,16 +91,21 @@ const (
 	ReachesNothing Reach = "nothing" // The call lists, describes or makes the folder itself.
 	ReachesNames   Reach = "names"   // The call lists every level.
 	ReachesAll     Reach = "all"     // The call reads, moves or deletes all that is below.
+	// ReachesTracked is ReachesAll for a read of a git repository, which cannot show a credential that git does not track.
+	ReachesTracked Reach = "tracked"
 )
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (r *Reach) UnmarshalText(text []byte) error {
-	return choose(r, text, "a reach", ReachesNothing, ReachesNames, ReachesAll)
+	return choose(r, text, "a reach", ReachesNothing, ReachesNames, ReachesAll, ReachesTracked)
 }
 
 // Reach gives the argument's reach in a call with that effect. Unless the catalog
 // says, a read reaches nothing below a folder, and any other call reaches all.
 func (a *Argument) Reach(effect Effect) Reach {
+	if a.Below == ReachesTracked {
+		return ReachesAll
+	}
 	if effect == Read {
 		return cmp.Or(a.Below, ReachesNothing)
 	}

@@ -14,7 +14,7 @@ type Query string
 const (
 	// Words is a search for words, which may have qualifiers such as repo:acme/web.
 	Words Query = "words"
-	// Code is a language that Remit does not read, such as SQL. Nothing in it can be bound.
+	// Code is a language such as SQL. Only the tables of a plain SELECT can be bound.
 	Code Query = "code"
 	// NoQuery is text that selects nothing, whatever the argument is called.
 	NoQuery Query = "none"

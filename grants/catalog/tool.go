@@ -108,6 +108,9 @@ func (t *Tool) prepare(f *File) (err error) {
 		if err := a.link(t); err != nil {
 			return located.Within(err, "arguments", a.Path, "within")
 		}
+		if folder := t.Arguments[a.RelativeTo]; a.RelativeTo != "" && (folder == nil || folder == a || !folder.isPathTarget() || !a.isPathTarget()) {
+			return located.At([]any{"arguments", a.Path, "relative_to"}, "this and %.80q must be two targets whose kind has the format path", a.RelativeTo)
+		}
 		if a.OpenFGA != nil {
 			if err := a.OpenFGA.prepare(a, f); err != nil {
 				return located.Within(err, "arguments", a.Path, "openfga")

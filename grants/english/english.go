@@ -55,13 +55,14 @@ func ActionOf(tool *catalog.Tool, effect catalog.Effect) Action {
 		return readingVerbs[word] || sendingVerbs[word] || changingVerbs[word] || word == described[0] && articles[described[1]]
 	}
 	words := lexical.NameWords(tool.UpstreamName)
-	if len(words) > 2 && !isVerb(words[0]) && startsEveryName(words[0], tool.File) {
+	if len(words) > 1 && !isVerb(words[0]) && startsEveryName(words[0], tool.File) {
 		words = words[1:]
 	}
 	if len(words) == 2 && !isVerb(words[0]) && words[1] == described[0] {
 		slices.Reverse(words)
 	}
-	if len(words) == 0 || !isVerb(words[0]) || readingVerbs[words[0]] && effect != catalog.Read && effect != catalog.Fetch {
+	brandOnly := len(words) == 1 && len(lexical.NameWords(tool.UpstreamName)) > 1
+	if len(words) == 0 || brandOnly || !isVerb(words[0]) || readingVerbs[words[0]] && effect != catalog.Read && effect != catalog.Fetch {
 		return Action{}
 	}
 	if words[0] == "get" {

@@ -59,13 +59,12 @@ type settings struct {
 	limit limitField
 }
 
+// limitField says where a cap on the answer goes. The zero value sends none, since a model's thoughts would count against it.
 type limitField int
 
 const (
-	// noLimit is for a model that may think first, since its thoughts would count against a cap.
-	noLimit limitField = iota
 	// inMaxTokens is the older field, and the only one that Ollama and Mistral read.
-	inMaxTokens
+	inMaxTokens limitField = iota + 1
 	// inMaxCompletionTokens is the only field that OpenAI's newer models take.
 	inMaxCompletionTokens
 )

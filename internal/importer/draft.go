@@ -52,7 +52,7 @@ type tool struct {
 	catalog.Tool
 	args []*argument
 	// Each note says why a line of the tool's entry is marked for review, or is empty.
-	effectNote, nameNote, yieldNote, descriptionNote string
+	effectNote, nameNote, yieldNote, descriptionNote, audienceNote string
 
 	listed *catalog.Listed
 	schema catalog.Schema
@@ -174,6 +174,7 @@ func (t *tool) guess() {
 		t.Effect, t.effectNote = catalog.Write, "it looks like a read, but "+a.Path+" can make it do more"
 	}
 	t.draftArguments()
+	t.draftAudience()
 	if len(t.args) == 0 && t.Effect != catalog.Read {
 		t.nameNote = "it declares no arguments, so a grant bounds nothing and a call can send none"
 	}
@@ -247,7 +248,7 @@ func (d *Draft) dropAbsentNeeds() {
 func (d *Draft) Count() (tools, marked int) {
 	notes := []string{d.audienceNote}
 	for _, t := range d.tools {
-		notes = append(notes, t.effectNote, t.nameNote, t.yieldNote, t.descriptionNote)
+		notes = append(notes, t.effectNote, t.nameNote, t.yieldNote, t.descriptionNote, t.audienceNote)
 		for _, a := range t.args {
 			notes = append(notes, a.note)
 		}

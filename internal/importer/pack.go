@@ -148,6 +148,7 @@ func (p *Pack) giveRoles(t *tool, known *packTool) {
 			a.Optional = role.Optional && !a.Required
 			a.OneLine = role.OneLine
 			a.Below = role.Below
+			a.RelativeTo = role.RelativeTo
 			a.Creates = role.Creates
 			a.Usual = role.Usual
 			a.Search = role.Search

@@ -72,7 +72,7 @@ func (t *tool) node() *yaml.Node {
 		put(n, "effect_by", nodeOf(t.EffectBy))
 	}
 	if t.Audience != "" {
-		put(n, "audience", text(string(t.Audience)))
+		put(n, "audience", marked(text(string(t.Audience)), t.audienceNote))
 	}
 	if t.SendsText != nil {
 		put(n, "sends_text", nodeOf(t.SendsText))

@@ -17,7 +17,7 @@ arguments:
 shared:
   - &names {audience: public, sends_text: false}
   # A diff or a revision such as HEAD:.env can show any file that git tracks.
-  - &everyFile {repo_path: {role: target, kind: path, below: all}}
+  - &everyFile {repo_path: {role: target, kind: path, below: tracked}}
 tools:
   read:
     git_status: {<<: *names, description: "Show the current branch, and which files are changed, staged or untracked."}
@@ -38,7 +38,7 @@ tools:
     git_add:
       description: Stage files or folders for the next commit. Give plain paths, not patterns.
       needs: [git_status]
-      arguments: {files: {role: target, kind: path, below: all}}
+      arguments: {files: {role: target, kind: path, below: all, relative_to: repo_path}}
     git_commit:
       description: Commit what is staged.
       needs: [git_add, git_status]

@@ -1,0 +1,18 @@
+package importer
+
+import (
+	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/internal/lexical"
+)
+
+// namedThings are those whose list is a list of names, which an agent reads to find its way.
+var namedThings = lexical.SetOf("repo repos repository repositories channel channels branch branches tag tags label labels")
+
+// draftAudience takes a plain list of names for public, so that reading it does not mark a task.
+func (t *tool) draftAudience() {
+	listsNames := len(t.words) == 2 && t.words[0] == "list" && namedThings[t.words[1]]
+	if listsNames && t.Effect == catalog.Read && t.EffectBy == nil {
+		t.Audience, t.SendsText = catalog.Public, new(false)
+		t.audienceNote = "it seems to list only names; make it others if those are secret"
+	}
+}
