@@ -64,7 +64,7 @@ func (b *Broker) propose(ctx context.Context, rules *Rules, t *task.Task, text s
 		return intent.Proposal{}, err
 	}
 	began := time.Now()
-	request := intent.Request{Prompt: text, Earlier: t.Messages, Context: t.Context, User: t.User, Held: t.Held(),
+	request := intent.Request{Prompt: text, Earlier: t.Messages, Context: t.Context, User: t.User, Held: t.Held(), Unattended: t.Mode == task.Autonomous,
 		Offered: rules.forTask(t).Ceiling.Offers}
 	proposal, err := rules.Planner.Plan(ctx, request)
 	observe(b.metrics.plans, "planned", began, err)

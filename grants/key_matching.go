@@ -62,13 +62,20 @@ func (matchingKey) admits(c *Constraint, v value, m *matching) bool {
 }
 
 // mentionsAny reports whether a name or a path holds every word of one term, with or without a final s.
+// Two words may be written as one on either side: "on call" finds oncall.csv, and "standup" stand-up.md.
 func mentionsAny(name string, terms []string) bool {
+	words := lexical.NameWords(name)
+	candidates := slices.Concat(words, lexical.Words(name))
+	for i := 1; i < len(words); i++ {
+		candidates = append(candidates, words[i-1]+words[i])
+	}
 	held := lexical.Set{}
-	for _, word := range slices.Concat(lexical.Words(name), lexical.NameWords(name)) {
+	for _, word := range candidates {
 		held.Add(word, strings.TrimSuffix(word, "s"), word+"s")
 	}
 	return slices.ContainsFunc(terms, func(term string) bool {
-		return !slices.ContainsFunc(lexical.Words(term), func(word string) bool { return !held[word] })
+		wanted := lexical.Words(term)
+		return held[strings.Join(wanted, "")] || !slices.ContainsFunc(wanted, func(word string) bool { return !held[word] })
 	})
 }
 

@@ -196,7 +196,7 @@ func TestAFileIsMatchedByTheWordsOfItsRealPath(t *testing.T) {
 	w.catalog = cat
 	p := planOf(t, cat, `[{tool: read, arguments: {path: {matching: {under: `+w.dir+`, terms: [note, team plan, ws]}}}}]`)[0]
 	for name, want := range map[string]bool{
-		"notes/a.txt": true, "app/Note.md": true, "app/TeamPlans.md": true, "notes/same/b.txt": true,
+		"notes/a.txt": true, "app/Note.md": true, "app/TeamPlans.md": true, "notes/same/b.txt": true, "app/teamplan.md": true, "app/no-te.md": true,
 		"app/plan.md": false, "app/footnote.md": false, "notes/pay": false, "team/plan.md": false, "notes/.env": false, "../notes": false,
 	} {
 		if got := p.Allows(w.call(t, "read", w.dir+"/"+name), nil); got != want {

@@ -36,6 +36,35 @@ func settleAction(s *step) state {
 	return granted
 }
 
+// narrowOpenDetails spares a step the person that `any` needs. Files are kept to the folder that they are
+// relative to. With nobody to ask, an optional detail is left out, so that the action can go ahead without it.
+func (s *step) narrowOpenDetails(unattended bool) {
+	for _, a := range s.tool.Args {
+		c := s.Arguments[a.Path]
+		inFolder := allWithin(s.Arguments[a.RelativeTo])
+		switch {
+		case !c.Any:
+		case admitsAValue(inFolder):
+			inFolder.Except = c.Except
+			s.Arguments[a.Path] = inFolder
+		case unattended && a.Optional:
+			c.Any = false
+			s.Arguments[a.Path] = c
+		}
+	}
+}
+
+// allWithin gives bounds for all that lies in the folders which some bounds admit.
+func allWithin(folders grants.Bounds) grants.Bounds {
+	within := grants.Bounds{Under: folders.Under, Matching: folders.Matching}
+	for _, listed := range folders.OneOf {
+		if canon.IsPlaced(listed.Text) {
+			within.Under = union(within.Under, []string{listed.Text})
+		}
+	}
+	return within
+}
+
 func (s *step) settleArgument(a *catalog.Argument) bool {
 	c := s.Arguments[a.Path]
 	if c.Any && !s.mayLeaveOpen(a) {
@@ -112,7 +141,9 @@ func (s *step) mayLeaveOpen(a *catalog.Argument) bool {
 	inOwnWork := slices.ContainsFunc(s.tool.Args, func(other *catalog.Argument) bool {
 		return other.Required && len(other.Within) > 0 && reflect.DeepEqual(s.Arguments[other.Path], grants.Bounds{New: true})
 	})
-	destroys := s.effect() == catalog.Destructive && !inOwnWork
+	// An optional label or assignee is what an update sets, and not what it destroys.
+	isSetting := a.Optional && !a.Required && slices.ContainsFunc(s.tool.Args, isSubject)
+	destroys := s.effect() == catalog.Destructive && !inOwnWork && !isSetting
 	if a.Role != catalog.Target || destroys || a.Format() == canon.Email || a.Format() == canon.URL {
 		return false
 	}
@@ -126,6 +157,9 @@ func (s *step) mayLeaveOpen(a *catalog.Argument) bool {
 	isOpen := func(place *catalog.Argument) bool { return s.Arguments[place.Path].Any }
 	return !slices.ContainsFunc(outer, isOpen) && (s.staysWithUser() || !a.Kind.OnLocalDisk())
 }
+
+// isSubject reports whether an argument names the one thing inside a place that a call must act on, such as an issue.
+func isSubject(a *catalog.Argument) bool { return a.Required && len(a.Within) > 1 }
 
 // leavesEveryTargetOut reports whether a tool can be told what to act on, and the step does not tell it.
 func (s *step) leavesEveryTargetOut() (leftOut bool) {

@@ -6,6 +6,10 @@ import (
 	"github.com/remit/remit/prompts"
 )
 
+func labelIssue(labels prompts.Entry) []use {
+	return []use{{Tool: "update_issue", Args: args{"owner": {"acme"}, "repo": {"web"}, "number": {"2"}}, Entries: entries{labels}}}
+}
+
 func TestAnActionGetsWhatTheJobTakes(t *testing.T) {
 	for _, e := range []example{
 		{name: "the user is a fact", prompt: "DM me", uses: []use{{Tool: "message", Args: args{"person": {"anne"}}}},
@@ -15,7 +19,7 @@ func TestAnActionGetsWhatTheJobTakes(t *testing.T) {
 				{Tool: "git_commit", Args: args{"repo_path": {"app"}}}},
 			want: []string{"git_branch 0 {name:{new:true},repo_path:{one_of:[app,/srv/app]}}",
 				"git_commit 0 {repo_path:{one_of:[app,/srv/app]},signed:{one_of:[true,false],absent:true}}",
-				"git_add 0 {files:{any:true},repo_path:{one_of:[app,/srv/app]}}"}},
+				"git_add 0 {files:{under:/srv/app},repo_path:{one_of:[app,/srv/app]}}"}},
 		{name: "a new file needs its folders", prompt: "Save notes in out/2027/", workspace: "/srv",
 			uses: []use{{Tool: "write_file", Entries: entries{entry("path", prompts.New, "", "out/2027/")}}},
 			want: []string{"write_file 3 {path:{new_under:/srv/out/2027}}", "make_folder 0 {path:{one_of:[/srv/out/2027,/srv/out],new_under:/srv/out/2027}}"}},
@@ -35,6 +39,17 @@ func TestAnActionGetsWhatTheJobTakes(t *testing.T) {
 		{name: "an option that is asked for", prompt: "Open a draft from fix in acme/web",
 			uses: []use{{Tool: "open_pull", Args: args{"owner": {"acme"}, "repo": {"web"}, "head": {"fix"}, "draft": {"true"}}}},
 			want: []string{"open_pull 1 {base:{one_of:[main]},draft:{one_of:[true]},head:{one_of:[fix]}," + inWeb}},
+		{name: "an update may set any label", prompt: "Label issue 2 in acme/web", uses: labelIssue(entry("labels", prompts.Any, "")),
+			want: []string{"update_issue 1 {labels:{any:true},number:{one_of:[2]}," + inWeb}},
+		{name: "but none with nobody to approve that", prompt: "Label issue 2 in acme/web", uses: labelIssue(entry("labels", prompts.Any, "")),
+			unattended: true, want: []string{"update_issue 1 {number:{one_of:[2]}," + inWeb}},
+		{name: "a word as services spell it", prompt: "Label issue 2 in acme/web Urgent and 1.4", uses: labelIssue(entry("labels", prompts.Value, "", "Urgent", "1.4")),
+			want: []string{"update_issue 1 {labels:{one_of:[Urgent,urgent,1.4,v1.4]},number:{one_of:[2]}," + inWeb}},
+		{name: "any file on the task's own branch", prompt: "Fix acme/web on a new branch",
+			uses: []use{{Tool: "put_file", Args: web, Entries: entries{entry("branch", prompts.New, ""), entry("file", prompts.Any, "")}}},
+			want: []string{"put_file 1 {branch:{new:true},file:{any:true}," + inWeb}},
+		{name: "but not on another", prompt: "Fix acme/web on main", refused: "may not be left",
+			uses: []use{{Tool: "put_file", Args: web, Entries: entries{entry("branch", prompts.Value, "", "main"), entry("file", prompts.Any, "")}}}},
 		{name: "any place", prompt: "Comment on issue 2 at acme", refused: "may not be left",
 			uses: []use{{Tool: "comment", Args: args{"owner": {"acme"}, "number": {"2"}}, Entries: entries{entry("repo", prompts.Any, "")}}}},
 	} {

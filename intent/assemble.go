@@ -21,6 +21,8 @@ type planning struct {
 	ranked []*catalog.Tool
 	held   []grants.Permission
 	steps  []*step
+	// unattended is set when nothing can be granted that needs a person.
+	unattended bool
 }
 
 func newPlanning(src *source.Source, ranked []*catalog.Tool, held []grants.Permission) *planning {
@@ -104,6 +106,7 @@ func (d *planning) settle(s *step) {
 	if s.effect() == catalog.Read {
 		s.state = d.settleRead(s)
 	} else {
+		s.narrowOpenDetails(d.unattended)
 		s.state = settleAction(s)
 	}
 }

@@ -146,10 +146,10 @@ func (b *binding) table(term, _ string) bool {
 	return ok
 }
 
-// isTerm reports whether each word of a term stands in the source, with or without a final s.
+// isTerm reports whether each word of a term stands in the source, with or without a final s, or as two words.
 func (b *binding) isTerm(term string) bool {
 	words := lexical.Words(term)
 	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool {
-		return !slices.ContainsFunc([]string{word, word + "s", strings.TrimSuffix(word, "s")}, b.src.HoldsWords)
+		return !slices.ContainsFunc([]string{word, word + "s", strings.TrimSuffix(word, "s")}, b.src.HoldsWords) && !b.src.HoldsJoined(word)
 	})
 }

@@ -14,6 +14,9 @@ import (
 // version is a number such as 1.4.2, whose tag often has a v before it.
 var version = regexp.MustCompile(`^\d+(\.\d+)+$`)
 
+// capitalised is a word such as a first name, whose login or label is in lower case.
+var capitalised = regexp.MustCompile(`^\p{Lu}\p{Ll}+$`)
+
 // value lists the user's spelling, never the model's.
 func (b *binding) value(value, words string) bool {
 	a, choices := b.arg, source.Choices(b.arg)
@@ -77,6 +80,9 @@ func (b *binding) name(c *grants.Bounds, a *catalog.Argument, value string) bool
 	default:
 		// Services differ on whether #general is written with its mark.
 		list(c, a, typed, bare)
+		if capitalised.MatchString(bare) && b.step.tool.Effect != catalog.Read && !a.Required {
+			list(c, a, strings.ToLower(bare))
+		}
 		if version.MatchString(typed) {
 			list(c, a, "v"+typed)
 		}

@@ -60,6 +60,8 @@ type Request struct {
 	User string
 	// Held is what the task has already. A plan may draw on its results.
 	Held []grants.Permission
+	// Unattended is set when no person will see the plan.
+	Unattended bool
 	// Offered is false for a tool that the ceiling forbids. Nil offers all.
 	Offered func(*catalog.Tool) bool
 }
@@ -104,7 +106,9 @@ func (p *Planner) Plan(ctx context.Context, req Request) (Proposal, error) {
 	if err != nil {
 		return Proposal{}, err
 	}
-	proposal := newPlanning(src, ranked, req.Held).assemble(draft)
+	planning := newPlanning(src, ranked, req.Held)
+	planning.unattended = req.Unattended
+	proposal := planning.assemble(draft)
 	proposal.Refused = append(proposal.Refused, forbidden...)
 	return proposal, nil
 }

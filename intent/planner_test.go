@@ -129,12 +129,15 @@ type example struct {
 	uses         []use
 	want         []string
 	// refused is a part of the first refusal's reason.
-	refused   string
-	workspace string
+	refused    string
+	workspace  string
+	unattended bool
 }
 
 func (e example) check(t *testing.T, b *bench) {
-	proposal := b.plan(t, inWorkspace(e.prompt, e.workspace), e.uses...)
+	request := inWorkspace(e.prompt, e.workspace)
+	request.Unattended = e.unattended
+	proposal := b.plan(t, request, e.uses...)
 	if got := brief(proposal); !slices.Equal(got, e.want) {
 		t.Errorf("got  %q\nwant %q", got, e.want)
 	}

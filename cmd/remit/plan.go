@@ -65,7 +65,8 @@ func dryPlan(ctx context.Context, conf *config.Config, cat *catalog.Catalog, req
 	if err != nil {
 		return result, err
 	}
-	proposal, err := planner.Plan(ctx, intent.Request{Prompt: req.Prompt, Context: req.Context, User: req.User, Offered: ceiling.Offers})
+	proposal, err := planner.Plan(ctx, intent.Request{Prompt: req.Prompt, Context: req.Context, User: req.User,
+		Unattended: req.Mode == task.Autonomous, Offered: ceiling.Offers})
 	if err != nil {
 		return result, err
 	}

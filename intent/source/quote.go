@@ -65,6 +65,17 @@ func (s *Source) HoldsWords(phrase string) bool {
 	return len(wanted) > 0
 }
 
+// HoldsJoined reports whether a word is two neighbouring words of the source, as oncall is "on call".
+func (s *Source) HoldsJoined(word string) bool {
+	known := lexical.Words(s.typed)
+	for i := 1; i < len(known); i++ {
+		if known[i-1]+known[i] == word {
+			return true
+		}
+	}
+	return false
+}
+
 // Find gives a value as it was typed, if it stands whole in the source.
 func (s *Source) Find(value string) (typed string, ok bool) {
 	return s.find(strings.TrimSpace(value), "")

@@ -39,3 +39,11 @@ tools:
       head: {role: target, kind: branch}
       base: {role: target, kind: branch, usual: [main]}
       draft: {role: option}
+  - name: update_issue
+    effect: destructive
+    input_schema: {type: object, required: [owner, repo, number]}
+    arguments: {owner: *owner, repo: *repo, number: *issue, labels: {role: target, kind: label, optional: true}}
+  - name: put_file
+    effect: destructive
+    input_schema: {type: object, required: [owner, repo, branch, file]}
+    arguments: {owner: *owner, repo: *repo, branch: {role: target, kind: branch, within: [owner, repo]}, file: {role: target}}

@@ -7,7 +7,7 @@ tools:
   - name: git_add
     effect: write
     input_schema: {type: object, required: [repo_path, files]}
-    arguments: {repo_path: *repo, files: {role: target, kind: file}}
+    arguments: {repo_path: *repo, files: {role: target, kind: path, relative_to: repo_path}}
   - name: git_commit
     effect: write
     needs: [git_add]
