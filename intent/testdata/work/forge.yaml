@@ -41,7 +41,7 @@ tools:
       draft: {role: option}
   - name: update_issue
     effect: destructive
-    input_schema: {type: object, required: [owner, repo, number]}
+    input_schema: {type: object, properties: {labels: {}}, required: [owner, repo, number]}
     arguments: {owner: *owner, repo: *repo, number: *issue, labels: {role: target, kind: label, optional: true}}
   - name: put_file
     effect: destructive
