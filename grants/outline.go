@@ -16,6 +16,8 @@ const (
 	// maxUnfolded is the most reads of one service that keep their own lines.
 	maxUnfolded = 2
 	anyPlace    = "anything"
+	// publicPlace stands for a read that returns nothing private, which a folded line does not dwell on.
+	publicPlace = "what is not private"
 )
 
 // Line is one line of a plan as a person reads it.
@@ -61,17 +63,21 @@ func (v PermissionView) folds() bool {
 // fold words one service's reads together.
 func fold(reads []PermissionView) (line Line) {
 	var asked []PermissionView
+	explores := false
 	for _, p := range reads {
 		line.Permissions = append(line.Permissions, p.ID)
-		if !p.Explore {
+		explores = explores || p.Explore
+		if !p.Explore && p.Places[0] != publicPlace {
 			asked = append(asked, p)
 		}
 	}
 	service := display.Visible(reads[0].Service)
-	switch len(asked) {
-	case 0:
+	switch {
+	case len(asked) == 0 && explores:
 		line.Text = fmt.Sprintf("Look around in %s.", service)
-	case len(reads):
+	case len(asked) == 0:
+		line.Text = fmt.Sprintf("Read in %s: %s.", service, publicPlace)
+	case !explores:
 		line.Text = fmt.Sprintf("Read in %s: %s.", service, strings.Join(placesOf(asked), "; "))
 	default:
 		line.Text = fmt.Sprintf("Read in %s: %s. Look around in the rest.", service, strings.Join(placesOf(asked), "; "))
@@ -129,7 +135,7 @@ func (w wording) places(tool *catalog.Tool, p *Permission) (places []string) {
 	case p.Effect != catalog.Read:
 		return nil
 	case !tool.ReadsPrivately(p.Effect):
-		return []string{"what is not private"}
+		return []string{publicPlace}
 	case len(bound) == 0:
 		return []string{anyPlace}
 	}
@@ -137,7 +143,10 @@ func (w wording) places(tool *catalog.Tool, p *Permission) (places []string) {
 	if len(bound) > 1 || bound[0].Format() != canon.Path || len(first.Except) > 0 {
 		var clauses []phrase
 		for _, a := range bound {
-			clauses = append(clauses, w.clause(a, new(p.Arguments[a.Path])))
+			// In one order, so that two reads of the same places have the same words.
+			c := p.Arguments[a.Path]
+			c.OneOf = slices.SortedFunc(slices.Values(c.OneOf), func(x, y canon.Scalar) int { return cmp.Compare(x.Text, y.Text) })
+			clauses = append(clauses, w.clause(a, &c))
 		}
 		return []string{join(clauses, "and").String()}
 	}
