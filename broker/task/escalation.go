@@ -56,7 +56,8 @@ func (c *Change) escalate(question Approval, code Code, why string, e Check) {
 	asked := *question.Call
 	asked.Why = why
 	if code == CodeMarked {
-		asked.OnlyMarks, asked.Offers = true, nil
+		// The plan allows the targets, so where they came from would only distract.
+		asked.OnlyMarks, asked.Offers, asked.Origins = true, nil, nil
 		asked.Wider = &grants.Permission{ID: question.ID, Tool: asked.Tool, Effect: asked.Effect,
 			Summary: "Let the plan go on, although what was read may reach its destinations. Only a new read asks again."}
 	}
