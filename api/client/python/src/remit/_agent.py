@@ -43,6 +43,6 @@ def as_json(output: Any) -> Any:
     if isinstance(output, str):
         try:
             return json.loads(output)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             pass
     return output

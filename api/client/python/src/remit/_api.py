@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 import httpx
 from pydantic import BaseModel, ValidationError
@@ -10,8 +10,6 @@ from pydantic import BaseModel, ValidationError
 from remit._errors import RemitError, ServiceError
 from remit._steps import Steps
 from remit._wire import Problem
-
-Reply = TypeVar("Reply", bound=BaseModel)
 
 
 @dataclass(frozen=True)
@@ -22,7 +20,9 @@ class Api:
     token: str = field(repr=False)
     timeout: float
 
-    def ask(self, reply: type[Reply], method: str, path: str, body: Any = None, wait: int = 0) -> Steps[Reply]:
+    def ask[Reply: BaseModel](
+        self, reply: type[Reply], method: str, path: str, body: Any = None, wait: int = 0
+    ) -> Steps[Reply]:
         """Send a request, which the service may hold for `wait` seconds until there is a verdict."""
         request = httpx.Request(
             method,

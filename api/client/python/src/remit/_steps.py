@@ -7,19 +7,18 @@ That of a request is its response or its error; a function's error goes straight
 import inspect
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any
 
 import httpx
 
-T = TypeVar("T")
-Step: TypeAlias = httpx.Request | Callable[[], Any]
-Steps: TypeAlias = Generator[Step, Any, T]
+type Step = httpx.Request | Callable[[], Any]
+type Steps[T] = Generator[Step, Any, T]
 
 # httpx raises RuntimeError once it is closed, as when the task ends while a tool runs in another thread.
 _UNSENT = (httpx.HTTPError, RuntimeError)
 
 
-def drive(steps: Steps[T], http: httpx.Client) -> T:
+def drive[T](steps: Steps[T], http: httpx.Client) -> T:
     """Take the steps, blocking on each."""
     outcome: Any = None
     while not isinstance(step := _advance(steps, outcome), _Done):
@@ -33,7 +32,7 @@ def drive(steps: Steps[T], http: httpx.Client) -> T:
     return step.value
 
 
-async def adrive(steps: Steps[T], http: httpx.AsyncClient) -> T:
+async def adrive[T](steps: Steps[T], http: httpx.AsyncClient) -> T:
     """Take the steps, awaiting each that can be awaited."""
     outcome: Any = None
     while not isinstance(step := _advance(steps, outcome), _Done):
@@ -50,11 +49,11 @@ async def adrive(steps: Steps[T], http: httpx.AsyncClient) -> T:
 
 
 @dataclass
-class _Done(Generic[T]):
+class _Done[T]:
     value: T
 
 
-def _advance(steps: Steps[T], outcome: Any) -> Step | _Done[T]:
+def _advance[T](steps: Steps[T], outcome: Any) -> Step | _Done[T]:
     try:
         return steps.send(outcome)
     except StopIteration as done:

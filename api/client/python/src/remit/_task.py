@@ -5,7 +5,7 @@ import inspect
 import ssl
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import cache
-from typing import Any, Self, TypeVar, cast, overload
+from typing import Any, Self, cast, overload
 
 import anyio
 import httpx
@@ -14,8 +14,6 @@ from remit._errors import RemitError, ServiceError
 from remit._protocol import Protocol
 from remit._steps import Steps, adrive, drive
 from remit._wire import TaskState
-
-T = TypeVar("T")
 
 
 @cache
@@ -56,7 +54,9 @@ class Task:
         """The task as of its start, its latest message or its end."""
         return self._protocol.state or self._protocol.tokens()
 
-    def call(self, tool: str, arguments: Mapping[str, Any], run: Callable[..., T], *, call_id: str | None = None) -> T:
+    def call[T](
+        self, tool: str, arguments: Mapping[str, Any], run: Callable[..., T], *, call_id: str | None = None
+    ) -> T:
         """Check a call, wait for any verdict, and give `run(**canonical_arguments)` once its result is reported.
 
         Raises `Denied`, `Repeated` or `ServiceError` without calling `run`.
@@ -66,12 +66,12 @@ class Task:
         return cast(T, self._drive(self._call(tool, arguments, run, call_id)))
 
     @overload
-    async def acall(
+    async def acall[T](
         self, tool: str, arguments: Mapping[str, Any], run: Callable[..., Awaitable[T]], *, call_id: str | None = None
     ) -> T: ...
 
     @overload
-    async def acall(
+    async def acall[T](
         self, tool: str, arguments: Mapping[str, Any], run: Callable[..., T], *, call_id: str | None = None
     ) -> T: ...
 
@@ -142,10 +142,10 @@ class Task:
         finally:
             self._http.close()
 
-    def _drive(self, steps: Steps[T]) -> T:
+    def _drive[T](self, steps: Steps[T]) -> T:
         return drive(steps, self._http)
 
-    async def _adrive(self, steps: Steps[T]) -> T:
+    async def _adrive[T](self, steps: Steps[T]) -> T:
         if pool := self._pools.get(asyncio.get_running_loop()):
             return await adrive(steps, pool)
         # Connections belong to their loop, and this one may be gone before the task ends.

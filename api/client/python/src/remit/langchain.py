@@ -1,7 +1,7 @@
 """Middleware that checks a LangChain agent's tool calls."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 from langchain.agents.middleware import AgentMiddleware, ToolCallRequest
 from langchain_core.messages import ToolMessage
@@ -14,7 +14,7 @@ from remit._task import Task
 
 __all__ = ["RemitMiddleware"]
 
-Outcome: TypeAlias = ToolMessage | Command[Any]
+type Outcome = ToolMessage | Command[Any]
 
 
 class RemitMiddleware(AgentMiddleware[Any, Any]):
