@@ -17,12 +17,14 @@ import (
 var (
 	credentialNames = lexical.SetOf(`.ssh .gnupg .aws .azure .kube .oci .password-store .netrc _netrc .pgpass .my.cnf .npmrc .pypirc .envrc
 		.git-credentials .dockercfg .vault-token .htpasswd .s3cfg .boto .terraformrc .credentials.json .claude.json .mcp.json
-		credentials.json credentials.toml credentials.tfrc.json application_default_credentials.json
+		credentials.tfrc.json application_default_credentials.json
 		id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk`)
 	credentialPairs = lexical.SetOf(`.docker/config.json .config/gcloud .config/gh .config/rclone containers/auth.json .cargo/credentials
 		.gem/credentials .m2/settings.xml .gradle/gradle.properties .git/config .git/hooks .codex/auth.json .gemini/oauth_creds.json
 		etc/shadow run/secrets library/keychains`)
 	credentialEndings = lexical.SetOf(".env .pem .key .p12 .pfx .ppk .jks .keystore .kdbx .tfstate")
+	secretStems       = lexical.SetOf("credentials secrets")
+	settingsEndings   = lexical.SetOf(".json .toml .ini .yaml .yml .xml .conf .properties")
 	exampleWords      = lexical.SetOf("example examples sample template dist")
 )
 
@@ -44,7 +46,8 @@ func isCredentialPath(text string) bool {
 	file := names[len(names)-1]
 	isProcessEnvironment := file == "environ" && names[0] == "proc"
 	isSecretFile := credentialEndings[path.Ext(file)] || strings.HasPrefix(file, ".env.") || strings.HasPrefix(file, ".env-")
-	return isProcessEnvironment || isSecretFile && !isExample(file)
+	isNamedSo := secretStems[strings.TrimSuffix(file, path.Ext(file))] && settingsEndings[path.Ext(file)]
+	return isProcessEnvironment || isNamedSo || isSecretFile && !isExample(file)
 }
 
 // isExample reports whether a file is one such as .env.example or sample.env. A key is never one: example.com.key is real.

@@ -70,7 +70,7 @@ func TestCredentialsAreNeverSweptIn(t *testing.T) {
 		for name, want := range map[string]bool{
 			"app/main.go": true, "app/.env.example": true, "app/sample.env": true, "docs/environment.md": true, ".git/HEAD": true,
 			"app/.env": false, "app/.ENV.local": false, "prod.env": false, ".ssh": false, ".ssh/config": false, ".aws/credentials": false,
-			".docker/config.json": false, "tls/example.com.key": false, ".npmrc": false, ".git/hooks/pre-push": false, "notes/settings": false,
+			".docker/config.json": false, "tls/example.com.key": false, ".npmrc": false, "deploy/secrets.yaml": false, "secrets.md": true, ".git/hooks/pre-push": false, "notes/settings": false,
 		} {
 			if got := p.Allows(w.call(t, "read", w.dir+"/"+name), listed); got != want {
 				t.Errorf("%s under %s: got %v", name, bounds, got)

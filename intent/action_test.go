@@ -50,6 +50,9 @@ func TestAnActionGetsWhatTheJobTakes(t *testing.T) {
 			want: []string{"put_file 1 {branch:{new:true},file:{any:true}," + inWeb}},
 		{name: "but not on another", prompt: "Fix acme/web on main", refused: "may not be left",
 			uses: []use{{Tool: "put_file", Args: web, Entries: entries{entry("branch", prompts.Value, "", "main"), entry("file", prompts.Any, "")}}}},
+		{name: "an owner from the user's own list, which the agent cannot steer", prompt: "Comment on issue 2 of web",
+			uses: []use{{Tool: "comment", Args: args{"repo": {"web"}, "number": {"2"}}}},
+			want: []string{"list_repos 0 {owner:{absent:true}}", "comment 1 {number:{one_of:[2]},owner:{from:list_repos,where:web},repo:{one_of:[web]}}"}},
 		{name: "any place", prompt: "Comment on issue 2 at acme", refused: "may not be left",
 			uses: []use{{Tool: "comment", Args: args{"owner": {"acme"}, "number": {"2"}}, Entries: entries{entry("repo", prompts.Any, "")}}}},
 	} {

@@ -40,8 +40,7 @@ func (s *step) extendTo(t *catalog.Tool) (ways []map[string]grants.Bounds) {
 		ways = append(ways, readArguments(t, where, confined(nil)))
 	}
 	searches := slices.ContainsFunc(t.Args, func(a *catalog.Argument) bool { return a.Query() == catalog.Words })
-	needsTarget := len(targets(t, func(a *catalog.Argument) bool { return a.Required })) > 0
-	if !searches || needsTarget || t.File != s.tool.File {
+	if !searches || hasRequiredTarget(t) || t.File != s.tool.File {
 		return ways
 	}
 	qualifier := s.qualifier()

@@ -59,6 +59,11 @@ func (d *planning) assemble(draft prompts.Plan) (proposal Proposal) {
 	for _, drafted := range stepsOf(draft) {
 		d.steps = append(d.steps, d.ground(drafted))
 	}
+	for _, s := range d.steps {
+		if s.state == grounded {
+			d.findOwners(s)
+		}
+	}
 	// Settling a step can add the steps that it draws on or needs.
 	for i := 0; i < len(d.steps); i++ {
 		d.settle(d.steps[i])

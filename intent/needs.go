@@ -52,7 +52,7 @@ func beside(s *step, t *catalog.Tool) *step {
 	added.MaxCalls, added.sweeps = cmp.Or(s.MaxCalls, prompts.MaxTimes), s.sweeps
 	for _, a := range t.Args {
 		shared := counterpart(a, t, s.tool)
-		if shared != nil && admitsAValue(s.Arguments[shared.Path]) {
+		if shared != nil && admitsAValue(s.Arguments[shared.Path]) && !slices.Contains(s.Arguments[shared.Path].From, t.Name) {
 			added.Arguments[a.Path] = s.Arguments[shared.Path]
 		}
 	}

@@ -22,9 +22,11 @@ func (d *planning) settleRead(s *step) state {
 	switch {
 	case !s.quoted:
 		return exploring
-	case s.tool.SeenBy() == catalog.Public && (!s.narrow || !d.drawsOn(s.tool)):
+	case s.tool.SeenBy() == catalog.Public && !d.drawsOn(s.tool):
 		s.narrow = false
 		s.grantRead(nil, nil)
+	case s.tool.SeenBy() == catalog.Public && search == nil && (!s.narrow || !hasRequiredTarget(s.tool)):
+		s.grantRead(unsteered(s.tool, where), nil)
 	case takesCode(s.tool) && !s.sweeps:
 		return s.grantTables(where, complete)
 	case complete && len(where) > 0:
@@ -41,6 +43,23 @@ func (d *planning) settleRead(s *step) state {
 		return exploring
 	}
 	return granted
+}
+
+func hasRequiredTarget(t *catalog.Tool) bool {
+	return len(targets(t, func(a *catalog.Argument) bool { return a.Required })) > 0
+}
+
+// unsteered lets a listing that feeds another step give an optional target only as the request does,
+// so that the agent cannot have it list a stranger's things.
+func unsteered(t *catalog.Tool, named place) place {
+	where := place{}
+	for _, a := range targets(t, func(a *catalog.Argument) bool { return !a.Required }) {
+		c := named[a]
+		c.Absent = true
+		list(&c, a, ordinaryValues(a)...)
+		where[a] = c
+	}
+	return where
 }
 
 // placeNamed gives the bounds of a read's place, and whether they leave no part of it open.

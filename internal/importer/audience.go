@@ -1,6 +1,8 @@
 package importer
 
 import (
+	"strings"
+
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/internal/lexical"
 )
@@ -14,5 +16,13 @@ func (t *tool) draftAudience() {
 	if listsNames && t.Effect == catalog.Read && t.EffectBy == nil {
 		t.Audience, t.SendsText = catalog.Public, new(false)
 		t.audienceNote = "it seems to list only names; make it others if those are secret"
+	}
+}
+
+// draftOwners has a list of repositories yield their owners by name, so that a request need not
+// spell an owner out. The fields are those that GitHub, Gitea and Forgejo share.
+func (t *tool) draftOwners(r record, used map[string]bool) {
+	if t.Audience == catalog.Public && strings.HasPrefix(t.words[1], "repo") && r.isSubject && strings.HasSuffix(r.path, "[*]") && used["owner"] {
+		t.addYield("owner", r.path+".owner.login", []string{"$.name"})
 	}
 }

@@ -70,6 +70,7 @@ func (t *tool) records() []record {
 // with no output schema has no records, and so yields nothing.
 func (t *tool) draftYields(records []record, used map[string]bool, idFields map[string]string) {
 	for _, r := range records {
+		t.draftOwners(r, used)
 		own := resolveKind(r.kind, used)
 		if r.isOpen() && r.isSubject && !r.untrusted && idFields[own] != "" && t.findsOrMakes() {
 			t.addYield(own, r.path+"."+idFields[own], t.filteredFields(own))

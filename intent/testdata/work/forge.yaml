@@ -47,3 +47,10 @@ tools:
     effect: destructive
     input_schema: {type: object, required: [owner, repo, branch, file]}
     arguments: {owner: *owner, repo: *repo, branch: {role: target, kind: branch, within: [owner, repo]}, file: {role: target}}
+  - name: list_repos
+    effect: read
+    audience: public
+    sends_text: false
+    input_schema: {type: object}
+    arguments: {owner: *owner}
+    yields: {owner: [{path: "$[*].owner", by: $.name}]}
