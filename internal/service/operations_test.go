@@ -44,7 +44,7 @@ func TestAReloadChangesTheRulesOfLiveTasksOrNothing(t *testing.T) {
 	created := r.Activate(task.Interactive, threeTuples)
 	search := rt.Call("", "search_projects", "{}")
 	rt.Must(t, r.Reconfigure(rt.Options{Config: "policy: {deny_tools: [search_projects], standing_tools: [ping]}",
-		Catalog: strings.Replace(rt.Catalog, "tools:\n", "tools:\n  - {name: ping, effect: read}\n", 1)}))
+		Catalog: strings.Replace(rt.Catalog, "tools:\n", "tools:\n  - {name: ping, effect: read, audience: public}\n", 1)}))
 	for conf, want := range map[string]string{"policy: {deny_tools: [nothing]}": "remit.yaml:", "retention: 2h": "without a restart"} {
 		if err := r.Reconfigure(rt.Options{Config: conf}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", conf, err)

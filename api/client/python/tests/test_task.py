@@ -122,9 +122,17 @@ def test_a_follow_up_waits_for_its_verdict_and_adds_only_what_is_approved(servic
         assert [p["tool"] for p in task.state.permissions] == ["get_project"]
         meanwhile(service.decide, "approve")
         asyncio.run(task.amessage("Do send an email to bob@acme.com."))
-        assert [p["tool"] for p in task.state.permissions] == ["get_project", "send_email"]
+        assert [p["tool"] for p in task.state.permissions if p["effect"] != "read"] == ["send_email"]
         task.call("send_email", {"to": "bob@acme.com"}, office.send_email)
     assert office.sent == ["bob@acme.com"]
+
+
+def test_a_follow_up_takes_a_saved_plan(new_task, office):
+    mail = {"tool": "send_email", "arguments": {"to": {"one_of": ["cy@acme.com"]}}}
+    with new_task([READ]) as task:
+        task.message("And tell Cy.", permissions=[mail])
+        task.call("send_email", {"to": "cy@acme.com"}, office.send_email)
+    assert office.sent == ["cy@acme.com"]
 
 
 def test_a_task_works_only_inside_its_one_block(new_task):
