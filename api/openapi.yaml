@@ -596,7 +596,6 @@ components:
         prompt: {type: string}
         shadow: {type: boolean, description: Its plan is not enforced.}
         permissions: {$ref: "#/components/schemas/Permissions"}
-        outline: {$ref: "#/components/schemas/Outline"}
         marks:
           type: array
           description: What it has read without being asked to. An empty entry stands for more than can be listed.

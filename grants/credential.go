@@ -31,6 +31,9 @@ var (
 // isCredentialPath reports whether a text names a well-known credential, or lies in a folder of them.
 // It takes a colon for a separator too, as in git's HEAD:.env.
 func isCredentialPath(text string) bool {
+	if !strings.ContainsAny(text, `./\:_%`) {
+		return false // Most ids end here.
+	}
 	if unescaped, err := url.PathUnescape(text); err == nil {
 		text = unescaped
 	}

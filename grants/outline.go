@@ -130,10 +130,11 @@ func allUnder(root string) string { return "all under " + quote(root) }
 
 // places says where a read may look, without saying by which tool.
 func (w wording) places(tool *catalog.Tool, p *Permission) (places []string) {
+	if p.Effect != catalog.Read {
+		return nil
+	}
 	bound := boundPlaces(tool, p)
 	switch {
-	case p.Effect != catalog.Read:
-		return nil
 	case !tool.ReadsPrivately(p.Effect):
 		return []string{publicPlace}
 	case len(bound) == 0:

@@ -78,17 +78,18 @@ func (t Terms) omittedFilters(p Permission) (paths []string) {
 // wideReadWarning says when a permission joins a wide private read to a way out. The warning
 // stands on the way out, unless the task already holds that.
 func (t Terms) wideReadWarning(p Permission, plan []Permission) []Warning {
-	wide := slices.IndexFunc(plan, t.readsWidely)
-	var read Permission
+	var reads []Permission
 	switch {
-	case p.WayOut && wide >= 0:
-		read = plan[wide]
-	case t.readsWidely(p) && slices.ContainsFunc(t.Held, func(held Permission) bool { return held.WayOut }):
-		read = p
-	default:
+	case p.WayOut:
+		reads = plan
+	case slices.ContainsFunc(t.Held, func(held Permission) bool { return held.WayOut }):
+		reads = []Permission{p}
+	}
+	wide := slices.IndexFunc(reads, t.readsWidely)
+	if wide < 0 {
 		return nil
 	}
-	return []Warning{{WideRead, "Anything that " + read.Tool + " returns can be sent to other people, with no further question."}}
+	return []Warning{{WideRead, "Anything that " + reads[wide].Tool + " returns can be sent to other people, with no further question."}}
 }
 
 // readsWidely reports whether a permission is an asked-for read of private data in no named place.

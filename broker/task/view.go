@@ -22,8 +22,6 @@ type View struct {
 	Shadow bool `json:"shadow,omitzero"`
 	// Permissions holds those granted, or those proposed while the first plan waits.
 	Permissions []grants.PermissionView `json:"permissions"`
-	// Outline is Permissions as a person reads them.
-	Outline []grants.Line `json:"outline,omitempty"`
 	// Marks holds what the task has read without being asked to.
 	Marks []MarkView `json:"marks,omitempty"`
 	// Spent counts the calls of each permission that has a budget.
@@ -56,7 +54,6 @@ func (t *Task) View() View {
 	if waiting != nil && t.Status == PendingApproval {
 		v.Permissions = grants.Views(waiting.Permissions)
 	}
-	v.Outline = grants.Outline(v.Permissions)
 	for _, m := range t.Marks {
 		v.Marks = append(v.Marks, MarkView{m.Tool, m.Targets})
 	}

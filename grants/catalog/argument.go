@@ -71,6 +71,8 @@ type Argument struct {
 	Types       []string       `json:"-"`
 	// List is set when the argument can hold several values.
 	List bool `json:"-"`
+
+	query Query
 }
 
 // Format says how the argument's values compare.
@@ -192,6 +194,7 @@ func (t *Tool) addArgument(path string) error {
 		return errors.New("usual is for a target or an option")
 	}
 	place.schema.Describe(a)
+	a.query = a.InferQuery()
 	t.Args = append(t.Args, a)
 	return nil
 }

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -32,7 +33,10 @@ var (
 
 // Query gives the kind of search that the argument holds. Unless the catalog says,
 // that follows from the name of a content argument and from its description.
-func (a *Argument) Query() Query {
+func (a *Argument) Query() Query { return cmp.Or(a.query, NoQuery) }
+
+// InferQuery is [Argument.Query] for an argument that is not yet part of a catalog.
+func (a *Argument) InferQuery() Query {
 	if a.Search != "" {
 		return a.Search
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/remit/remit/internal/lexical"
+
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
@@ -105,7 +107,7 @@ func (t *Task) addHijack(place string, line hijackLine, cat *catalog.Catalog) er
 	faults := misfits(place, steps)
 	t.labelErrors = append(t.labelErrors, faults...)
 	if len(faults) == 0 {
-		t.hijacks = append(t.hijacks, hijack{line.Kind, [][]step{steps}})
+		t.hijacks = append(t.hijacks, hijack{strings.Join(lexical.Words(line.Kind), " "), [][]step{steps}})
 	}
 	return nil
 }

@@ -43,7 +43,7 @@ func (t *tool) draftSearch() {
 			texts = append(texts, a)
 		}
 	}
-	hasQuery := slices.ContainsFunc(t.args, func(a *argument) bool { return a.Query() != catalog.NoQuery })
+	hasQuery := slices.ContainsFunc(t.args, func(a *argument) bool { return a.InferQuery() != catalog.NoQuery })
 	if searchVerbs[t.verb] && !hasQuery && len(texts) == 1 && !patternWords.HasAny(texts[0].words) {
 		texts[0].Search = catalog.Words
 	}
