@@ -1,6 +1,7 @@
 package intent_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/remit/remit/prompts"
@@ -53,9 +54,21 @@ func TestAnActionGetsWhatTheJobTakes(t *testing.T) {
 		{name: "an owner from the user's own list, which the agent cannot steer", prompt: "Comment on issue 2 of web",
 			uses: []use{{Tool: "comment", Args: args{"repo": {"web"}, "number": {"2"}}}},
 			want: []string{"list_repos 0 {owner:{absent:true}}", "comment 1 {number:{one_of:[2]},owner:{from:list_repos,where:web},repo:{one_of:[web]}}"}},
+		{name: "the repository of a typed file", prompt: "Commit app/docs/a.md", workspace: "/srv",
+			uses: []use{{Tool: "git_branch", Entries: entries{entry("repo_path", prompts.Under, "", "app"), entry("name", prompts.New, "")}}},
+			want: []string{"git_branch 0 {name:{new:true},repo_path:{one_of:[app,/srv/app]}}"}},
 		{name: "any place", prompt: "Comment on issue 2 at acme", refused: "may not be left",
 			uses: []use{{Tool: "comment", Args: args{"owner": {"acme"}, "number": {"2"}}, Entries: entries{entry("repo", prompts.Any, "")}}}},
 	} {
 		t.Run(e.name, func(t *testing.T) { e.check(t, setUpWork(t)) })
+	}
+}
+
+func TestAnUnfilteredListingAlsoAdmitsWhatTheTaskMakes(t *testing.T) {
+	proposal := setUpWork(t).plan(t, inWorkspace("Open a pull from fix in acme/web, and comment on each issue", ""),
+		use{Tool: "open_pull", Args: args{"owner": {"acme"}, "repo": {"web"}, "head": {"fix"}}},
+		use{Tool: "comment", Args: args{"owner": {"acme"}, "repo": {"web"}, "number": {"list_issues"}}})
+	if got := brief(proposal); !slices.Contains(got, "comment 1 {number:{from:[list_issues,open_pull]},"+inWeb) {
+		t.Error(got)
 	}
 }

@@ -21,6 +21,9 @@ func (b *binding) under(value, _ string) bool {
 	switch {
 	case b.arg.Format() == canon.Path:
 		root, ok = placed(b.src.Path(b.arg.Kind, value))
+		if !ok && b.arg.Below == catalog.ReachesNothing {
+			return b.path(strings.TrimSuffix(value, "/")) // The folder itself may do, as a typed file's repository does.
+		}
 	case b.arg.Format() != canon.URL:
 	case catalog.Riskier(b.step.tool.Effect, catalog.Fetch) == catalog.Fetch:
 		root, ok = b.src.Site(value)

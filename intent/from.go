@@ -70,6 +70,7 @@ func (d *planning) keepSources(s *step) {
 		if len(c.From) == 0 {
 			continue
 		}
+		c.From = union(c.From, d.otherListings(a, c))
 		mustBeNarrow := s.tool.ReadsPrivately(s.effect()) && !s.sweeps && len(c.Where) == 0 && !s.holdsNamedPlace(a)
 		c.From = slices.DeleteFunc(slices.Clone(c.From), func(name string) bool {
 			yields, narrow := d.source(d.tool(name), s)
@@ -82,6 +83,24 @@ func (d *planning) keepSources(s *step) {
 		}
 		s.Arguments[a.Path] = c
 	}
+}
+
+// otherListings gives the draft's other tools that may name the same things. An unfiltered listing of a
+// repository's issues admits them all, so it is no wider to take one that a search found or the task made.
+func (d *planning) otherListings(a *catalog.Argument, c grants.Bounds) (names []string) {
+	listsAll := slices.ContainsFunc(c.From, func(name string) bool {
+		t := d.tool(name)
+		return t.Effect == catalog.Read && !slices.ContainsFunc(t.Args, func(own *catalog.Argument) bool { return own.Query() != catalog.NoQuery })
+	})
+	if len(a.Within) < 2 || len(c.Where) > 0 || c.Field != "" || !listsAll {
+		return nil
+	}
+	for _, s := range d.steps {
+		if s.tool != nil && s.state != settling && s.tool.Supplies(a.Kind) {
+			names = append(names, s.Tool)
+		}
+	}
+	return names
 }
 
 // source reports whether a tool will yield in the task, and whether all its permissions are bound to something.

@@ -39,6 +39,7 @@ tools:
       head: {role: target, kind: branch}
       base: {role: target, kind: branch, usual: [main]}
       draft: {role: option}
+    yields: {issue: [$.number]}
   - name: update_issue
     effect: destructive
     input_schema: {type: object, properties: {labels: {}}, required: [owner, repo, number]}
