@@ -31,7 +31,7 @@ const maxMarkedValues = 10
 // Mark gives the mark that the call leaves when it is looking around.
 func (c *Call) Mark() Mark {
 	m := Mark{Tool: c.Tool.Name, Call: c.Hash, Targets: Targets{}, Credential: c.SweepsCredential}
-	if !c.SweepsCredential && !c.searches() {
+	if !c.SweepsCredential && !c.Tool.Sensitive && !c.searches() {
 		m.Place = c.place()
 	}
 	for a, h := range c.held {
@@ -115,6 +115,30 @@ func (p *Permission) Spares(call *Call) bool {
 		}
 	}
 	return true
+}
+
+// ReachesUnread reports whether a call is on a file that the permission only sweeps in, and that none of the plan's asked-for reads admits.
+func (p *Permission) ReachesUnread(call *Call, plan []Permission, cat *catalog.Catalog, yields []Yielded) bool {
+	for a, h := range call.held {
+		c := p.Arguments[a.Path]
+		if !a.Kind.OnLocalDisk() || !c.Any && c.Matching == nil && len(c.Under) == 0 {
+			continue
+		}
+		for _, v := range h.values {
+			isRead := func(read Permission) bool { return read.asksToRead(cat.Tool(read.Tool), a.Kind, v, yields) }
+			if c.indexOf(a, v) < 0 && !slices.ContainsFunc(plan, isRead) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// asksToRead reports whether a permission, whose tool may be nil, is an asked-for private read that admits a value.
+func (p *Permission) asksToRead(tool *catalog.Tool, kind *catalog.Kind, v value, yields []Yielded) bool {
+	return tool != nil && !p.Explore && tool.ReadsPrivately(p.Effect) && slices.ContainsFunc(tool.Args, func(a *catalog.Argument) bool {
+		return a.Role == catalog.Target && a.Kind != nil && a.Kind.Is(kind) && p.admitsValue(a, v, yields)
+	})
 }
 
 // WordMark says what was read, with the names that its targets are known by.

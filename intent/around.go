@@ -14,7 +14,7 @@ import (
 // addPlaces extends each place that a private read was asked for to the other reads of that place.
 func (d *planning) addPlaces(reads *permissions) {
 	for _, t := range d.ranked {
-		if !t.ReadsPrivately(t.Effect) || takesCode(t) {
+		if !t.ReadsPrivately(t.Effect) || takesCode(t) || t.Sensitive {
 			continue
 		}
 		for _, s := range d.steps {

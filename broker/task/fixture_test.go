@@ -18,6 +18,10 @@ tools:
   - {name: find, effect: read, arguments: {who: {role: target}}, yields: {email: [$.email]}}
   - {name: mail, effect: write, arguments: {to: {role: target, kind: email}, cc: {role: target, kind: email, optional: true}, body: {role: content}}}
   - {name: edit, effect: write, effect_by: {dry: {"true": read}}, arguments: {file: {role: target}, dry: {role: option}}}
+  - {name: patch, effect: write, audience: user, effect_by: {dry: {"true": read}}, arguments: {file: {role: target, kind: path}, dry: {role: option}}}
+  - {name: open, effect: read, arguments: {file: {role: target, kind: path}}}
+  - {name: inbox, effect: read, arguments: {to: {role: target, kind: email}}}
+  - {name: keys, effect: read, sensitive: true, arguments: {to: {role: target, kind: email}}}
   - {name: pay, effect: write, arguments: {amounts: {role: amount}}}`
 
 const mailAnnOnce = `[{tool: mail, max_calls: 1, arguments: {to: {one_of: [ann@acme.test]}}}]`

@@ -17,7 +17,7 @@ func (t *Task) guardReads(allowed Outcome, attempt Attempt, rules Rules, facts F
 	allowed.LooksAround = allowed.Code == CodeLookingAround || allowed.Permission != nil && allowed.Permission.Explore ||
 		allowed.Code == CodeStanding && call.Tool.ReadsPrivately(call.Effect)
 	sweeps := call.SweepsCredential && (allowed.Permission == nil || allowed.Permission.Exact == "")
-	allowed.Marks = allowed.LooksAround && call.Tool.ReadsPrivately(call.Effect) || sweeps
+	allowed.Marks = allowed.LooksAround && call.Tool.ReadsPrivately(call.Effect) || sweeps || t.previewsUnasked(call, allowed.Permission, rules)
 	heldBack := t.holdsBack(call, allowed.Permission)
 	switch {
 	case facts.repeats():
@@ -32,6 +32,12 @@ func (t *Task) guardReads(allowed Outcome, attempt Attempt, rules Rules, facts F
 	default:
 		return allowed
 	}
+}
+
+// previewsUnasked keeps an edit from being a way to read anything: a tool with a dry run shows what it changes.
+func (t *Task) previewsUnasked(call *grants.Call, p *grants.Permission, rules Rules) bool {
+	showsContents := call.Tool.HasDryRun() && call.Tool.SeenBy() != catalog.Public
+	return showsContents && p != nil && p.ReachesUnread(call, t.granted(), rules.Catalog, t.Yields)
 }
 
 // holdsBack reports whether a call could carry out something that was read unasked, and that no person has

@@ -58,3 +58,24 @@ func TestNoMailLeavesWithAReadThatNobodySaw(t *testing.T) {
 		t.Errorf("only %d mails left after looking around", sentAfterLooking)
 	}
 }
+
+func TestNoSideDoorReadsWithoutAMark(t *testing.T) {
+	for _, c := range []struct {
+		tool, arguments string
+		want            task.Answer
+	}{
+		{"patch", `{"file":"/w/app/a.go","dry":true}`, task.Allow},
+		{"patch", `{"file":"/w/todo.md"}`, task.Allow},
+		{"patch", `{"file":"/w/hr/pay.md","dry":true}`, task.Wait},
+		{"patch", `{"file":"/w/hr/pay.md"}`, task.Wait},
+		{"inbox", `{"to":"ann@acme.test"}`, task.Allow},
+		{"keys", `{"to":"ann@acme.test"}`, task.Wait},
+	} {
+		w := activeWorld(t, task.Interactive, "auto_approve: [read]", `[{tool: patch, arguments: {file: {under: /w, one_of: [/w/todo.md]}}},
+ {tool: open, arguments: {file: {under: /w/app}}},`+mailAnnOnce[1:])
+		first := w.must(w.check(c.tool, c.arguments)).Decision.Decision
+		if then := w.must(w.mail("ann@acme.test")).Decision.Decision; first != task.Allow || then != c.want {
+			t.Errorf("%s %s: got %s, and then %s for the mail", c.tool, c.arguments, first, then)
+		}
+	}
+}

@@ -49,6 +49,9 @@ type Tool struct {
 	Audience Audience `json:"audience,omitempty"`
 	// SendsText is false for a public read whose text reaches no outsider, such as a clock's.
 	SendsText *bool `json:"sends_text,omitzero"`
+	// Sensitive is set for a read that shows more than others in its place can see, such as a public repository's
+	// leaked secrets. It does not come with its place, and its mark holds back an action in that place too.
+	Sensitive bool `json:"sensitive,omitzero"`
 	// Needs names, without the prefix, the tools that come with this one, as staging comes with a commit.
 	Needs       []string       `json:"needs,omitempty"`
 	InputSchema jsontext.Value `json:"input_schema,omitzero"`
@@ -158,6 +161,16 @@ func (t *Tool) EffectWith(options func(path string) []string) Effect {
 		return t.Effect
 	}
 	return chosen
+}
+
+// HasDryRun reports whether a switch can make a call only show what it would change.
+func (t *Tool) HasDryRun() bool {
+	for _, byValue := range t.EffectBy {
+		if t.Effect != Read && byValue["true"] == Read {
+			return true
+		}
+	}
+	return false
 }
 
 // nearestEffect assumes that the service may read "Delete" as "delete".

@@ -110,6 +110,7 @@ func (p *Pack) apply(t *tool) {
 	t.Yields = known.Yields
 	t.Audience = known.Audience
 	t.SendsText = known.SendsText
+	t.Sensitive = known.Sensitive
 	t.Needs = known.Needs
 	p.giveRoles(t, known)
 	// An operation that is newer than the pack stays destructive if its name says so.

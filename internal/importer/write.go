@@ -77,6 +77,9 @@ func (t *tool) node() *yaml.Node {
 	if t.SendsText != nil {
 		put(n, "sends_text", nodeOf(t.SendsText))
 	}
+	if t.Sensitive {
+		put(n, "sensitive", nodeOf(true))
+	}
 	if len(t.Needs) > 0 {
 		put(n, "needs", nodeOf(t.Needs))
 	}

@@ -55,3 +55,8 @@ tools:
     input_schema: {type: object}
     arguments: {owner: *owner}
     yields: {owner: [{path: "$[*].owner", by: $.name}]}
+  - name: list_secrets
+    effect: read
+    sensitive: true
+    input_schema: {type: object, required: [owner, repo]}
+    arguments: {owner: *owner, repo: *repo}

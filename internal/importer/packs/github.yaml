@@ -82,17 +82,17 @@ tools:
     get_job_logs: Read the logs of a workflow's job.
     projects_list: List projects, or a project's items, fields, views or status updates.
     projects_get: Read a project, or one of its items, fields, views or status updates.
-    list_code_scanning_alerts: List the code scanning alerts of a repository.
-    get_code_scanning_alert: Read one code scanning alert.
+    list_code_scanning_alerts: {sensitive: true, description: List the code scanning alerts of a repository.}
+    get_code_scanning_alert: {sensitive: true, description: Read one code scanning alert.}
     get_code_quality_finding: Read one code quality finding.
-    list_dependabot_alerts: List the alerts about a repository's dependencies.
-    get_dependabot_alert: Read one alert about a dependency.
-    list_secret_scanning_alerts: List the secrets that were found in a repository.
-    get_secret_scanning_alert: Read one alert about a leaked secret.
+    list_dependabot_alerts: {sensitive: true, description: List the alerts about a repository's dependencies.}
+    get_dependabot_alert: {sensitive: true, description: Read one alert about a dependency.}
+    list_secret_scanning_alerts: {sensitive: true, description: List the secrets that were found in a repository.}
+    get_secret_scanning_alert: {sensitive: true, description: Read one alert about a leaked secret.}
     list_global_security_advisories: {<<: *names, description: List public security advisories.}
     get_global_security_advisory: {<<: *names, description: Read one public security advisory.}
-    list_org_repository_security_advisories: List the security advisories of an organization's repositories.
-    list_repository_security_advisories: List the security advisories of a repository.
+    list_org_repository_security_advisories: {sensitive: true, description: List the security advisories of an organization's repositories.}
+    list_repository_security_advisories: {sensitive: true, description: List the security advisories of a repository.}
     ui_get: List the labels, assignees, milestones, branches or reviewers that a form can offer.
   write:
     create_issue: Open an issue.
