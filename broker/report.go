@@ -40,8 +40,8 @@ func (b *Broker) Report(ctx context.Context, p auth.Principal, id string, req ta
 	event := task.Result{Actor: p.ID(), Hash: grants.Hash("", content), Content: content, Rules: rules}
 	if tool := rules.Catalog.Tool(call.Tool); tool != nil {
 		event.Yields, err = grants.Extract(tool, call.Yielding, result)
-		drawnOn := slices.ContainsFunc(t.Held(), func(p grants.Permission) bool { return slices.Contains(p.Sources(), tool.Name) })
-		if err != nil && (drawnOn || errors.Is(err, grants.ErrTooManyYields)) {
+		drawsOn := func(p grants.Permission) bool { return slices.Contains(p.Sources(), tool.Name) }
+		if errors.Is(err, grants.ErrTooManyYields) || err != nil && slices.ContainsFunc(t.Held(), drawsOn) {
 			event.Note = err.Error()
 		}
 	}

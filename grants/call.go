@@ -115,12 +115,12 @@ func (c *Call) Targets() map[string][]canon.Scalar {
 func (c *Call) IsDryRun() bool { return c.dryRunSwitch() != nil }
 
 func (c *Call) dryRunSwitch() *catalog.Argument {
-	if c.Effect != catalog.Read || c.Tool.Effect == catalog.Read {
+	if c.Effect != catalog.Read {
 		return nil
 	}
-	for path, effects := range c.Tool.EffectBy {
-		if effects["true"] == catalog.Read && slices.Equal(texts(c.Values(path)), []string{"true"}) {
-			return c.Tool.Arguments[path]
+	for _, a := range c.Tool.Args {
+		if c.Tool.IsDryRunSwitch(a) && slices.Equal(texts(c.Values(a.Path)), []string{"true"}) {
+			return a
 		}
 	}
 	return nil

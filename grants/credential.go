@@ -93,6 +93,9 @@ func (e Environment) holdsCredential(v value, reach catalog.Reach) bool {
 	if v.place == nil || v.place.Info == nil || !v.place.Info.IsDir() {
 		return false
 	}
+	if e.holdsOwn(v.place.Real) {
+		return true
+	}
 	isReached := func(string) bool { return true }
 	if reach == catalog.ReachesTracked {
 		isReached = disk.MayTrack(e.Disk, v.place.Real)
@@ -100,5 +103,5 @@ func (e Environment) holdsCredential(v value, reach catalog.Reach) bool {
 	found, err := disk.Search(e.Disk, v.place.Real, func(name string, entry fs.DirEntry) bool {
 		return !strings.Contains(name, "/.git/") && !entry.IsDir() && isCredentialPath(name) && isReached(name)
 	})
-	return found || err != nil || e.holdsOwn(v.place.Real)
+	return found || err != nil
 }

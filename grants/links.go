@@ -22,7 +22,7 @@ func (c *Call) Inspect(env Environment) {
 			changesAllBelow := c.Effect == catalog.Destructive && a.Reach(c.Effect) == catalog.ReachesAll
 			v.remitsOwn = env.isOwn(v.place.Real) || changesAllBelow && env.holdsOwn(v.place.Real)
 			readsContents := a.Below == catalog.ReachesAll || a.Below == catalog.ReachesTracked
-			if readsContents && env.holdsCredential(*v, a.Below) {
+			if readsContents && !c.SweepsCredential && env.holdsCredential(*v, a.Below) {
 				c.SweepsCredential = true
 			}
 		}

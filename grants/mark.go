@@ -88,8 +88,8 @@ func (c *Call) Leaving(marks []Mark) []Mark {
 
 // IsWayOut reports whether the call hands anything to anyone but the user.
 func (c *Call) IsWayOut() bool {
-	givesText := slices.ContainsFunc(c.Tool.Args, func(a *catalog.Argument) bool { return a.TakesText() && len(c.held[a].values) > 0 })
-	return c.Tool.ReachesOthers(c.Effect) && (c.Effect != catalog.Read || givesText)
+	givesText := func(a *catalog.Argument) bool { return a.TakesText() && len(c.held[a].values) > 0 }
+	return c.Tool.ReachesOthers(c.Effect) && (c.Effect != catalog.Read || slices.ContainsFunc(c.Tool.Args, givesText))
 }
 
 // IsWayOut reports whether a permission lets the agent hand something of its choice to anyone but the user.

@@ -68,8 +68,11 @@ func (t Terms) ForPlace(c *Call, widened Permission, unplanned Targets) (Permiss
 		listed := slices.DeleteFunc(c.Values(path), func(v canon.Scalar) bool { return slices.Contains(values, v) })
 		p.Arguments[path], changed = Constraint{Bounds: Bounds{OneOf: listed, Under: outermost(a, places)}}, true
 	}
+	if !changed || c.Effect == catalog.Destructive {
+		return Permission{}, false
+	}
 	t.complete(&p, c.Tool)
-	return p, changed && c.Effect != catalog.Destructive && p.Allows(c, nil)
+	return p, p.Allows(c, nil)
 }
 
 // placeAround gives the folder of a path or the site of a URL, or "". A folder at the top of the disk is too wide to offer.

@@ -114,8 +114,9 @@ func coveredPaths(reads []PermissionView) set {
 		}
 	}
 	slices.Sort(roots)
+	roots = slices.Compact(roots)
 	covered := set{}
-	for _, outer := range slices.Compact(slices.Clone(roots)) {
+	for _, outer := range roots {
 		for _, file := range files {
 			covered[quote(file)] = covered[quote(file)] || canon.Path.Under(outer, file) && !isCredentialPath(file)
 		}

@@ -14,7 +14,7 @@ import (
 // addPlaces extends each place that a private read was asked for to the other reads of that place.
 func (d *planning) addPlaces(reads *permissions) {
 	for _, t := range d.ranked {
-		if !t.ReadsPrivately(t.Effect) || takesCode(t) || t.Sensitive {
+		if !t.ReadsPrivately(t.Effect) || takesQuery(t, catalog.Code) || t.Sensitive {
 			continue
 		}
 		for _, s := range d.steps {
@@ -39,8 +39,7 @@ func (s *step) extendTo(t *catalog.Tool) (ways []map[string]grants.Bounds) {
 	if fits && t != s.tool {
 		ways = append(ways, readArguments(t, where, confined(nil)))
 	}
-	searches := slices.ContainsFunc(t.Args, func(a *catalog.Argument) bool { return a.Query() == catalog.Words })
-	if !searches || hasRequiredTarget(t) || t.File != s.tool.File {
+	if !takesQuery(t, catalog.Words) || hasRequiredTarget(t) || t.File != s.tool.File {
 		return ways
 	}
 	qualifier := s.qualifier()

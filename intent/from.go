@@ -90,7 +90,7 @@ func (d *planning) keepSources(s *step) {
 func (d *planning) otherListings(a *catalog.Argument, c grants.Bounds) (names []string) {
 	listsAll := slices.ContainsFunc(c.From, func(name string) bool {
 		t := d.tool(name)
-		return t.Effect == catalog.Read && !slices.ContainsFunc(t.Args, func(own *catalog.Argument) bool { return own.Query() != catalog.NoQuery })
+		return t.Effect == catalog.Read && !takesQuery(t, catalog.Words, catalog.Code)
 	})
 	if len(a.Within) < 2 || len(c.Where) > 0 || c.Field != "" || !listsAll {
 		return nil

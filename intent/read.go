@@ -27,7 +27,7 @@ func (d *planning) settleRead(s *step) state {
 		s.grantRead(nil, nil)
 	case s.tool.SeenBy() == catalog.Public && search == nil && (!s.narrow || !hasRequiredTarget(s.tool)):
 		s.grantRead(unsteered(s.tool, where), nil)
-	case takesCode(s.tool) && !s.sweeps:
+	case takesQuery(s.tool, catalog.Code) && !s.sweeps:
 		return s.grantTables(where, complete)
 	case complete && len(where) > 0:
 		s.place = where
@@ -128,8 +128,9 @@ func confined(search *grants.Search) *grants.Search {
 	return &wider
 }
 
-func takesCode(t *catalog.Tool) bool {
-	return slices.ContainsFunc(t.Args, func(a *catalog.Argument) bool { return a.Query() == catalog.Code })
+// takesQuery reports whether any of a tool's arguments holds one of these kinds of search.
+func takesQuery(t *catalog.Tool, kinds ...catalog.Query) bool {
+	return slices.ContainsFunc(t.Args, func(a *catalog.Argument) bool { return slices.Contains(kinds, a.Query()) })
 }
 
 // grantTables allows a query in code only on the tables that the request has words for.

@@ -1,6 +1,9 @@
 package catalog
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
 // Audience says who sees a tool's data.
 type Audience string
@@ -35,10 +38,5 @@ func (t *Tool) ReachesOthers(effect Effect) bool {
 	if t.SeenBy() != Public || t.SendsText != nil && !*t.SendsText {
 		return false
 	}
-	for _, a := range t.Args {
-		if a.TakesText() {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(t.Args, (*Argument).TakesText)
 }

@@ -164,13 +164,11 @@ func (t *Tool) EffectWith(options func(path string) []string) Effect {
 }
 
 // HasDryRun reports whether a switch can make a call only show what it would change.
-func (t *Tool) HasDryRun() bool {
-	for _, byValue := range t.EffectBy {
-		if t.Effect != Read && byValue["true"] == Read {
-			return true
-		}
-	}
-	return false
+func (t *Tool) HasDryRun() bool { return slices.ContainsFunc(t.Args, t.IsDryRunSwitch) }
+
+// IsDryRunSwitch reports whether setting an argument to true turns a call of a tool that acts into a read.
+func (t *Tool) IsDryRunSwitch(a *Argument) bool {
+	return t.Effect != Read && t.EffectBy[a.Path]["true"] == Read
 }
 
 // nearestEffect assumes that the service may read "Delete" as "delete".
