@@ -27,6 +27,12 @@ type Upstream struct {
 	URL string   `json:"url,omitempty"`
 	// TokenEnv names the variable that holds the URL's bearer token.
 	TokenEnv string `json:"token_env,omitempty"`
+	// Headers go with each request to the URL. Each is written as an entry of Env is, with a value.
+	Headers []string `json:"headers,omitempty"`
+	// Transport is "sse" for a URL that speaks the older HTTP transport.
+	Transport string `json:"transport,omitempty"`
+	// OAuth is set when the URL takes tokens from an authorization server.
+	OAuth *OAuth `json:"oauth,omitzero"`
 	// Timeout bounds one call.
 	Timeout canon.Duration `json:"timeout,omitzero"`
 	// Shared says that the server keeps nothing between calls that one user could
