@@ -5,6 +5,7 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"log/slog"
+	"slices"
 	"strconv"
 	"time"
 
@@ -43,9 +44,26 @@ func (p Publisher) Prepare(ctx context.Context) (jetstream.JetStream, jetstream.
 	}
 	stream, err := js.Stream(ctx, Stream)
 	if errors.Is(err, jetstream.ErrStreamNotFound) {
-		stream, err = js.CreateStream(ctx, jetstream.StreamConfig{Name: Stream, Subjects: []string{eventPrefix + ">"}, MaxAge: p.Age, Replicas: p.Replicas})
+		stream, err = p.makeStream(ctx, js)
 	}
 	return js, stream, err
+}
+
+// streamSizes are tried in turn, since a hosted account may require a size and limit it. The first is no limit.
+var streamSizes = []int64{-1, 1 << 30, 256 << 20, 64 << 20, 16 << 20}
+
+// sizeRefusals are the server's codes for a size that is missing, too large for a stream, or too large for the account.
+var sizeRefusals = []jetstream.ErrorCode{10113, 10122, 10047}
+
+func (p Publisher) makeStream(ctx context.Context, js jetstream.JetStream) (stream jetstream.Stream, err error) {
+	for _, size := range streamSizes {
+		stream, err = js.CreateStream(ctx, jetstream.StreamConfig{Name: Stream, Subjects: []string{eventPrefix + ">"},
+			MaxAge: p.Age, MaxBytes: size, Replicas: p.Replicas})
+		if refusal, ok := errors.AsType[*jetstream.APIError](err); !ok || !slices.Contains(sizeRefusals, refusal.ErrorCode) {
+			break
+		}
+	}
+	return stream, err
 }
 
 // Run publishes until the context ends.

@@ -20,8 +20,9 @@ const (
 func escapeName(name string) string { return canon.Escape(name, "_-") }
 
 // EventSubject is the subject of a user's events of one type, or of every type for ">".
+// An address is in lower case there.
 func EventSubject(user, eventType string) string {
-	return eventPrefix + escapeName(user) + "." + eventType
+	return eventPrefix + escapeName(canon.User(user)) + "." + eventType
 }
 
 // Inbox is the prefix under which a principal's replies arrive.

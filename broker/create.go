@@ -112,7 +112,7 @@ func (b *Broker) validate(p auth.Principal, req task.Request) error {
 		return fault.New(fault.Forbidden, "agent: %s may not start %q", p.Name, req.Agent)
 	case !listed:
 		return fault.New(fault.Invalid, "agent: the policy lists no agent %q", req.Agent)
-	case req.Mode == task.Interactive && !ceiling.Shadow && rules.OIDC == nil && !slices.Contains(rules.Principals.Names(toDecide.roles...), req.User):
+	case req.Mode == task.Interactive && !ceiling.Shadow && rules.OIDC == nil && !rules.Principals.Has(req.User, toDecide.roles...):
 		return fault.New(fault.Invalid, "user: nobody could approve this task, since no approver is named %q", req.User)
 	}
 	for kind := range req.Context.Directory {

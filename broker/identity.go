@@ -83,13 +83,9 @@ func (b *Broker) StillHolds(p auth.Principal) bool {
 	return rules.Principals.Holds(p) || rules.OIDC.Holds(p)
 }
 
-// SignIn starts a session for a person's token, and gives its secret for a cookie.
-func (b *Broker) SignIn(ctx context.Context, token string) (secret string, err error) {
-	p, err := b.Authenticate(ctx, token)
-	if err == nil {
-		err = toSignIn.require(p)
-	}
-	if err != nil {
+// SignIn starts a session for an authenticated person, and gives its secret for a cookie.
+func (b *Broker) SignIn(p auth.Principal) (secret string, err error) {
+	if err := toSignIn.require(p); err != nil {
 		return "", err
 	}
 	secret, p.Expires = rand.Text(), b.now().Add(SessionLength)

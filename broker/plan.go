@@ -11,6 +11,7 @@ import (
 	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants"
+	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/intent"
 )
 
@@ -60,7 +61,7 @@ func (b *Broker) plan(ctx context.Context, p auth.Principal, t *task.Task, text 
 
 // propose asks the planner.
 func (b *Broker) propose(ctx context.Context, rules *Rules, t *task.Task, text string) (intent.Proposal, error) {
-	if err := b.plans.admit(t.User, "plans for one user"); err != nil {
+	if err := b.plans.admit(canon.User(t.User), "plans for one user"); err != nil {
 		return intent.Proposal{}, err
 	}
 	began := time.Now()

@@ -52,7 +52,7 @@ func sees(p auth.Principal, taskID, owner, user string) bool {
 	case auth.Orchestrator:
 		return owner == p.ID()
 	case auth.Approver:
-		return user == p.Name
+		return p.Is(user)
 	default:
 		return p.TaskID != "" && taskID == p.TaskID
 	}
@@ -60,7 +60,7 @@ func sees(p auth.Principal, taskID, owner, user string) bool {
 
 // within narrows a filter to the tasks that a caller can see, if there are any.
 func within(p auth.Principal, f store.Filter) (_ store.Filter, some bool) {
-	some = p.Role != auth.Approver || f.User == "" || f.User == p.Name
+	some = p.Role != auth.Approver || f.User == "" || p.Is(f.User)
 	switch p.Role {
 	case auth.Orchestrator:
 		f.Owner = p.ID()

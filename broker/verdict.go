@@ -23,7 +23,7 @@ func (b *Broker) Decide(ctx context.Context, p auth.Principal, id string, verdic
 	if err != nil {
 		return task.ApprovalView{}, err
 	}
-	if t.Owner == p.ID() && t.User != p.Name {
+	if t.Owner == p.ID() && !p.Is(t.User) {
 		return task.ApprovalView{}, fault.New(fault.Forbidden, "%s started this task for %s, and so may not approve it", p.Name, t.User)
 	}
 	t, err = b.step(ctx, t.ID, task.Decide{ApprovalID: id, Actor: p.Name, Verdict: verdict, Rules: b.Rules().forTask(t)})

@@ -89,7 +89,7 @@ func (c Console) cards(v *visit, approvals []task.ApprovalView, next string) (ca
 		if err != nil {
 			return nil, err
 		}
-		form := card{ApprovalView: a, Call: arguments(a), Mine: a.User == v.person.Name, Addition: t.Status == task.Active, Proof: v.proof(), Next: next}
+		form := card{ApprovalView: a, Call: arguments(a), Mine: v.person.Is(a.User), Addition: t.Status == task.Active, Proof: v.proof(), Next: next}
 		form.Groups = groups(a.Permissions, nil)
 		if a.Wider != nil {
 			form.ForTask = new(newLine(*a.Wider))

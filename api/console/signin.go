@@ -10,6 +10,7 @@ import (
 
 	"github.com/remit/remit/api/status"
 	"github.com/remit/remit/broker"
+	"github.com/remit/remit/broker/auth"
 	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/internal/httpx"
 )
@@ -39,11 +40,15 @@ func (c Console) showSignIn(v *visit, failure error) error {
 }
 
 func (c Console) signInByToken(v *visit) error {
-	return c.signIn(v, strings.TrimSpace(v.PostFormValue("token")), v.FormValue("next"))
+	person, err := c.Broker.Authenticate(v.Context(), strings.TrimSpace(v.PostFormValue("token")))
+	if err != nil {
+		return c.showSignIn(v, err)
+	}
+	return c.signIn(v, person, v.FormValue("next"))
 }
 
-func (c Console) signIn(v *visit, token, next string) error {
-	secret, err := c.Broker.SignIn(v.Context(), token)
+func (c Console) signIn(v *visit, person auth.Principal, next string) error {
+	secret, err := c.Broker.SignIn(person)
 	if old := c.cookie(v, sessionCookie); err == nil && old != "" {
 		err = c.Broker.SignOut(old)
 	}
@@ -94,9 +99,9 @@ func (c Console) returnFromProvider(v *visit) error {
 	if refusal := v.FormValue("error"); refusal != "" {
 		return c.showSignIn(v, fault.New(fault.Unauthenticated, "the sign-in provider answered %.80q", refusal))
 	}
-	token, err := provider.Exchange(v.Context(), c.callback(v), v.FormValue("code"), flow.Get("verifier"))
+	person, err := provider.Exchange(v.Context(), c.callback(v), v.FormValue("code"), flow.Get("verifier"))
 	if err != nil {
 		return c.showSignIn(v, err)
 	}
-	return c.signIn(v, token, flow.Get("next"))
+	return c.signIn(v, person, flow.Get("next"))
 }

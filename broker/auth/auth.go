@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/broker/fault"
+	"github.com/remit/remit/grants/canon"
 )
 
 // Role is what a caller is to Remit.
@@ -50,8 +51,9 @@ type Principal struct {
 	TaskID string
 	// Key is the hash of the principal's token, if the operator listed the principal. Otherwise it is empty.
 	Key string
-	// Issuer and Groups are what an OIDC token said.
+	// Issuer, Domain and Groups are what an OIDC provider said. Domain is that of a verified address.
 	Issuer string
+	Domain string
 	Groups []string
 	// Expires is when the token or session ends, or zero.
 	Expires time.Time
@@ -68,6 +70,9 @@ func (p Principal) ID() string {
 	}
 	return string(p.Role) + ":" + p.Name
 }
+
+// Is reports whether the principal is the person of that name.
+func (p Principal) Is(user string) bool { return canon.User(p.Name) == canon.User(user) }
 
 // LongToken is the length from which a token is taken to be beyond guessing. That
 // many random characters of base64 hold 128 bits.
@@ -127,6 +132,16 @@ func (r *Registry) Names(roles ...Role) []string {
 		}
 	}
 	return names
+}
+
+// Has reports whether the person of that name has one of these roles.
+func (r *Registry) Has(user string, roles ...Role) bool {
+	for _, p := range r.byToken {
+		if p.Is(user) && slices.Contains(roles, p.Role) {
+			return true
+		}
+	}
+	return false
 }
 
 // Bearer gives the token in an Authorization header, or "".

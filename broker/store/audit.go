@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/remit/remit/broker/task"
+	"github.com/remit/remit/grants/canon"
 )
 
 // Audit gives a task's entries after a sequence number, oldest first.
@@ -20,7 +21,7 @@ func (s *Store) Export(ctx context.Context, after int64, limit int) ([]task.Entr
 
 // Spared gives the calls that only shadow mode let through, newest first.
 func (s *Store) Spared(ctx context.Context, f Filter) ([]task.Entry, error) {
-	where, args := f.where("a.", match{"spared", f.User})
+	where, args := f.where("a.", match{"spared", canon.User(f.User)})
 	return s.entries(ctx, fmt.Sprintf("a.spared IS NOT NULL AND %s ORDER BY a.seq DESC LIMIT $2", where), args...)
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/broker/fault"
+	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/internal/lexical"
 )
 
@@ -68,7 +69,7 @@ func (s *Store) Tasks(ctx context.Context, f Filter) ([]Listed, error) {
 		// A cross join makes SQLite read the words first, so that it reads only the tasks that match.
 		from, table = "task_words w CROSS JOIN tasks t", "w."
 	}
-	where, args := f.where(table, match{"user_name", f.User}, match{"status", f.Status}, match{"agent", f.Agent}, match{"owner", f.Owner})
+	where, args := f.where(table, match{"user_name", canon.User(f.User)}, match{"status", f.Status}, match{"agent", f.Agent}, match{"owner", f.Owner})
 	for _, word := range words {
 		args = append(args, "%"+word+"%")
 		where += fmt.Sprintf(" AND words LIKE $%d AND t.seq = w.seq", len(args))
@@ -78,7 +79,7 @@ func (s *Store) Tasks(ctx context.Context, f Filter) ([]Listed, error) {
 
 // Approvals lists approvals, newest first.
 func (s *Store) Approvals(ctx context.Context, f Filter) ([]Listed, error) {
-	where, args := f.where("", match{"task_id", f.TaskID}, match{"user_name", f.User}, match{"status", f.Status}, match{"owner", f.Owner})
+	where, args := f.where("", match{"task_id", f.TaskID}, match{"user_name", canon.User(f.User)}, match{"status", f.Status}, match{"owner", f.Owner})
 	return s.listed(ctx, "SELECT seq, id FROM approvals WHERE "+where+" ORDER BY seq DESC LIMIT $2", args...)
 }
 

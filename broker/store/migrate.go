@@ -29,6 +29,8 @@ type dialect struct {
 	RowKey string
 	// WithoutRowID follows a table that SQLite should store in the order of its primary key.
 	WithoutRowID string
+	// ASCII follows a text of which lower() should change only the ASCII letters.
+	ASCII string
 }
 
 var (
@@ -46,6 +48,7 @@ var (
 		Bytes:     "BYTEA",
 		SerialKey: "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY",
 		RowKey:    "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY",
+		ASCII:     ` COLLATE "C"`,
 	}
 )
 

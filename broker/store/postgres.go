@@ -6,12 +6,13 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
+
+	"github.com/remit/remit/internal/schema"
 )
 
 // The keys of Remit's advisory locks.
@@ -19,15 +20,6 @@ const (
 	startLock  int64 = 0x72656d6974_01
 	eventsLock int64 = 0x72656d6974_02
 )
-
-// connectionSettings are set on every connection. The timeout makes a replica that
-// stalls inside a transaction lose its locks.
-var connectionSettings = map[string]string{
-	"search_path":                         "remit",
-	"application_name":                    "remit",
-	"idle_in_transaction_session_timeout": "5s",
-	"default_transaction_isolation":       "read committed",
-}
 
 // postgres is the [engine] for a database that replicas share.
 type postgres struct{ db *sql.DB }
@@ -39,8 +31,10 @@ func OpenPostgres(ctx context.Context, url string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	maps.Copy(config.RuntimeParams, connectionSettings)
-	config.ConnectTimeout = timeout
+	if err := schema.RequireSessions(ctx, config); err != nil {
+		return nil, fmt.Errorf("open the database: %w", err)
+	}
+	schema.Use(config, "remit")
 	e := postgres{stdlib.OpenDB(*config)}
 	const connections = 10
 	e.db.SetMaxOpenConns(connections)

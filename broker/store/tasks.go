@@ -11,6 +11,7 @@ import (
 	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants"
+	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/internal/display"
 	"github.com/remit/remit/internal/lexical"
 )
@@ -145,7 +146,7 @@ func (s *Store) Create(ctx context.Context, c *task.Change) error {
 	words := strings.Join(lexical.Words(t.ID+" "+t.User+" "+t.Agent+" "+display.Clip(t.Messages[0], maxSearched)), " ")
 	return s.do(func(b *batch) error {
 		key := sql.NullString{String: t.IdempotencyKey, Valid: t.IdempotencyKey != ""}
-		args := []any{t.ID, t.Owner, t.User, t.Agent, string(t.Status), key, dueAt(t), b.encode(t, storedFormat)}
+		args := []any{t.ID, t.Owner, canon.User(t.User), t.Agent, string(t.Status), key, dueAt(t), b.encode(t, storedFormat)}
 		if key.Valid {
 			inserted, err := one(ctx, b, insert+" ON CONFLICT DO NOTHING RETURNING seq", args, new(int64))
 			if !inserted {
@@ -242,7 +243,7 @@ func (b *batch) saveRows(c *task.Change) {
 			arguments = c.Arguments
 		}
 		b.exec(`INSERT INTO approvals (id, task_id, owner, user_name, status, arguments) VALUES ($1, $2, $3, $4, $5, $6)
-			ON CONFLICT (id) DO UPDATE SET status = excluded.status`, id, t.ID, t.Owner, t.User, string(a.Status), arguments)
+			ON CONFLICT (id) DO UPDATE SET status = excluded.status`, id, t.ID, t.Owner, canon.User(t.User), string(a.Status), arguments)
 	}
 	if c.Spend != "" {
 		b.exec(`INSERT INTO budgets (task_id, permission, spent) VALUES ($1, $2, $3)
@@ -269,7 +270,7 @@ func (b *batch) saveRows(c *task.Change) {
 		b.exec("INSERT INTO results (task_id, yielded, sighted) VALUES ($1, $2, $3)", t.ID, yielded, sighted)
 	}
 	for i := range c.Entries {
-		spared := sql.NullString{String: t.User, Valid: c.Entries[i].Would != ""}
+		spared := sql.NullString{String: canon.User(t.User), Valid: c.Entries[i].Would != ""}
 		b.exec("INSERT INTO audit (task_id, call_id, spared, entry) VALUES ($1, $2, $3, $4)", t.ID, c.Entries[i].CallID, spared, b.encode(&c.Entries[i], storedFormat))
 	}
 	for _, notice := range c.Notices {

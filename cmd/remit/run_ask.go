@@ -11,6 +11,7 @@ import (
 	"github.com/remit/remit/approvals/terminal"
 	"github.com/remit/remit/broker/auth"
 	"github.com/remit/remit/broker/task"
+	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/internal/config"
 )
 
@@ -26,7 +27,7 @@ func (c *runCommand) findApprover(conf *config.Config) string {
 		c.User = approvers[0].Name
 	}
 	for _, p := range approvers {
-		if p.Name == c.User || c.User == "" && p.Name == config.LocalUser() {
+		if canon.User(p.Name) == canon.User(c.User) || c.User == "" && p.Name == config.LocalUser() {
 			return p.Token
 		}
 	}

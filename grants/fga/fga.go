@@ -5,6 +5,7 @@ package fga
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -28,6 +29,9 @@ const (
 	timeout = 5 * time.Second
 )
 
+// probeTuple is never stored.
+var probeTuple = grants.CallTuple("probe", "grant:probe")
+
 // Client reads and writes Remit's tuples in one store.
 type Client struct {
 	// StoreID names the store.
@@ -45,7 +49,9 @@ type Client struct {
 	// onlyWriter is set when no other process can write to the store, so that no tuple can land late.
 	onlyWriter bool
 	// pruneChanges is nil unless Remit keeps the store's log of changes.
-	pruneChanges    func(ctx context.Context, store string, before time.Time) error
+	pruneChanges func(ctx context.Context, store string, before time.Time) error
+	// writeSize is the most tuples that the server is known to take in one write.
+	writeSize       atomic.Int64
 	writes, deletes group.Queue[*change]
 	probes          singleflight.Group
 }
@@ -56,6 +62,7 @@ func newClient(config *client.ClientConfiguration) (*Client, error) {
 		return nil, err
 	}
 	c := &Client{StoreID: config.StoreId, api: api, pinnedModel: config.AuthorizationModelId, openedAt: time.Now()}
+	c.writeSize.Store(pageSize)
 	c.writes.Max = pageSize
 	c.writes.Run = func(changes []*change) { c.sendTogether(changes, writeRequest) }
 	c.deletes.Max = pageSize
@@ -69,6 +76,8 @@ func (c *Client) UseStore(ctx context.Context, name string) error {
 	switch {
 	case err != nil:
 		return err
+	case slices.ContainsFunc(listed.Stores, func(s sdk.Store) bool { return s.Name != name }):
+		return errTooOld
 	case len(listed.Stores) > 1:
 		return fmt.Errorf("several stores are named %s; give its store_id", name)
 	case len(listed.Stores) == 1:
@@ -115,7 +124,7 @@ func (c *Client) ask(ctx context.Context, t grants.Tuple, now time.Time) (bool, 
 // service is ready, so callers who come together share one check.
 func (c *Client) Ready(ctx context.Context) error {
 	_, err, _ := c.probes.Do("", func() (any, error) {
-		return c.ask(context.WithoutCancel(ctx), grants.CallTuple("probe", "grant:probe"), time.Now())
+		return c.ask(context.WithoutCancel(ctx), probeTuple, time.Now())
 	})
 	return err
 }

@@ -40,7 +40,10 @@ func (c *Client) Adopt(ctx context.Context, cat *catalog.Catalog) error {
 		return fmt.Errorf("OpenFGA's model %w. Remit does not change a model: add what `remit openfga` prints to yours", err)
 	}
 	c.modelID.Store(&m.Id)
-	return nil
+	if c.engine != nil {
+		return nil
+	}
+	return c.checkVersion()
 }
 
 // readOrWriteModel gives a store that has no model Remit's own, unless the catalog

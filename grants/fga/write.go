@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	sdk "github.com/openfga/go-sdk"
 	"github.com/openfga/go-sdk/client"
@@ -42,13 +41,7 @@ func submit(queue *group.Queue[*change], verb string, tuples []grants.Tuple) err
 
 // sendTogether sends several changes in as few requests as it can, and sets each one's error.
 func (c *Client) sendTogether(changes []*change, request func([]grants.Tuple) client.ClientWriteRequest) {
-	var err error
-	for page := range slices.Chunk(distinctTuples(changes), pageSize) {
-		err = c.send(request(page))
-		if err != nil {
-			break
-		}
-	}
+	err := c.sendInPages(distinctTuples(changes), request)
 	_, invalid := errors.AsType[sdk.FgaApiValidationError](err)
 	for _, one := range changes {
 		if invalid && len(changes) > 1 {
@@ -58,6 +51,39 @@ func (c *Client) sendTogether(changes []*change, request func([]grants.Tuple) cl
 			one.err = err
 		}
 	}
+}
+
+// sendInPages learns how many tuples the server takes at once. A hosted one may take fewer than 100.
+func (c *Client) sendInPages(tuples []grants.Tuple, request func([]grants.Tuple) client.ClientWriteRequest) error {
+	for len(tuples) > 0 {
+		size := min(len(tuples), int(c.writeSize.Load()))
+		err := c.send(request(tuples[:size]))
+		switch {
+		case err == nil:
+			tuples = tuples[size:]
+		case size > 1 && refusedWith(err, sdk.ERRORCODE_EXCEEDED_ENTITY_LIMIT):
+			c.writeSize.Store(int64(size / 2))
+		default:
+			return err
+		}
+	}
+	return nil
+}
+
+func refusedWith(err error, code sdk.ErrorCode) bool {
+	refusal, ok := errors.AsType[sdk.FgaApiValidationError](err)
+	return ok && refusal.ResponseCode() == code
+}
+
+var errTooOld = errors.New("this OpenFGA is older than 1.10, which Remit needs in order to repeat a write safely")
+
+// checkVersion deletes a tuple that is never written, which only an older server refuses.
+func (c *Client) checkVersion() error {
+	err := c.send(deleteRequest([]grants.Tuple{probeTuple}))
+	if refusedWith(err, sdk.ERRORCODE_WRITE_FAILED_DUE_TO_INVALID_INPUT) {
+		return errTooOld
+	}
+	return err
 }
 
 // distinctTuples gives each of the changes' tuples once, because OpenFGA refuses a request that repeats one.

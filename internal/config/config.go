@@ -90,6 +90,8 @@ func isLimit(place jsontext.Pointer) bool {
 	case keys[0] == "policy":
 		namesAgent := len(keys) == 3 && keys[1] == "agents"
 		return !namesAgent
+	case keys[0] == "oidc":
+		return strings.HasPrefix(keys[1], "allowed_")
 	default:
 		return slices.Contains([]string{"principals", "rate_limits", "tls"}, keys[0])
 	}
@@ -119,6 +121,11 @@ func (c *Config) validateOIDC() error {
 	}
 	if c.OIDC.ClientID == "" {
 		return located.At([]any{"oidc"}, "client_id is required")
+	}
+	for i, domain := range c.OIDC.AllowedDomains {
+		if name := strings.TrimPrefix(domain, "@"); name == "" || strings.ContainsAny(name, "@*/, ") {
+			return located.At([]any{"oidc", "allowed_domains", i}, "%.80q is not a domain, such as example.com; list each subdomain too", domain)
+		}
 	}
 	return nil
 }

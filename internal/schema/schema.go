@@ -1,4 +1,4 @@
-// Package schema applies a database's migrations.
+// Package schema applies a database's migrations, and points PostgreSQL connections at their tables.
 package schema
 
 import (

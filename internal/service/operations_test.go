@@ -75,7 +75,9 @@ func TestARotatedTokenLosesItsRequestsStreamsAndSessions(t *testing.T) {
 	events, err := r.Anne.Events(t.Context(), "")
 	rt.Must(t, err)
 	defer events.Close()
-	session, err := r.Broker.SignIn(t.Context(), rt.Token("anne"))
+	anne, err := r.Broker.Authenticate(t.Context(), rt.Token("anne"))
+	rt.Must(t, err)
+	session, err := r.Broker.SignIn(anne)
 	rt.Must(t, err)
 
 	rt.Must(t, r.Reconfigure(principals("anne", "next")))

@@ -21,6 +21,17 @@ func Program(t testing.TB, name string) string {
 	return path
 }
 
+// Installed gives the path of a program on the PATH. Without it the test is skipped, or fails if REMIT_TEST_ALL is set.
+func Installed(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil && os.Getenv("REMIT_TEST_ALL") == "" {
+		t.Skipf("%s is not installed", name)
+	}
+	Must(t, err)
+	return path
+}
+
 // StartOpenFGA runs the stock server on loopback and on SQLite, and gives its URL.
 func StartOpenFGA(t testing.TB) string {
 	t.Helper()

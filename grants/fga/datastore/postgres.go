@@ -13,9 +13,11 @@ import (
 	"github.com/openfga/openfga/pkg/storage/postgres"
 	"github.com/openfga/openfga/pkg/storage/sqlcommon"
 	"github.com/pressly/goose/v3"
+
+	"github.com/remit/remit/internal/schema"
 )
 
-// timeout bounds the making of a connection, and each step of a pruning.
+// timeout bounds each step of a pruning.
 const timeout = 5 * time.Second
 
 // CREATE SCHEMA IF NOT EXISTS would need the right to make a schema even when it is there.
@@ -34,10 +36,7 @@ func OpenPostgres(ctx context.Context, url string) (*Postgres, error) {
 		return nil, err
 	}
 	config.MaxConns = 16
-	config.ConnConfig.ConnectTimeout = timeout
-	config.ConnConfig.RuntimeParams["search_path"] = "remit_openfga"
-	// A replica that stalls inside a transaction must lose its locks.
-	config.ConnConfig.RuntimeParams["idle_in_transaction_session_timeout"] = "5s"
+	schema.Use(config.ConnConfig, "remit_openfga")
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {
 		return nil, err
