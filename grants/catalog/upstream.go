@@ -33,6 +33,8 @@ type Upstream struct {
 	Transport string `json:"transport,omitempty"`
 	// OAuth is set when the URL takes tokens from an authorization server.
 	OAuth *OAuth `json:"oauth,omitzero"`
+	// SecretsFrom, unless nil, is where variables are looked for before the environment.
+	SecretsFrom *SecretSource `json:"secrets_from,omitzero"`
 	// Timeout bounds one call.
 	Timeout canon.Duration `json:"timeout,omitzero"`
 	// Shared says that the server keeps nothing between calls that one user could
