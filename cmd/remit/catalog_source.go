@@ -5,9 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,9 +21,10 @@ import (
 // listingSource holds the flags that say where a list of tools comes from.
 type listingSource struct {
 	From     string   `placeholder:"SOURCE" help:"An MCP server's command or URL, or a file (- for standard input) with a saved tools/list or OpenAI tool definitions."`
-	Env      []string `placeholder:"NAME" sep:"none" help:"Give the command this variable. It gets no other but PATH. Repeatable."`
+	Env      []string `placeholder:"NAME" sep:"none" help:"Give the command this variable. It gets no others but the usual ones, such as PATH and HOME. Repeatable."`
 	Dir      string   `placeholder:"FOLDER" help:"Run the command in this folder, and not in a private one."`
 	TokenEnv string   `placeholder:"NAME" help:"The variable that holds the URL's bearer token."`
+	Header   []string `placeholder:"NAME=VALUE" sep:"none" help:"Send this header to the URL. Write $VARIABLE for a secret, in single quotes. Repeatable."`
 	User     string   `help:"Whose credentials to use where the upstream has {user}."`
 }
 
@@ -37,14 +38,30 @@ func (s listingSource) isFile() bool {
 	return named || !info.Mode().IsRegular() || info.Mode()&0o111 == 0
 }
 
+// curlHeader matches the start of a header that is written as curl takes it.
+var curlHeader = regexp.MustCompile(`^([\w-]+):\s*`)
+
 // adjust gives an upstream the settings that the flags have.
 func (s listingSource) adjust(u *catalog.Upstream) (err error) {
 	u.Env = append(u.Env, s.Env...)
+	for _, header := range s.Header {
+		u.Headers = append(u.Headers, curlHeader.ReplaceAllString(header, "$1="))
+	}
 	u.TokenEnv = cmp.Or(s.TokenEnv, u.TokenEnv)
 	if s.Dir != "" {
 		u.Dir, err = filepath.Abs(s.Dir)
 	}
 	return err
+}
+
+// isURL also knows a URL that starts with a variable, by that variable's value.
+func (s listingSource) isURL() bool {
+	start := s.From
+	if pieces, _ := catalog.Pieces(s.From); len(pieces) > 0 && pieces[0].Variable != "" {
+		start = cmp.Or(os.Getenv(pieces[0].Variable), pieces[0].Text)
+	}
+	scheme, _, _ := strings.Cut(strings.ToLower(start), "://")
+	return scheme == "http" || scheme == "https"
 }
 
 // server gives the upstream that the flags name.
@@ -53,7 +70,7 @@ func (s listingSource) server() (*catalog.Upstream, error) {
 	if err := s.adjust(u); err != nil {
 		return nil, err
 	}
-	if scheme, _, _ := strings.Cut(strings.ToLower(s.From), "://"); scheme == "http" || scheme == "https" {
+	if s.isURL() {
 		u.URL = s.From
 		return u, u.Validate()
 	}
@@ -88,7 +105,7 @@ func (s listingSource) list(ctx context.Context, u *catalog.Upstream, catalogDir
 	if u.NamesUser() && s.User == "" {
 		return nil, errors.New("the upstream has credentials for each user; choose one with --user")
 	}
-	listing, err := upstream.List(ctx, u, catalogDir, s.User, slog.New(slog.DiscardHandler))
+	listing, err := upstream.List(ctx, u, catalogDir, s.User, upstream.Notices(os.Stderr))
 	if err != nil {
 		return nil, fmt.Errorf("the upstream: %s", upstream.Explain(err))
 	}

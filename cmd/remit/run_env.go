@@ -8,15 +8,13 @@ import (
 
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/internal/config"
+	"github.com/remit/remit/internal/upstream"
 )
 
 const (
 	taskTokenVariable     = "REMIT_TASK_TOKEN"
 	approverTokenVariable = "REMIT_APPROVER_TOKEN"
 )
-
-// everyday variables are no secret, even when a catalog passes them to its server.
-var everyday = []string{"PATH", "HOME", "USER", "LANG", "TZ", "TMPDIR"}
 
 // environment gives ours, less every variable that Remit reads and every other
 // that holds one of its tokens.
@@ -35,7 +33,7 @@ func (c runCommand) environment(ctx context.Context, conf *config.Config, token 
 	}
 	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, value, _ := strings.Cut(entry, "=")
-		if slices.Contains(everyday, name) {
+		if slices.Contains(upstream.Everyday, name) {
 			return false
 		}
 		// Not even --keep-env gives a token: with one the agent could approve itself.

@@ -1,27 +1,25 @@
 package catalog
 
 import (
-	"errors"
 	"fmt"
-	"net/url"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/remit/remit/grants/canon"
-	"github.com/remit/remit/internal/located"
 )
 
 // Upstream is the MCP server that serves a catalog's tools. Each user gets a process
-// or a session of their own, unless Shared is set. {user} and {USER} in URL, TokenEnv
-// or Env give each user credentials of their own too.
+// or a session of their own, unless Shared is set. {user} and {USER} in URL, TokenEnv,
+// Headers or Env give each user credentials of their own too. Command, URL and the values
+// in Env and Headers may refer to variables; see [Pieces].
 type Upstream struct {
 	// Command may name files relative to the catalog's folder.
 	Command []string `json:"command,omitempty"`
 	// Dir is the folder that the command runs in, relative to the catalog's. Without
 	// it, each user's process gets a private folder.
 	Dir string `json:"dir,omitempty"`
-	// Env is the command's environment besides PATH. NAME passes a variable on,
+	// Env is the command's environment besides the usual ones. NAME passes a variable on,
 	// NAME=$OTHER passes one under another name, and NAME=text sets one.
 	Env []string `json:"env,omitempty"`
 	URL string   `json:"url,omitempty"`
@@ -42,89 +40,73 @@ type Upstream struct {
 	MaxUsers int `json:"max_users,omitzero"`
 }
 
-// Validate checks that the fields name one server.
-func (u *Upstream) Validate() error {
-	switch {
-	case (len(u.Command) == 0) == (u.URL == ""):
-		return errors.New("give either a command or a url")
-	case u.URL == "" && u.TokenEnv != "":
-		return located.At([]any{"token_env"}, "this is for a url; a command takes env")
-	case u.URL != "" && len(u.Env) > 0:
-		return located.At([]any{"env"}, "this is for a command; a url takes token_env")
-	case slices.ContainsFunc(u.Command, namesUser):
-		return located.At([]any{"command"}, "{user} cannot stand in a command; pass it in env")
-	case u.URL != "" && u.Dir != "":
-		return located.At([]any{"dir"}, "this is for a command, and a url has none")
-	case namesUser(u.Dir):
-		return located.At([]any{"dir"}, "{user} cannot stand here; leave dir out, and each user gets a folder of their own")
-	case u.Shared && u.NamesUser():
-		return located.At([]any{"shared"}, "a server with {user} in its url, token_env or env cannot be shared; take out one or the other")
-	case u.MaxUsers < 0:
-		return located.At([]any{"max_users"}, "must be at least 1")
-	case u.Shared && u.MaxUsers > 0:
-		return located.At([]any{"max_users"}, "a shared server has one connection for all users; take out max_users or shared")
-	}
-	for i, entry := range u.Env {
-		if name, _, _ := strings.Cut(entry, "="); name == "" {
-			return located.At([]any{"env", i}, "write NAME, NAME=$OTHER or NAME=text")
-		}
-	}
-	if u.URL == "" {
-		return nil
-	}
-	sample, _ := u.For("user")
-	if parsed, err := url.Parse(sample.URL); err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
-		return located.At([]any{"url"}, "must be an http or https URL")
-	}
-	return nil
+// TransportSSE is the value of [Upstream.Transport] for the older HTTP transport.
+const TransportSSE = "sse"
+
+// userFiller replaces {user} and {USER}. It leaves ${USER} alone, which is a variable.
+func userFiller(asWritten, forShell string) *strings.Replacer {
+	return strings.NewReplacer("${user}", "${user}", "${USER}", "${USER}", "{user}", asWritten, "{USER}", forShell)
 }
 
-func namesUser(text string) bool {
-	return strings.Contains(text, "{user}") || strings.Contains(text, "{USER}")
-}
+var (
+	withoutUser = userFiller("", "")
+	anyUser     = userFiller("*", "*")
+)
+
+func namesUser(text string) bool { return withoutUser.Replace(text) != text }
 
 // NamesUser reports whether the server cannot be reached without a user to fill in.
 func (u *Upstream) NamesUser() bool {
-	return namesUser(u.URL) || namesUser(u.TokenEnv) || slices.ContainsFunc(u.Env, namesUser)
+	return namesUser(u.URL) || namesUser(u.TokenEnv) || slices.ContainsFunc(u.Env, namesUser) || slices.ContainsFunc(u.Headers, namesUser)
 }
 
 // For fills in a user. No two users get the same URL or variable.
 func (u *Upstream) For(user string) (Upstream, error) {
-	if u.NamesUser() && (strings.Trim(user, ".") == "" || strings.ContainsAny(user, "=$\x00")) {
+	// With these characters a name could end a reference early, and so read another user's variable.
+	if u.NamesUser() && (strings.Trim(user, ".") == "" || strings.ContainsAny(user, "=${}\x00") || strings.Contains(user, ":-")) {
 		return Upstream{}, fmt.Errorf("it has credentials for each user, and %.80q cannot name one", user)
 	}
-	inName := strings.NewReplacer("{user}", user, "{USER}", shellName(user))
-	inURL := strings.NewReplacer("{user}", canon.Escape(user, "-_."), "{USER}", shellName(user))
+	inName := userFiller(user, shellName(user))
 	filled := *u
-	filled.URL, filled.TokenEnv, filled.Env = inURL.Replace(u.URL), inName.Replace(u.TokenEnv), nil
-	for _, entry := range u.Env {
-		filled.Env = append(filled.Env, inName.Replace(entry))
-	}
+	filled.URL = userFiller(canon.Escape(user, "-_."), shellName(user)).Replace(u.URL)
+	filled.TokenEnv = inName.Replace(u.TokenEnv)
+	filled.Env = replaceInEach(inName, u.Env)
+	filled.Headers = replaceInEach(inName, u.Headers)
 	return filled, nil
+}
+
+func replaceInEach(r *strings.Replacer, entries []string) (replaced []string) {
+	for _, entry := range entries {
+		replaced = append(replaced, r.Replace(entry))
+	}
+	return replaced
+}
+
+// Variables lists the variables that the upstream takes. A * in a name stands for the user.
+func (u *Upstream) Variables() (names []string) {
+	pieces := []Piece{{Variable: anyUser.Replace(u.TokenEnv)}}
+	for _, entry := range replaceInEach(anyUser, slices.Concat(u.Env, u.Headers)) {
+		_, value, _ := EntryPieces(entry) // Validate has refused a faulty one.
+		pieces = append(pieces, value...)
+	}
+	for _, setting := range append(replaceInEach(anyUser, u.Command), anyUser.Replace(u.URL)) {
+		value, _ := Pieces(setting)
+		pieces = append(pieces, value...)
+	}
+	for _, p := range pieces {
+		if p.Variable != "" && !slices.Contains(names, p.Variable) {
+			names = append(names, p.Variable)
+		}
+	}
+	return names
 }
 
 // Reads reports whether a variable is one that the upstream takes, for any user.
 func (u *Upstream) Reads(variable string) bool {
-	names := []string{u.TokenEnv}
-	for _, entry := range u.Env {
-		if source, given := EnvSource(entry); given {
-			names = append(names, source)
-		}
-	}
-	anyUser := strings.NewReplacer("{user}", "*", "{USER}", "*")
-	return slices.ContainsFunc(names, func(name string) bool {
-		matched, _ := path.Match(anyUser.Replace(name), variable)
-		return matched && name != ""
+	return slices.ContainsFunc(u.Variables(), func(name string) bool {
+		matched, _ := path.Match(name, variable)
+		return matched
 	})
-}
-
-// EnvSource gives the variable that an entry of Env takes its value from, if any.
-func EnvSource(entry string) (variable string, given bool) {
-	name, value, assigned := strings.Cut(entry, "=")
-	if !assigned {
-		return name, true
-	}
-	return strings.CutPrefix(value, "$")
 }
 
 // shellName writes ann@acme as ANN_40ACME, which any shell can set.

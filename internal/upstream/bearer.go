@@ -15,7 +15,7 @@ func (s endpoint) authorizer() (auth.OAuthHandler, error) {
 	if s.TokenEnv == "" {
 		return s.oauth, nil
 	}
-	token, err := credential(s.TokenEnv)
+	token, err := s.credential(s.TokenEnv)
 	if err != nil {
 		return nil, err
 	}

@@ -10,12 +10,18 @@ import (
 	"mime"
 	"net/http"
 	"net/url"
+	"strings"
 	"sync"
+
+	"github.com/remit/remit/internal/display"
 )
 
 // errMaybeExpired is the cause of a 400 or a 404 within a session. The specification has a
 // server answer 404 to a session that it has forgotten, and many servers answer 400.
 var errMaybeExpired = errors.New("the session may have expired")
+
+// errWrongEndpoint is the cause of a 400, 404 or 405 that is no MCP error. A server of the older transport answers a POST so.
+var errWrongEndpoint = errors.New("the URL may not be its MCP endpoint")
 
 // connections keeps more idle connections for a host than the default two, because all of
 // an upstream's calls go to one host.
@@ -29,8 +35,10 @@ var connections = func() *http.Transport {
 // size of replies. It also notes how each HTTP request went, which the SDK's errors tell only
 // in prose. The SDK gets every status and body as the server sent it.
 type exchange struct {
-	session *httpTransport
-	header  http.Header
+	address *address
+	// identity gives the session's id and revision. It is nil for the older transport, which sends neither.
+	identity func() (sessionID, revision string)
+	header   http.Header
 
 	mu   sync.Mutex
 	last attempt
@@ -46,29 +54,25 @@ type attempt struct {
 	isStream      bool
 	// serverErr is the JSON-RPC error in the body of a failed request, or nil.
 	serverErr *rpcError
-	bytesRead int
-	readErr   error
+	// serverText is the start of a failed request's body.
+	serverText string
+	bytesRead  int
+	readErr    error
 }
 
 func (x *exchange) httpClient() *http.Client {
 	return &http.Client{Transport: x, CheckRedirect: x.checkRedirect}
 }
 
-// checkRedirect keeps the token and the arguments from reaching any origin but the catalog's.
-func (x *exchange) checkRedirect(req *http.Request, via []*http.Request) error {
-	if first := via[0].URL; len(via) > 3 || req.URL.Scheme != first.Scheme || req.URL.Host != first.Host {
-		err := errors.New("it redirects to another origin, or too often")
-		x.update(func(a *attempt) { a.connectionErr = err })
-		return err
-	}
-	return nil
-}
-
 // RoundTrip implements [http.RoundTripper].
 func (x *exchange) RoundTrip(req *http.Request) (*http.Response, error) {
 	req = req.Clone(req.Context())
 	maps.Copy(req.Header, x.header)
-	sessionID, revision := x.session.identity()
+	x.address.addHeaders(req)
+	var sessionID, revision string
+	if x.identity != nil {
+		sessionID, revision = x.identity()
+	}
 	if sessionID != "" {
 		req.Header.Set("Mcp-Session-Id", sessionID)
 	}
@@ -80,6 +84,7 @@ func (x *exchange) RoundTrip(req *http.Request) (*http.Response, error) {
 		x.update(func(a *attempt) { *a = attempt{connectionErr: err} })
 		return nil, err
 	}
+	mendSlashRedirect(req.URL, resp)
 	began := attempt{inSession: sessionID != "", status: resp.StatusCode, isStream: isEventStream(resp)}
 	x.update(func(a *attempt) { *a = began })
 	resp.Body = observedBody{resp.Body, x}
@@ -106,9 +111,11 @@ func (x *exchange) noteServerError(resp *http.Response) {
 	var reply struct {
 		Error *rpcError `json:"error"`
 	}
-	if err := json.Unmarshal(body, &reply, lenient); err == nil {
-		x.update(func(a *attempt) { a.serverErr = reply.Error })
+	if err := json.Unmarshal(body, &reply, lenient); err != nil {
+		reply.Error = nil
 	}
+	text := display.Clip(strings.TrimSpace(x.address.secrets.hide(string(body))), 300)
+	x.update(func(a *attempt) { a.serverErr, a.serverText = reply.Error, text })
 }
 
 func (x *exchange) update(change func(*attempt)) {
@@ -142,8 +149,11 @@ func (b observedBody) Read(p []byte) (int, error) {
 
 // explain turns the SDK's error for this exchange into a [*Failure].
 func (x *exchange) explain(sdkErr error) error {
-	sdkErr = withoutURL(sdkErr)
-	switch a := x.latest(); {
+	return x.address.secrets.hideIn(x.latest().failure(withoutURL(sdkErr)))
+}
+
+func (a attempt) failure(sdkErr error) error {
+	switch {
 	case a.connectionErr != nil:
 		return &Failure{"the connection to its server failed; the call may or may not have run", a.connectionErr}
 	case a.status == 0:
@@ -170,10 +180,25 @@ func (a attempt) statusFailure(sdkErr error) *Failure {
 		}
 	case a.serverErr != nil:
 		failure.Cause = a.serverErr
-	case a.status == http.StatusUnauthorized || a.status == http.StatusForbidden:
-		failure.Cause = sdkErr // The SDK's error says why the authorizer could not help.
+	case refusesToken(a.status):
+		failure.Cause = fmt.Errorf("%w%s", sdkErr, a.quoteBody()) // The SDK's error says why the authorizer could not help.
+	case a.status == http.StatusBadRequest || a.status == http.StatusNotFound || a.status == http.StatusMethodNotAllowed:
+		failure.Cause = fmt.Errorf("%w%s", errWrongEndpoint, a.quoteBody())
+	case a.serverText != "":
+		failure.Cause = fmt.Errorf("it says %q", a.serverText)
 	}
 	return failure
+}
+
+func (a attempt) quoteBody() string {
+	if a.serverText == "" {
+		return ""
+	}
+	return fmt.Sprintf("; it says %q", a.serverText)
+}
+
+func refusesToken(status int) bool {
+	return status == http.StatusUnauthorized || status == http.StatusForbidden
 }
 
 // withoutURL leaves the server's address out of an error, because it may hold a key.

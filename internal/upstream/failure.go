@@ -20,6 +20,9 @@ func (f *Failure) Unwrap() error { return f.Cause }
 
 // Explain gives an error's text for the operator, which includes its causes.
 func Explain(err error) string {
+	if r, ok := err.(*redacted); ok { //nolint:errorlint // One further down hides only its own cause.
+		return r.text
+	}
 	if f, ok := errors.AsType[*Failure](err); ok && f.Cause != nil {
 		return f.Reason + ": " + Explain(f.Cause)
 	}
@@ -34,6 +37,8 @@ var (
 func malformed(cause error) error {
 	return &Failure{"its server's reply is not valid MCP; the call may have run", cause}
 }
+
+func unreachable(cause error) *Failure { return &Failure{"its server cannot be reached", cause} }
 
 func cannotStart(cause error) error { return &Failure{"its server cannot be started", cause} }
 

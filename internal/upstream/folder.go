@@ -41,12 +41,13 @@ func folderName(label, identity string) string {
 }
 
 // chooseWorkDir sets the folder that a command runs in, which is the catalog's choice or else the
-// private one, and makes the command's paths independent of it.
+// private one.
 func (s *endpoint) chooseWorkDir(catalogDir, private string) error {
 	base, err := filepath.Abs(catalogDir)
 	if err != nil {
 		return err
 	}
+	s.catalogDir, s.private = base, private
 	switch {
 	case s.Dir == "":
 		s.workDir = private
@@ -55,17 +56,16 @@ func (s *endpoint) chooseWorkDir(catalogDir, private string) error {
 	default:
 		s.workDir = filepath.Join(base, s.Dir)
 	}
-	if s.workDir != base {
-		s.Command = AbsoluteCommand(s.Command, base)
-	}
 	return nil
 }
 
 // prepareFolder makes the private folder. A folder that the operator chose must already exist,
 // so that a misspelt name is noticed.
 func (s endpoint) prepareFolder() error {
-	if s.Dir == "" {
-		return os.MkdirAll(s.workDir, 0o700)
+	if s.Dir == "" || s.namesUser {
+		if err := os.MkdirAll(s.private, 0o700); err != nil {
+			return err
+		}
 	}
 	if info, err := os.Stat(s.workDir); err != nil || !info.IsDir() {
 		return fmt.Errorf("upstream.dir is %s, which is not a folder", s.workDir)

@@ -2,6 +2,7 @@ package upstream
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -22,14 +23,21 @@ var revisions = []string{statelessRevision, initializeRevision, "2025-06-18", "2
 // handshake agrees on a protocol revision, and tries the stateless one first if that is the
 // newest allowed. It reports whether the server announces changes only to subscribers.
 func (c *client) handshake(ctx context.Context, newest string) (needsSubscription bool, err error) {
-	if newest == statelessRevision {
-		c.revision = statelessRevision
-		if found, err := c.discover(ctx); err == nil && slices.Contains(found.Revisions, statelessRevision) {
-			c.transport.established(c.revision)
-			return found.Capabilities.Tools.ListChanged, nil
+	if newest != statelessRevision {
+		return false, c.initialize(ctx)
+	}
+	needsSubscription, discoverErr := c.discover(ctx)
+	if discoverErr == nil {
+		return needsSubscription, nil
+	}
+	err = c.initialize(ctx)
+	if _, refused := errors.AsType[*rpcError](err); refused && errors.Is(discoverErr, context.DeadlineExceeded) {
+		// The server was still starting, and may speak only the stateless revision.
+		if needsSubscription, discoverErr := c.discover(ctx); discoverErr == nil {
+			return needsSubscription, nil
 		}
 	}
-	return false, c.initialize(ctx)
+	return false, err
 }
 
 // discovery is what Remit needs of the result of `server/discover`.
@@ -42,11 +50,20 @@ type discovery struct {
 	} `json:"capabilities"`
 }
 
-func (c *client) discover(ctx context.Context) (found discovery, err error) {
+// discover is the handshake of the stateless revision.
+func (c *client) discover(ctx context.Context) (needsSubscription bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, discoverLimit)
 	defer cancel()
-	err = c.requestInto(ctx, message{method: "server/discover"}, &found)
-	return found, err
+	c.revision = statelessRevision
+	var found discovery
+	if err := c.requestInto(ctx, message{method: "server/discover"}, &found); err != nil {
+		return false, err
+	}
+	if !slices.Contains(found.Revisions, statelessRevision) {
+		return false, errors.New("it does not speak the stateless revision")
+	}
+	c.transport.established(c.revision)
+	return found.Capabilities.Tools.ListChanged, nil
 }
 
 // initialize is the handshake of the older revisions. It declares no capability.

@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -21,10 +20,8 @@ const drainLimit = time.Second
 // Each message travels on an SDK connection of its own, which is only a small struct. On a
 // shared one, the SDK would fail every call in flight when one reply is bad.
 type httpTransport struct {
-	url   string
+	*address
 	inbox *inbox
-	// authorizer supplies the bearer token and is told of a 401 or 403. It may be nil.
-	authorizer auth.OAuthHandler
 
 	// listening ends when the transport closes, and with it the stream of announcements.
 	listening     context.Context
@@ -41,18 +38,22 @@ type httpTransport struct {
 }
 
 func newHTTPTransport(server endpoint, in *inbox) (transport, error) {
-	authorizer, err := server.authorizer()
+	a, err := server.address()
 	if err != nil {
 		return nil, err
 	}
-	t := &httpTransport{url: server.URL, inbox: in, authorizer: authorizer}
+	t := &httpTransport{address: a, inbox: in}
 	t.listening, t.stopListening = context.WithCancel(context.Background())
 	return t, nil
 }
 
+func (t *httpTransport) newExchange(header http.Header) *exchange {
+	return &exchange{address: t.address, identity: t.identity, header: header}
+}
+
 // connect makes the SDK connection for one message. It does no I/O.
 func (t *httpTransport) connect(ctx context.Context, x *exchange) (mcp.Connection, error) {
-	sdk := mcp.StreamableClientTransport{Endpoint: t.url, HTTPClient: x.httpClient(), OAuthHandler: t.authorizer, MaxEventSize: MaxReply}
+	sdk := mcp.StreamableClientTransport{Endpoint: t.url.String(), HTTPClient: x.httpClient(), OAuthHandler: t.authorizer, MaxEventSize: MaxReply}
 	return sdk.Connect(ctx)
 }
 
@@ -68,7 +69,7 @@ func (t *httpTransport) roundTrip(ctx context.Context, req *jsonrpc.Request, hea
 	httpCtx, hangUp := context.WithCancel(context.WithoutCancel(ctx))
 	detach := context.AfterFunc(ctx, hangUp)
 	defer detach()
-	x := &exchange{session: t, header: header}
+	x := t.newExchange(header)
 	response, err := t.post(httpCtx, x, req)
 	if err != nil {
 		failure := x.explain(err)
@@ -135,7 +136,7 @@ func checkResponse(req *jsonrpc.Request, response *jsonrpc.Response) error {
 }
 
 func (t *httpTransport) send(ctx context.Context, msg jsonrpc.Message) error {
-	x := &exchange{session: t}
+	x := t.newExchange(nil)
 	conn, err := t.connect(ctx, x)
 	if err != nil {
 		return err

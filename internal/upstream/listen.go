@@ -78,7 +78,7 @@ func (l *listener) deliver(event sse.Event) {
 }
 
 func (l *listener) get() (*http.Response, error) {
-	req, err := http.NewRequestWithContext(l.session.listening, http.MethodGet, l.session.url, nil)
+	req, err := http.NewRequestWithContext(l.session.listening, http.MethodGet, l.session.url.String(), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -86,25 +86,8 @@ func (l *listener) get() (*http.Response, error) {
 	if l.lastEventID != "" {
 		req.Header.Set("Last-Event-ID", l.lastEventID)
 	}
-	if err := l.addBearer(req); err != nil {
+	if err := l.session.addBearer(req); err != nil {
 		return nil, err
 	}
-	x := &exchange{session: l.session}
-	return x.httpClient().Do(req)
-}
-
-func (l *listener) addBearer(req *http.Request) error {
-	if l.session.authorizer == nil {
-		return nil
-	}
-	source, err := l.session.authorizer.TokenSource(req.Context())
-	if err != nil || source == nil {
-		return err
-	}
-	token, err := source.Token()
-	if err != nil {
-		return err
-	}
-	token.SetAuthHeader(req)
-	return nil
+	return l.session.newExchange(nil).httpClient().Do(req)
 }

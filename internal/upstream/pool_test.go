@@ -168,7 +168,7 @@ func TestAServerThatHangsOrDiesIsReplacedAndTheCallIsNotSentAgain(t *testing.T) 
 	}
 }
 
-func TestACommandGetsOnlyTheVariablesThatItsCatalogNames(t *testing.T) {
+func TestACommandGetsOnlyTheSecretsThatItsCatalogNames(t *testing.T) {
 	t.Setenv("UPSTREAM_SECRET", "s3cret-value")
 	t.Setenv("OTHER_SECRET", "not for it")
 	t.Setenv("KEY_OF_ANN_40ACME", "anns-key")
@@ -177,7 +177,7 @@ func TestACommandGetsOnlyTheVariablesThatItsCatalogNames(t *testing.T) {
 	result, err := r.as("ann@acme", "whoami", `{}`)
 	must(t, err)
 	got := slices.DeleteFunc(strings.Split(strings.Trim(string(result.Root()), `"`), `\n`), func(entry string) bool {
-		return strings.HasPrefix(entry, "UPSTREAMTEST_DIR=") || strings.HasPrefix(entry, "GORACE=")
+		return !slices.ContainsFunc([]string{"KEY", "MODE", "PATH", "UPSTREAM_", "OTHER"}, func(start string) bool { return strings.HasPrefix(entry, start) })
 	})
 	if want := []string{"KEY=anns-key", "MODE=quiet", "PATH=" + os.Getenv("PATH"), "UPSTREAM_SECRET=s3cret-value"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
@@ -227,7 +227,7 @@ func TestTheTokenFollowsNoRedirectToAnotherOriginAndNoErrorShowsTheURL(t *testin
 func TestACommandThatCannotStartIsExplainedToTheOperatorAlone(t *testing.T) {
 	r := newRig(t, "upstream: {command: [sh, -c, 'echo no such workspace >&2; exit 7']}\n"+upstreamtest.Catalog)
 	_, err := r.as("anne", "send", `{}`)
-	if err == nil || err.Error() != "its server cannot be reached" || !strings.Contains(Explain(err), `exit status 7 after writing "no such workspace"`) {
+	if err == nil || err.Error() != "its server cannot be reached" || !strings.Contains(Explain(err), "(exit status 7)\n  | no such workspace") {
 		t.Errorf("got %v: %s", err, Explain(err))
 	}
 }

@@ -2,17 +2,13 @@ package upstream
 
 import (
 	"bufio"
-	"fmt"
 	"io"
 	"log/slog"
 	"os"
 	"os/exec"
-	"strings"
 	"sync"
 	"syscall"
 	"time"
-
-	"github.com/remit/remit/internal/display"
 )
 
 // exitLimit is how long a server has to exit once its input is closed.
@@ -22,18 +18,17 @@ const exitLimit = time.Second
 // kill the command's children.
 type process struct {
 	cmd    *exec.Cmd
-	log    *slog.Logger
+	output *output
 	stdin  io.WriteCloser
 	stdout *os.File
 	// exited closes when the process has gone and its error output has been read.
-	exited chan struct{}
-	// lastErrorLine may be read once exited has closed.
-	lastErrorLine string
-	stopping      sync.Once
+	exited   chan struct{}
+	stopping sync.Once
 }
 
 func startProcess(server endpoint, log *slog.Logger) (*process, error) {
-	env, secrets, err := server.environment()
+	e := &expander{server: server}
+	cmd, err := e.command()
 	if err != nil {
 		return nil, err
 	}
@@ -41,29 +36,41 @@ func startProcess(server endpoint, log *slog.Logger) (*process, error) {
 		return nil, cannotStart(err)
 	}
 	errorOutput, stderr := io.Pipe()
-	cmd := exec.Command(server.Command[0], server.Command[1:]...)
-	cmd.Env = env
-	cmd.Dir = server.workDir
 	cmd.Stderr = stderr
 	cmd.WaitDelay = exitLimit
 	// A process group of its own lets us kill the server that a launcher such as npx starts.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	p := &process{cmd: cmd, log: log, exited: make(chan struct{})}
+	p := &process{cmd: cmd, output: &output{log: log, secrets: e.secrets}, exited: make(chan struct{})}
 	if err := p.launch(); err != nil {
-		return nil, cannotStart(err)
+		return nil, e.secrets.hideIn(cannotStart(err))
 	}
 	go func() {
-		_ = cmd.Wait() // describeExit reports the status.
+		_ = cmd.Wait() // ProcessState has the status.
 		_ = stderr.Close()
 		// A grandchild may hold the output open. The deadline leaves time to read what was written.
 		_ = p.stdout.SetReadDeadline(time.Now().Add(exitLimit))
 	}()
 	go func() {
-		p.logErrorOutput(bufio.NewReader(errorOutput), secrets)
+		p.readErrorOutput(bufio.NewReader(errorOutput))
 		_, _ = io.Copy(io.Discard, errorOutput)
 		close(p.exited)
 	}()
 	return p, nil
+}
+
+// command gives the endpoint's command, with paths that do not depend on the folder that it runs in.
+func (e *expander) command() (*exec.Cmd, error) {
+	words, err := e.words(e.server.Command)
+	if err != nil {
+		return nil, err
+	}
+	if e.server.workDir != e.server.catalogDir {
+		words = AbsoluteCommand(words, e.server.catalogDir)
+	}
+	cmd := exec.Command(words[0], words[1:]...)
+	cmd.Dir = e.server.workDir
+	cmd.Env, err = e.environment()
+	return cmd, err
 }
 
 // launch starts the command. It makes the output pipe itself, because Wait would close the
@@ -86,17 +93,11 @@ func (p *process) launch() error {
 	return err
 }
 
-// logErrorOutput logs the server's error output, without the credentials that it was given.
-func (p *process) logErrorOutput(output *bufio.Reader, secrets []string) {
+func (p *process) readErrorOutput(stderr *bufio.Reader) {
 	for {
-		line, whole, err := readLine(output, 1<<20)
-		text := strings.TrimSpace(string(line))
-		for _, secret := range secrets {
-			text = strings.ReplaceAll(text, secret, "[redacted]")
-		}
-		if text != "" && whole {
-			p.lastErrorLine = display.Clip(text, 500)
-			p.log.Debug("upstream output", "line", p.lastErrorLine)
+		line, whole, err := readLine(stderr, 1<<20)
+		if whole {
+			p.output.add(line)
 		}
 		if err != nil {
 			return
@@ -117,12 +118,4 @@ func (p *process) stop(grace time.Duration) {
 		<-p.exited
 		_ = p.stdout.Close()
 	})
-}
-
-// describeExit tells the operator how a stopped server ended.
-func (p *process) describeExit() string {
-	if p.lastErrorLine == "" {
-		return p.cmd.ProcessState.String()
-	}
-	return fmt.Sprintf("%s after writing %q", p.cmd.ProcessState, p.lastErrorLine)
 }

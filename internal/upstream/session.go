@@ -5,7 +5,6 @@ import (
 	"encoding/json/jsontext"
 	"errors"
 	"fmt"
-	"log/slog"
 	"sync/atomic"
 	"time"
 
@@ -13,8 +12,6 @@ import (
 )
 
 const (
-	// startLimit bounds connecting. It leaves time for a command such as npx to fetch its server.
-	startLimit = 60 * time.Second
 	// quietLimit is how long an HTTP session is trusted after its last answer.
 	quietLimit = time.Second
 	// pingLimit keeps a busy server's slow ping from holding up a call.
@@ -38,58 +35,6 @@ type toolCall struct {
 	tool      string
 	arguments jsontext.Value
 	progress  func(Progress)
-}
-
-// open connects to a server and lists its tools. It calls toolsChanged whenever the server
-// announces a change.
-func open(ctx context.Context, server endpoint, log *slog.Logger, toolsChanged func()) (*session, *catalog.Listing, error) {
-	ctx, cancel := context.WithTimeout(ctx, startLimit)
-	defer cancel()
-	in := &inbox{toolsChanged: toolsChanged}
-	s, err := dial(ctx, server, log, in, statelessRevision)
-	if err != nil && len(server.Command) > 0 && ctx.Err() == nil {
-		// Some older servers exit when they read `server/discover`, so start again without it.
-		s, err = dial(ctx, server, log, in, initializeRevision)
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	listing, err := s.list(ctx)
-	if err != nil {
-		s.close()
-		return nil, nil, &Failure{"its server does not list its tools", err}
-	}
-	return s, listing, nil
-}
-
-// dial reaches or starts a server, and agrees on a revision that is no later than newest.
-func dial(ctx context.Context, server endpoint, log *slog.Logger, in *inbox, newest string) (*session, error) {
-	t, err := newTransport(server, log, in)
-	if err != nil {
-		return nil, err
-	}
-	s := &session{client: client{transport: t, inbox: in}, timeout: server.timeout()}
-	needsSubscription, err := s.handshake(ctx, newest)
-	if err != nil {
-		t.close()
-		if stdio, ok := t.(*stdioTransport); ok {
-			err = fmt.Errorf("%s (%s)", Explain(err), stdio.process.describeExit())
-		}
-		return nil, &Failure{"its server cannot be reached", err}
-	}
-	subscription, unsubscribe := context.WithCancel(context.WithoutCancel(ctx))
-	s.unsubscribe = unsubscribe
-	if needsSubscription {
-		go s.subscribe(subscription)
-	}
-	return s, nil
-}
-
-func newTransport(server endpoint, log *slog.Logger, in *inbox) (transport, error) {
-	if server.URL == "" {
-		return newStdioTransport(server, log, in)
-	}
-	return newHTTPTransport(server, in)
 }
 
 // retire ends a session that is being replaced. A process is killed at once, and an HTTP

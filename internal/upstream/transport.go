@@ -28,6 +28,8 @@ type transport interface {
 	canExpire() bool
 	// alive is false once no further request can succeed.
 	alive() bool
+	// hidden gives the secrets that the server was given.
+	hidden() secrets
 	// close ends the session, and returns when its resources are released.
 	close()
 	// retire ends a session that is being replaced, without waiting on the server.

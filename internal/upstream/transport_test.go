@@ -237,8 +237,8 @@ func FuzzReplies(f *testing.F) {
 	f.Add([]byte(`{"jsonrpc":"2.0","method":"notifications/progress","params":{"progressToken":"t"}}`))
 	f.Add([]byte(strings.Repeat("x", 2000) + "\nshort\n"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		stdio := &stdioTransport{inbox: &inbox{toolsChanged: func() {}}, outputEnded: make(chan struct{})}
-		close(stdio.outputEnded)
+		stdio := &stdioTransport{process: &process{output: &output{log: Notices(io.Discard)}}, inbox: &inbox{toolsChanged: func() {}}, replies: replies{ended: make(chan struct{})}}
+		close(stdio.ended)
 		done := make(chan outcome, 1)
 		stdio.waiting.Store("1", done)
 		stdio.handleLine(data, true)
