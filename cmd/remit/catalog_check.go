@@ -132,7 +132,7 @@ func (r catalogReport) String() string {
 	}
 	switch {
 	case r.Error != "":
-		lines = append(lines, "  error: "+r.Error)
+		lines = append(lines, strings.Split("  error: "+r.Error, "\n")...)
 	case r.Accepted:
 		lines = append(lines, fmt.Sprintf("Accepted. Read these tools' entries (in YAML, look for %q), then restart the service.", "# "+importer.Mark))
 	case len(r.Changes) > 0:

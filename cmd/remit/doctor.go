@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/remit/remit/api/client"
@@ -32,7 +33,11 @@ func (f finding) String() string {
 	if f.Passed {
 		return "ok      " + display.Visible(f.Test)
 	}
-	return fmt.Sprintf("FAILED  %s: %s\n        %s", display.Visible(f.Test), display.Visible(f.Problem), f.Remedy)
+	lines := strings.Split(f.Test+": "+f.Problem, "\n")
+	for i, line := range lines {
+		lines[i] = display.Visible(line)
+	}
+	return "FAILED  " + strings.Join(append(lines, f.Remedy), "\n        ")
 }
 
 // examination prints each finding as it comes.

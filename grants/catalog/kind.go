@@ -5,8 +5,6 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"fmt"
-	"net"
-	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -83,8 +81,7 @@ func (k *Kind) OnLocalDisk() bool {
 	case k.File.Upstream == nil || k.File.Upstream.URL == "":
 		return true
 	}
-	server, err := url.Parse(k.File.Upstream.URL)
-	return err == nil && (server.Hostname() == "localhost" || net.ParseIP(server.Hostname()).IsLoopback())
+	return k.File.Upstream.mayBeLocal()
 }
 
 // Read reads a text as a value of the kind, which may be nil.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
@@ -75,7 +74,7 @@ func draftPack(ctx context.Context, pack *importer.Pack, folder, dir string) ([]
 	if err != nil {
 		return nil, err
 	}
-	listing, err := upstream.List(ctx, server, dir, "", slog.New(slog.DiscardHandler))
+	listing, err := upstream.List(ctx, server, dir, "", upstream.Notices(os.Stderr))
 	if err != nil {
 		return nil, err
 	}

@@ -87,6 +87,7 @@ func (s *Service) open(ctx context.Context, c *config.Config, adjust func(*broke
 	}
 	s.Routes = api.New(s.Broker, c.PublicURL, s.log)
 	s.Routes.HandleFunc("/mcp", s.gateway)
+	s.Routes.HandleFunc("/mcp/", s.gateway)
 	s.Routes.Handle(envoy.Path, envoy.New(s.Broker, s.log))
 	s.mountConsole()
 	s.workers = append(s.workers, s.Broker.Run)
