@@ -70,11 +70,12 @@ type tool struct {
 // An error about the listing is a [*located.Error].
 func New(listing *catalog.Listing, pack *Pack) (*Draft, error) {
 	d := &Draft{kinds: map[string]*catalog.Kind{}, kindNotes: map[string]string{}}
+	pack = pack.editionFor(listing)
 	brand := sharedWord(listing.Tools)
 	for i := range listing.Tools {
 		listed := &listing.Tools[i]
-		if pack != nil && pack.tools[listed.Name] == nil {
-			d.LeftOut = append(d.LeftOut, Omission{Tool: listed.Name, Why: "the pack does not cover it"})
+		if why := pack.whyLeftOut(listed.Name); why != "" {
+			d.LeftOut = append(d.LeftOut, Omission{Tool: listed.Name, Why: why})
 			continue
 		}
 		t, err := newTool(listed, brand)
@@ -93,7 +94,7 @@ func New(listing *catalog.Listing, pack *Pack) (*Draft, error) {
 	}
 	if pack != nil {
 		d.kinds = pack.kindsFor(d.tools)
-		d.audience = pack.Audience
+		d.audience, d.audienceNote = pack.Audience, pack.audienceNote
 	} else {
 		d.draftYieldsAndLookups()
 		d.draftRepositoryPaths()

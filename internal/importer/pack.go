@@ -5,11 +5,10 @@ import (
 	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"fmt"
-	"maps"
+	"io/fs"
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/internal/document"
 )
@@ -18,24 +17,44 @@ import (
 var packFiles embed.FS
 
 // Pack holds prepared catalog entries for one product's tools. It gives every effect, description
-// and yield, and the roles that drafting would be unsure of or miss. Schemas come from the server.
+// and yield, and names every argument that it knows. Schemas come from the server.
+//
+// The file NAME.yaml is for the product's usual server. Each NAME.EDITION.yaml is for another
+// server of the same product, and a listing decides which of them is used.
 type Pack struct {
-	// Upstream is the server that the pack is used with, unless another is given.
+	// Name is the product's, whatever the edition.
+	Name string `json:"-"`
+	// Upstream is the server that the pack is used with, unless another is given. Only the first edition has one.
 	Upstream *catalog.Upstream `json:"upstream"`
+	// Hosts and Programs identify the pack's server. A program is a package, an image or an executable.
+	Hosts    []string `json:"hosts"`
+	Programs []string `json:"programs"`
 	// Takes is nil unless the operator chooses what the server works on.
 	Takes *Operand `json:"takes"`
 	// Audience is that of every tool which names none.
 	Audience catalog.Audience `json:"audience"`
+	// PublicIf is nil unless the public tools are so only for some of the server's flags.
+	PublicIf *Flags `json:"public_if"`
 	// Content and Arguments give roles by path, in every tool.
 	Content   []string                     `json:"content"`
 	Arguments map[string]*catalog.Argument `json:"arguments"`
-	Kinds     map[string]*catalog.Kind     `json:"kinds"`
+	// Drafted names the other arguments that the pack knows, whose roles drafting gets right.
+	Drafted []string                 `json:"drafted"`
+	Kinds   map[string]*catalog.Kind `json:"kinds"`
+	// LeftOut holds the tools that are kept out on purpose, under the reason.
+	LeftOut map[string][]string `json:"left_out"`
 	// Tools holds each tool under its effect.
 	Tools map[catalog.Effect]map[string]*packTool `json:"tools"`
 	// Shared is a place for the file to define YAML anchors. No code reads it.
 	Shared jsontext.Value `json:"shared"`
 
 	tools map[string]*packTool
+	// editions holds the pack's editions after this one.
+	editions []*Pack
+	// operatorsOwn is set when the operator named the server, and so expects all of its tools.
+	operatorsOwn bool
+	// audienceNote says why the catalog's audience is marked for review, or is empty.
+	audienceNote string
 }
 
 // packTool is a tool in a pack, which the file gives as a description alone or as an object.
@@ -50,13 +69,13 @@ func (t *packTool) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 }
 
 // Packs lists the names of the packs.
-func Packs() []string {
+func Packs() (names []string) {
 	entries, _ := packFiles.ReadDir("packs")
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = strings.TrimSuffix(entry.Name(), ".yaml")
+	for _, entry := range entries {
+		name, _, _ := strings.Cut(entry.Name(), ".")
+		names = append(names, name)
 	}
-	return names
+	return slices.Compact(names)
 }
 
 // IsPack reports whether text is NAME or NAME:PATH for the name of a pack.
@@ -67,12 +86,31 @@ func IsPack(text string) bool {
 
 // OpenPack reads the pack of that name, in any letter case.
 func OpenPack(name string) (*Pack, error) {
-	file, err := packFiles.Open("packs/" + strings.ToLower(name) + ".yaml")
-	if err != nil {
+	if !slices.Contains(Packs(), strings.ToLower(name)) {
 		return nil, fmt.Errorf("there is no pack %.40q; use one of %v", name, Packs())
 	}
+	name = strings.ToLower(name)
+	others, _ := fs.Glob(packFiles, "packs/"+name+".*.yaml")
+	var editions []*Pack
+	for _, path := range append([]string{"packs/" + name + ".yaml"}, others...) {
+		edition, err := readEdition(path)
+		if err != nil {
+			return nil, err
+		}
+		edition.Name = name
+		editions = append(editions, edition)
+	}
+	editions[0].editions = editions[1:]
+	return editions[0], nil
+}
+
+func readEdition(path string) (*Pack, error) {
+	file, err := packFiles.Open(path)
+	if err != nil {
+		return nil, err
+	}
 	defer file.Close()
-	doc, err := document.Read(name, file)
+	doc, err := document.Read(path, file)
 	if err != nil {
 		return nil, err
 	}
@@ -89,97 +127,5 @@ func OpenPack(name string) (*Pack, error) {
 	return p, nil
 }
 
-// Covers counts the listed tools that the pack knows.
-func (p *Pack) Covers(listing *catalog.Listing) (count int) {
-	for _, t := range listing.Tools {
-		if p.tools[t.Name] != nil {
-			count++
-		}
-	}
-	return count
-}
-
-func (p *Pack) apply(t *tool) {
-	known := p.tools[t.Name]
-	t.Effect = known.Effect
-	t.draftArguments()
-	t.Effect = known.Effect // Drafting the arguments may have raised the effect, but the pack decides.
-	t.effectNote = ""
-	t.Description = known.Description
-	t.descriptionNote = ""
-	t.Yields = known.Yields
-	t.Audience = known.Audience
-	t.SendsText = known.SendsText
-	t.Sensitive = known.Sensitive
-	t.Needs = known.Needs
-	p.giveRoles(t, known)
-	// An operation that is newer than the pack stays destructive if its name says so.
-	drafted := t.EffectBy
-	t.EffectBy = nil
-	for _, a := range t.args {
-		byValue := map[string]catalog.Effect{}
-		maps.Copy(byValue, drafted[a.Path])
-		maps.DeleteFunc(byValue, func(_ string, e catalog.Effect) bool { return e != catalog.Destructive })
-		maps.Copy(byValue, known.EffectBy[a.Path])
-		for value, effect := range byValue {
-			if a.Role == catalog.Option && effect != t.Effect {
-				t.setEffectBy(a.Path, value, effect)
-			}
-		}
-	}
-}
-
-func (p *Pack) giveRoles(t *tool, known *packTool) {
-	roles := map[string]*catalog.Argument{}
-	for _, path := range p.Content {
-		roles[path] = &catalog.Argument{Role: catalog.Content}
-	}
-	maps.Copy(roles, p.Arguments)
-	maps.Copy(roles, known.Arguments)
-	var args []*argument
-	for _, a := range t.args {
-		// A role for a whole object stands for all of its parts.
-		if roles[a.Path] == nil && roles[a.root()] != nil {
-			a.Path = a.root()
-		}
-		if role := roles[a.Path]; role != nil {
-			a.Role = role.Role
-			a.KindName = role.KindName
-			a.Within = role.Within
-			a.Optional = role.Optional && !a.Required
-			a.OneLine = role.OneLine
-			a.Below = role.Below
-			a.RelativeTo = role.RelativeTo
-			a.Creates = role.Creates
-			a.Usual = role.Usual
-			a.Search = role.Search
-			a.note = ""
-		}
-		if len(args) == 0 || args[len(args)-1].Path != a.Path {
-			args = append(args, a)
-		}
-	}
-	t.args = args
-	isNoTarget := func(path string) bool {
-		return !slices.ContainsFunc(args, func(a *argument) bool { return a.Path == path && a.Role == catalog.Target })
-	}
-	// The pack may name a container that this version of the tool does not have.
-	for _, a := range args {
-		if slices.ContainsFunc(a.Within, isNoTarget) {
-			a.Within = nil
-		}
-	}
-}
-
-// kindsFor gives the pack's kinds, without the lookups whose tool this server does not have.
-func (p *Pack) kindsFor(tools []*tool) map[string]*catalog.Kind {
-	kinds := map[string]*catalog.Kind{}
-	for name, k := range p.Kinds {
-		if k.Lookup == nil || slices.ContainsFunc(tools, func(t *tool) bool { return t.Name == k.Lookup.Tool }) {
-			kinds[name] = k
-		} else if k.Format != canon.Exact || k.Directory != nil {
-			kinds[name] = &catalog.Kind{Format: k.Format, Directory: k.Directory}
-		}
-	}
-	return kinds
-}
+// Editions gives the pack for each of its product's servers, the usual one first.
+func (p *Pack) Editions() []*Pack { return append([]*Pack{p}, p.editions...) }

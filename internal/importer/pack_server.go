@@ -39,14 +39,33 @@ func (p *Pack) Server(operand string) (*catalog.Upstream, error) {
 	return &u, nil
 }
 
+// DraftFor drafts the listing of the operator's own server, which becomes the draft's upstream.
+// See [Pack.ServedBy] for how the pack is fitted to it.
+func (p *Pack) DraftFor(server *catalog.Upstream, listing *catalog.Listing) (*Draft, error) {
+	if err := p.ServedBy(server, ""); err != nil {
+		return nil, err
+	}
+	d, err := New(listing, p)
+	if err != nil {
+		return nil, err
+	}
+	d.Upstream = server
+	return d, nil
+}
+
 // ServedBy fits the pack to a server that the operator named, which is nil for a saved listing.
-// Without an operand, the pack takes the one in the server's command. The command also gets the
-// variables that the pack sets, since the pack's entries count on them.
+// Tools that the pack does not know are then drafted and marked. Without an operand, the pack takes
+// the one in the server's command. The command also gets the variables that the pack sets, since
+// the pack's entries count on them.
 func (p *Pack) ServedBy(u *catalog.Upstream, operand string) error {
+	p.operatorsOwn = true
+	if u != nil && p.PublicIf != nil && !p.PublicIf.fit(u.Command) {
+		p.withdrawPublic()
+	}
 	if u != nil && len(u.Command) > 0 {
 		u.Env = append(p.settings(), u.Env...)
 		if operand == "" && p.Takes != nil {
-			operand = p.Takes.in(u.Command)
+			operand = p.Takes.in(u)
 		}
 	}
 	if operand == "" {
@@ -56,8 +75,41 @@ func (p *Pack) ServedBy(u *catalog.Upstream, operand string) error {
 	return err
 }
 
+// withdrawPublic makes the public tools private, for a server that may be signed in to something.
+func (p *Pack) withdrawPublic() {
+	p.Audience = catalog.Others
+	p.audienceNote = fmt.Sprintf("no tool is public, as the server does not run with %s", p.PublicIf)
+	for _, t := range p.tools {
+		if t.Audience == catalog.Public {
+			t.Audience, t.SendsText = "", nil
+		}
+	}
+}
+
+// Flags is a condition on a server's command.
+type Flags struct {
+	With    []string `json:"with"`
+	Without []string `json:"without"`
+}
+
+// String words the condition.
+func (f *Flags) String() string {
+	return strings.Join(f.With, " and ") + " and without " + strings.Join(f.Without, ", ")
+}
+
+func (f *Flags) fit(command []string) bool {
+	has := func(flag string) bool {
+		return slices.ContainsFunc(command, func(word string) bool { return strings.HasPrefix(word+"=", flag+"=") })
+	}
+	lacks := func(flag string) bool { return !has(flag) }
+	return !slices.ContainsFunc(f.With, lacks) && !slices.ContainsFunc(f.Without, has)
+}
+
 // settings gives the variables that the pack sets to a text of its own.
 func (p *Pack) settings() []string {
+	if p.Upstream == nil {
+		return nil
+	}
 	return slices.DeleteFunc(slices.Clone(p.Upstream.Env), func(entry string) bool {
 		_, passedOn := catalog.EnvSource(entry)
 		return passedOn
@@ -76,23 +128,38 @@ func (p *Pack) workOn(operand string) (string, error) {
 	return path, err
 }
 
-// in finds the operand in a command, or gives "". A command that ends in several folders has none.
-func (o *Operand) in(command []string) string {
-	for i, word := range command {
+// in finds the operand in a server's command, or gives "". A command that ends in several folders has none.
+func (o *Operand) in(u *catalog.Upstream) string {
+	for i, word := range u.Command {
 		flag, value, joined := strings.Cut(word, "=")
 		switch {
 		case !slices.Contains(o.Flags, flag):
 		case joined:
-			return value
-		case i+1 < len(command):
-			return command[i+1]
+			return pathFor(u, value)
+		case i+1 < len(u.Command):
+			return pathFor(u, u.Command[i+1])
 		}
 	}
-	last := len(command) - 1
-	if len(o.Flags) == 0 && last > 0 && isFolder(command[last]) && !isFolder(command[last-1]) {
-		return command[last]
+	last := len(u.Command) - 1
+	if len(o.Flags) > 0 || last == 0 || isFolder(pathFor(u, u.Command[last-1])) {
+		return ""
+	}
+	if folder := pathFor(u, u.Command[last]); isFolder(folder) {
+		return folder
 	}
 	return ""
+}
+
+// pathFor gives the path that a word of a server's command names, or "" if it has yet to be expanded.
+func pathFor(u *catalog.Upstream, word string) string {
+	switch {
+	case strings.Contains(word, "${") || strings.HasPrefix(word, "~"):
+		return ""
+	case filepath.IsAbs(word):
+		return word
+	default:
+		return filepath.Join(u.Dir, word)
+	}
 }
 
 func isFolder(path string) bool {

@@ -1,8 +1,10 @@
 # The Model Context Protocol project's filesystem server.
 upstream: {command: [npx, -y, "@modelcontextprotocol/server-filesystem@2026.8.31"], shared: true}
+programs: ["@modelcontextprotocol/server-filesystem", mcp-server-filesystem, mcp/filesystem]
 takes: {what: folder}
 audience: user
 content: [edits]
+drafted: [content, excludePatterns, head, path, paths, pattern, sortBy, tail]
 shared:
   - &names {audience: public, sends_text: false}
   - &new {role: target, kind: path, creates: true}

@@ -5,6 +5,7 @@ upstream:
   # Git would otherwise expand a name such as .en? into files that Remit has not checked.
   env: [GIT_LITERAL_PATHSPECS=1, SSL_CERT_FILE]
   shared: true # It keeps nothing between calls but the repository.
+programs: [mcp-server-git, mcp_server_git, mcp/git]
 takes: {what: folder, flags: [--repository, -r], optional: true}
 audience: user
 content: [branch_type, contains, not_contains]
@@ -14,6 +15,7 @@ arguments:
   base_branch: {<<: *branch, usual: [main, master], optional: true}
   revision: &revision {role: target, kind: revision, within: [repo_path], usual: [HEAD, HEAD~1, main, master]}
   target: *revision
+drafted: [context_lines, end_timestamp, max_count, message, start_timestamp]
 shared:
   - &names {audience: public, sends_text: false}
   # A diff or a revision such as HEAD:.env can show any file that git tracks.

@@ -1,5 +1,7 @@
 # GitHub's own server. Its paths are in repositories, and its calls do not depend on earlier ones.
 upstream: {url: "https://api.githubcopilot.com/mcp/", token_env: GITHUB_TOKEN, shared: true}
+hosts: [api.githubcopilot.com]
+programs: [github-mcp-server, ghcr.io/github/github-mcp-server]
 content: [tree_sha, confidence, is_suggestion, side, startSide, subjectType, reaction, state_reason, expectedHeadSha, commitID,
   after_id, before_id, secret_type, affects, cwes, modified, published, updated, tool_name, field_names, field_name,
   iteration_duration, iterations, layout, visible_fields, visible_field_names, updated_field, issue_type, issue_fields, autoInit]
@@ -21,6 +23,16 @@ arguments:
   maintainer_can_modify: {role: option, usual: [true, false]}
   view_id: {role: target, kind: view, optional: true}
   inputs: {role: target} # What a workflow is run with.
+drafted: [action, affiliation, after, alertNumber, allow_symlink_write, assignees, author, base, before, body, category, color, commentId,
+  commentNodeID, comment_id, commit_message, commit_title, confidence_threshold, content, custom_instructions, cveId, description, detail,
+  direction, discussionNumber, draft, ecosystem, end_line, event, failed_only, field_filters, field_id, fields, "files[*].content",
+  "files[*].path", filter, findingNumber, ghsaId, gist_id, head, includeReplies, isWithdrawn, item_id, item_type, "items[*].issue_number",
+  "items[*].item_id", "items[*].item_owner", "items[*].item_repo", "items[*].node_id", job_id, lastReadAt, line, merge_method, message,
+  method, minimal_output, new_name, notificationID, order, orderBy, owner, owner_type, page, path, path_filter, perPage, per_page, private,
+  project_number, public, query, rationale, recursive, ref, related_issue_number, related_owner, related_repo, replace_parent, repo,
+  resolution, return_content, reviewers, run_id, severity, sha, since, sort, startLine, start_date, start_line, state, status,
+  status_update_id, tag, tail_lines, target_date, team_slug, threadID, title, type, until, user, username, workflow_jobs_filter,
+  workflow_runs_filter]
 # Its paths are those of a repository, wherever the server runs.
 kinds:
   path: {root: /, local: false}

@@ -3,6 +3,10 @@ upstream:
   command: [npx, -y, "@gongrzhe/server-gmail-autoauth-mcp@1.1.11"]
   env: [GMAIL_OAUTH_PATH, GMAIL_CREDENTIALS_PATH]
   shared: true # It keeps nothing between calls but the credential.
+programs: ["@gongrzhe/server-gmail-autoauth-mcp", "@shinzolabs/gmail-mcp"]
+left_out:
+  it handles the mailbox's keys: [delete_smime_info, get_smime_info, insert_smime_info, list_smime_info, set_default_smime_info]
+  it controls where news of future mail is pushed: [watch_mailbox, stop_mail_watch]
 content: [mimeType, includeBodyHtml, batchSize, messageListVisibility, labelListVisibility, color, displayName, maxFolderSize]
 arguments:
   raw: {role: forbidden} # A whole message, which overrides to, cc and bcc.
@@ -31,6 +35,11 @@ arguments:
   parameters.searchText: *criterion
   parameters.listIdentifier: *criterion
   parameters.sizeInBytes: *criterion
+drafted: [accessWindow, addLabelIds, body, criteria.excludeChats, criteria.hasAttachment, criteria.sizeComparison, delegateEmail,
+  displayLanguage, disposition, emailAddress, enableAutoReply, enabled, endTime, expungeBehavior, filterId, forwardingEmail, htmlBody, id,
+  ids, includeSpamTrash, isPrimary, labelIds, maxResults, name, pageToken, parameters.archive, parameters.markAsRead,
+  parameters.markImportant, q, query, removeLabelIds, responseSubject, restrictToContacts, restrictToDomain, sendAsEmail, signature,
+  startTime, subject, template, treatAsAlias]
 kinds:
   label:
     directory: {Inbox: INBOX, Unread: UNREAD, Starred: STARRED, Important: IMPORTANT, Spam: SPAM, Trash: TRASH}

@@ -4,6 +4,15 @@ upstream:
   command: [npx, -y, "@tacticlaunch/mcp-linear@1.4.3"]
   env: [LINEAR_API_TOKEN]
   shared: true # It keeps nothing between calls but the credential.
+programs: ["@tacticlaunch/mcp-linear", mcp-linear]
+left_out:
+  it handles the credentials of an application: [linear_generateOAuthApplicationSetup, linear_generateOAuthAuthorizationUrl,
+    linear_createOAuthClientCredentialsToken, linear_getManagedOAuthApplications, linear_getManagedOAuthApplicationById,
+    linear_createManagedOAuthApplication, linear_updateManagedOAuthApplication, linear_archiveManagedOAuthApplication,
+    linear_rotateManagedOAuthApplicationSecret, linear_rotateManagedOAuthApplicationWebhookSecret]
+  a webhook sends the workspace's data out after the task has ended: [linear_getWebhookById, linear_getWebhooks, linear_createWebhook,
+    linear_updateWebhook, linear_rotateWebhookSecret, linear_deleteWebhook]
+  it handles the user's sign-ins: [linear_getAuthenticationSessions, linear_logoutSession, linear_logoutOtherSessions, linear_logoutAllSessions]
 content: [priority, health, isDiffHidden, revenue, size, state, status, groupBySource, metadata, domain, value, filters,
   filterData, projectFilterData, applyPriorityToRelatedNeeds, doNotSubscribeToIssue]
 arguments:
@@ -16,6 +25,13 @@ arguments:
   iconUrl: &url {role: target, kind: url, optional: true}
   logoUrl: *url
   attachmentUrl: *url
+drafted: [addedLabelIds, assigneeId, attachmentId, body, color, commentBody, commentId, completedAt, content, createdAt, cursor,
+  customFieldId, customerExternalId, customerId, cycleId, description, documentContentId, dueDate, endsAt, estimate, externalIds, hiddenAt,
+  icon, id, includeArchived, includeComments, includeCompleted, includeDisabled, includeProjects, initiativeId, initiativeUpdateId, issueId,
+  labelId, labelIds, lastAppliedTemplateId, leadId, limit, memberIds, name, orderBy, ownerId, parentIssueId, pipelineId, postId, projectId,
+  projectUpdateId, query, quotedText, relatedIssueId, releaseId, removedLabelIds, resolvingUserId, shared, slackChannelId, snippetSize,
+  sortOrder, stageId, startDate, startsAt, stateId, states, statusId, subscriberIds, subtitle, targetDate, teamId, teamIds, templateId,
+  term, tierId, title, trashed, type, url, userId]
 # This server lists only the first page of each, so a name past it is not found.
 kinds:
   team: {lookup: {tool: linear_getTeams, items: "$.items[*]", name: [$.name, $.key], id: $.id}}

@@ -3,6 +3,7 @@ upstream:
   command: [npx, -y, "@modelcontextprotocol/server-memory@2026.8.31"]
   env: [MEMORY_FILE_PATH]
   shared: true # The graph is one file, however many processes serve it.
+programs: ["@modelcontextprotocol/server-memory", mcp-server-memory, mcp/memory]
 audience: user
 arguments:
   names: &entity {role: target, kind: entity}
@@ -11,6 +12,7 @@ arguments:
   observations[*].contents: {role: content}
   deletions[*].entityName: *entity
   deletions[*].observations: {role: content}
+drafted: [query]
 shared:
   - &entities {entity: {path: "$.entities[*].name", by: [$.name, $.entityType]}}
 tools:

@@ -1,8 +1,14 @@
-# Microsoft's Playwright server, in a browser that starts signed in to nothing. browser_run_code_unsafe
-# is left out, because it runs any code in the server's own process.
+# Microsoft's Playwright server, in a browser that starts signed in to nothing.
 upstream:
   command: [npx, -y, "@playwright/mcp@0.0.88", --headless, --isolated, --no-webmcp]
   env: [PLAYWRIGHT_MCP_BROWSER, PLAYWRIGHT_MCP_EXECUTABLE_PATH]
+programs: ["@playwright/mcp", playwright-mcp, mcr.microsoft.com/playwright/mcp, mcp/playwright]
+# Any other browser may be signed in, and its pages private.
+public_if:
+  with: [--isolated]
+  without: [--storage-state, --user-data-dir, --extension, --cdp-endpoint, --endpoint, --config, --init-page, --secrets]
+left_out:
+  it runs any code in the server's own process: [browser_run_code_unsafe, browser_run_code]
 # No request can name a page's elements, so a grant bounds where the browser is sent and how often it acts.
 content: [element, target, ref, startElement, startTarget, endElement, endTarget, fields, values, key, text, textGone, regex, data,
   submit, slowly, doubleClick, button, modifiers, accept, promptText, action, index, isolatedContext, width, height, format,
@@ -10,6 +16,7 @@ content: [element, target, ref, startElement, startTarget, endElement, endTarget
 arguments:
   filename: {role: forbidden} # It would write over any file in the server's folder.
   paths: {role: target, kind: path, optional: true, below: all}
+drafted: [all, boxes, depth, filter, fullPage, level, maxResults, omitBackground, part, scale, static, time, type, url]
 shared:
   - &page {audience: public, sends_text: false}
   - &onPage {needs: [browser_snapshot]}

@@ -3,8 +3,10 @@ upstream:
   command: [npx, -y, "@modelcontextprotocol/server-slack@2025.4.25"]
   env: [SLACK_BOT_TOKEN, SLACK_TEAM_ID, SLACK_CHANNEL_IDS]
   shared: true # It keeps nothing between calls but the credential.
+programs: ["@modelcontextprotocol/server-slack", mcp-server-slack, mcp/slack]
 # A thread is as private as its channel, so the channel is what a grant bounds.
 content: [thread_ts, timestamp]
+drafted: [channel_id, cursor, limit, reaction, text, user_id]
 kinds:
   channel:
     lookup: {tool: slack_list_channels, arguments: {limit: 200}, items: "$.channels[*]", name: $.name, id: $.id,

@@ -1,5 +1,6 @@
 # The Model Context Protocol project's SQLite server. It does not start with version 2 of the Python SDK.
 upstream: {command: [uvx, --with, "mcp<2", mcp-server-sqlite@2025.4.25], env: [SSL_CERT_FILE]}
+programs: [mcp-server-sqlite, mcp_server_sqlite, mcp/sqlite]
 takes: {what: file, flags: [--db-path]}
 audience: user
 content: [table_name, insight]
