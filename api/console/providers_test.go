@@ -71,7 +71,8 @@ func TestWhomEachProviderLetsIn(t *testing.T) {
 		"groups at userinfo":      {keys: "allowed_groups: [staff]", person: described{verified(nil), said{"sub": "1", "groups": []string{"staff"}}}},
 		"another group":           {keys: "allowed_groups: [staff]", person: described{token: verified(said{"groups": []string{"guests"}})}, refusal: outside},
 		"too many groups": {keys: "allowed_groups: [staff]", refusal: "too many",
-			person: described{token: verified(said{"_claim_names": said{"groups": "src1"}})}},
+			person: described{token: verified(said{"_claim_names": said{"groups": "src1"},
+				"_claim_sources": said{"src1": said{"endpoint": "https://graph.example/groups"}}})}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			provider, config := startProvider(t)

@@ -28,7 +28,10 @@ var (
 )
 
 // piece is a part of a text. With a variable, its text is that variable's default.
-type piece struct{ variable, text string }
+type piece struct {
+	variable, text string
+	hasDefault     bool
+}
 
 // pieces splits a text at its variables, and fills in the folders that the editors know.
 func (o origin) pieces(text string) []piece {
@@ -56,7 +59,7 @@ func (o origin) pieces(text string) []piece {
 }
 
 func (o origin) resolve(inBraces string) piece {
-	name, fallback, _ := strings.Cut(inBraces, ":-")
+	name, fallback, hasDefault := strings.Cut(inBraces, ":-")
 	switch name {
 	case "workspaceFolder", "workspaceRoot", "CLAUDE_PROJECT_DIR":
 		return piece{text: o.project}
@@ -71,7 +74,7 @@ func (o origin) resolve(inBraces string) piece {
 	if id, isInput := strings.CutPrefix(name, "input:"); isInput {
 		return piece{variable: variableName(id)} // The editor asks for it and keeps it; Remit takes it from the environment.
 	}
-	return piece{variable: strings.TrimPrefix(name, "env:"), text: fallback}
+	return piece{variable: strings.TrimPrefix(name, "env:"), text: fallback, hasDefault: hasDefault}
 }
 
 // expand fills in a text now, for a setting that a catalog holds as plain text.

@@ -26,13 +26,15 @@ var (
 	setting = regexp.MustCompile(`([\w.-]+)["']?\s*[=:]\s*["']?[^\s"']|(--[\w-]+)\s+\S`)
 	// password stands in a URL or a connection string before the host.
 	password = regexp.MustCompile(`://[^/\s]*@|^[^/\s@]+:[^\s]+@`)
+	// userAndPassword splits a login at its first colon that is not inside a reference.
+	userAndPassword = regexp.MustCompile(`^((?:\$\{[^}]*\}|\$[^{:]|[^:$])*):(.*)$`)
 	// urlPart is a URL's user and password, a segment of its path, or a parameter.
 	urlPart = regexp.MustCompile(`^[a-zA-Z]+://([^/]*@)?[^/?#]*|[/?&#][^/?&#=]*(=[^&#]*)?`)
 )
 
 // holdsSecret reports whether some part of a text looks like one.
 func holdsSecret(text string) bool {
-	if _, err := os.Stat(text); err == nil {
+	if isPath(text) {
 		return false
 	}
 	isToken := func(run string) bool { return !word.MatchString(run) }
@@ -42,9 +44,19 @@ func holdsSecret(text string) bool {
 		slices.ContainsFunc(setting.FindAllStringSubmatch(text, -1), isSecretSetting)
 }
 
+// isPath reports whether a text is one absolute path that starts in a folder of this machine.
+func isPath(text string) bool {
+	names := strings.Split(text, "/")
+	if len(names) < 2 || names[0] != "" || strings.ContainsAny(text, "=?@;") {
+		return false
+	}
+	_, err := os.Stat("/" + names[1])
+	return err == nil
+}
+
 // isHarmless reports whether the value of a variable or a header is plainly no secret.
 func isHarmless(name, value string) bool {
-	if _, err := os.Stat(value); err == nil && strings.Contains(value, "/") {
+	if isPath(value) {
 		return true
 	}
 	address, err := url.Parse(value)
@@ -84,7 +96,7 @@ func (t *translation) rewrite(place, text string, isSecret func(string) bool) st
 			out.WriteString(reference(t.keep(place, cmp.Or(os.Getenv(p.variable), p.text))))
 		case p.variable == "":
 			out.WriteString(literal(p.text))
-		case p.text == "":
+		case !p.hasDefault:
 			out.WriteString(reference(p.variable))
 		default:
 			out.WriteString(reference(p.variable + ":-" + p.text))
@@ -149,13 +161,17 @@ func (t *translation) authority(text string) string {
 	if hostStart == 0 {
 		return host
 	}
-	unescaped, err := url.PathUnescape(text[:hostStart-1])
-	if err != nil {
-		unescaped = text[:hostStart-1]
+	login := userAndPassword.FindStringSubmatch(text[:hostStart-1])
+	if login == nil {
+		return t.value("token", unescape(text[:hostStart-1])) + "@" + host
 	}
-	user, secret, hasPassword := strings.Cut(unescaped, ":")
-	if !hasPassword {
-		return t.value("token", user) + "@" + host
+	return t.value("user", unescape(login[1])) + ":" + t.value("password", unescape(login[2])) + "@" + host
+}
+
+// unescape gives what a part of a URL stands for. A text that is not escaped properly stands for itself.
+func unescape(text string) string {
+	if plain, err := url.PathUnescape(text); err == nil {
+		return plain
 	}
-	return t.value("user", user) + ":" + t.value("password", secret) + "@" + host
+	return text
 }

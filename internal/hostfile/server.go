@@ -84,7 +84,7 @@ func (t *translation) isRemit(address string) bool {
 func (t *translation) fillURL(u *catalog.Upstream, address string) {
 	u.URL = t.url(address)
 	if strings.EqualFold(t.Type, "sse") {
-		u.Transport = "sse"
+		u.Transport = catalog.TransportSSE
 	}
 	u.TokenEnv = t.BearerVariable
 	for _, headers := range []map[string]string{t.Headers, t.HTTPHeaders} {

@@ -5,7 +5,6 @@ package consoletest
 import (
 	"context"
 	"os"
-	"os/exec"
 	"sync"
 	"testing"
 	"time"
@@ -33,16 +32,6 @@ func Main(m *testing.M) {
 	}
 }
 
-// need skips a test that lacks something, unless REMIT_TEST_ALL is set.
-func need(t testing.TB, what string, err error) {
-	t.Helper()
-	if err != nil && os.Getenv("REMIT_TEST_ALL") != "" {
-		t.Fatalf("REMIT_TEST_ALL is set, and this needs %s: %v", what, err)
-	} else if err != nil {
-		t.Skipf("this needs %s: %v", what, err)
-	}
-}
-
 func launch(path string) {
 	allocator, stopAllocator := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
@@ -55,8 +44,7 @@ func launch(path string) {
 // Open gives a tab with cookies of its own, until the test ends.
 func Open(t testing.TB) *Tab {
 	t.Helper()
-	path, err := exec.LookPath("chromium")
-	need(t, "chromium on the PATH", err)
+	path := rt.Installed(t, "chromium")
 	browser.once.Do(func() { launch(path) })
 	rt.Must(t, browser.err)
 	return newTab(browser.ctx, t, chromedp.WithNewBrowserContext())

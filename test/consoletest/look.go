@@ -46,7 +46,7 @@ func (b *Tab) Violations() []string {
 	if !Eval[bool](b, `"axe" in window`) {
 		_, here, _, _ := runtime.Caller(0)
 		source, err := os.ReadFile(filepath.Join(here, "../../../bin/axe/node_modules/axe-core/axe.min.js"))
-		need(b.t, "axe-core, which `make bin/axe` installs", err)
+		rt.Need(b.t, "axe-core, which `make bin/axe` installs", err)
 		Eval[bool](b, string(source)+"\n;true")
 	}
 	return Eval[[]string](b, `axe.run({resultTypes: ["violations"], preload: false}).then((found) =>

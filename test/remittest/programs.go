@@ -21,14 +21,21 @@ func Program(t testing.TB, name string) string {
 	return path
 }
 
-// Installed gives the path of a program on the PATH. Without it the test is skipped, or fails if REMIT_TEST_ALL is set.
+// Need skips the test when something that it needs is missing, or fails it if REMIT_TEST_ALL is set.
+func Need(t testing.TB, what string, err error) {
+	t.Helper()
+	if err != nil && os.Getenv("REMIT_TEST_ALL") != "" {
+		t.Fatalf("REMIT_TEST_ALL is set, and this needs %s: %v", what, err)
+	} else if err != nil {
+		t.Skipf("this needs %s: %v", what, err)
+	}
+}
+
+// Installed gives the path of a program on the PATH, which the test needs.
 func Installed(t testing.TB, name string) string {
 	t.Helper()
 	path, err := exec.LookPath(name)
-	if err != nil && os.Getenv("REMIT_TEST_ALL") == "" {
-		t.Skipf("%s is not installed", name)
-	}
-	Must(t, err)
+	Need(t, name+" on the PATH", err)
 	return path
 }
 
