@@ -24,6 +24,7 @@ import (
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/grants/workspace"
 	"github.com/remit/remit/intent"
 )
 
@@ -66,12 +67,22 @@ type Rules struct {
 	OIDC *auth.OIDC
 	// OwnFiles holds the real paths of the config, the catalogs and the data, which no task's folder sweeps in.
 	OwnFiles []string
+	// Hooks is nil unless the service guards coding agents.
+	Hooks *Hooks
 }
 
 // forTask gives the rules that hold for a task's agent.
 func (r *Rules) forTask(t *task.Task) task.Rules {
 	ceiling, _ := r.Ceilings.For(t.Agent) // An agent that is no longer listed gets a ceiling that forbids everything.
 	return task.Rules{Catalog: r.Catalog, Ceiling: ceiling}
+}
+
+// offers gives the test of which tools a task can be planned with. Only a coding agent has the workspace's.
+func (r *Rules) offers(t *task.Task) func(*catalog.Tool) bool {
+	ceiling := r.forTask(t).Ceiling
+	return func(tool *catalog.Tool) bool {
+		return ceiling.Offers(tool) && (t.Conversation != "" || !workspace.Has(tool))
+	}
 }
 
 // Parts are what a broker is made of.

@@ -139,7 +139,7 @@ func (b *Broker) prepareAndRecord(ctx context.Context, t *task.Task, c *checking
 
 // question prepares what a person is asked, with where each of the call's targets came from.
 func (b *Broker) question(ctx context.Context, t *task.Task, check task.Check) (*task.Approval, error) {
-	trace := grants.NewTrace(t.ID, check.Attempt.Call, t.Messages, t.Context)
+	trace := grants.NewTrace(t.ID, check.Attempt.Call, t.Said(), t.Context)
 	err := b.parts.Store.Sightings(ctx, t.ID, trace.See)
 	return t.Question(newApprovalID(), check.Attempt.Call, check.Rules, trace, b.Rules().environment(ctx, t).Lookups), err
 }

@@ -51,22 +51,28 @@ func (b *Broker) Create(ctx context.Context, p auth.Principal, req task.Request,
 	}
 	var tokens task.Tokens
 	tokens, t.Keys = p.Mint(t.ID)
+	granted, err := b.start(ctx, t, message)
+	if err != nil {
+		return task.Created{}, err
+	}
+	return task.Created{View: granted.View(), Tokens: tokens}, nil
+}
+
+// start stores a new task with its first message, and writes the tuples of what that grants.
+func (b *Broker) start(ctx context.Context, t *task.Task, message task.Message) (*task.Task, error) {
 	change, err := task.Step(t, message, b.now())
 	if err == nil {
 		err = b.parts.Store.Create(ctx, change)
 	}
 	if err != nil {
-		return task.Created{}, err
+		return nil, err
 	}
 	granted, err := b.writeOwed(ctx, t.ID)
-	if err != nil && key == "" {
+	if err != nil && t.IdempotencyKey == "" {
 		// Nobody can get this task's tokens any more. Should ending it fail too, it expires.
 		_, _ = b.step(ctx, t.ID, task.End{Status: task.Failed, Reason: "its permissions could not be written"})
 	}
-	if err != nil {
-		return task.Created{}, err
-	}
-	return task.Created{View: granted.View(), Tokens: tokens}, nil
+	return granted, err
 }
 
 // replay gives the task that an earlier request with t's key made, if any, and

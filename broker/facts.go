@@ -7,6 +7,7 @@ import (
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/grants/workspace"
 	"github.com/remit/remit/internal/display"
 )
 
@@ -50,6 +51,11 @@ func objectionTo(ctx context.Context, call *grants.Call, t *task.Task, rules *Ru
 	}
 	env := rules.environment(ctx, t)
 	call.Inspect(env)
+	if t.Conversation != "" && rules.Hooks != nil {
+		if own := workspace.Meddles(call, env, rules.Hooks.DataFolder, rules.Hooks.Home); own != "" {
+			return objection(task.CodeForbidden, fmt.Sprintf("no agent may reach Remit's own files or the hook settings, as %.200q would", own))
+		}
+	}
 	forbidden, err := rules.forTask(t).Ceiling.Forbids(call, env)
 	switch {
 	case err != nil:

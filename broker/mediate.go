@@ -59,11 +59,11 @@ func (m *Mediation) Tools(ctx context.Context) ([]*catalog.Tool, error) {
 		return nil, err
 	}
 	ceiling, _ := rules.Ceilings.For(t.Agent)
-	held := t.Held()
+	held, offered := t.Held(), rules.offers(t)
 	return slices.DeleteFunc(slices.Clone(rules.Catalog.Tools), func(tool *catalog.Tool) bool {
 		planned := slices.ContainsFunc(held, func(p grants.Permission) bool { return p.Tool == tool.Name })
 		needsNoPlan := ceiling.IsStanding(tool.Name) || tool.Effect == catalog.Read && ceiling.LetsLookAround(tool.Name)
-		return !ceiling.Offers(tool) || rules.Upstreams.Drift(tool) != "" ||
+		return !offered(tool) || rules.Upstreams.Drift(tool) != "" ||
 			t.Mode != task.Interactive && !ceiling.Shadow && !planned && !needsNoPlan
 	}), nil
 }

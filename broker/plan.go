@@ -65,8 +65,8 @@ func (b *Broker) propose(ctx context.Context, rules *Rules, t *task.Task, text s
 		return intent.Proposal{}, err
 	}
 	began := time.Now()
-	request := intent.Request{Prompt: text, Earlier: t.Messages, Context: t.Context, User: t.User, Held: t.Held(), Unattended: t.Mode == task.Autonomous,
-		Offered: rules.forTask(t).Ceiling.Offers}
+	request := intent.Request{Prompt: text, Earlier: t.Said(), Context: t.Context, User: t.User, Held: t.Held(), Unattended: t.Mode == task.Autonomous,
+		Offered: rules.offers(t)}
 	proposal, err := rules.Planner.Plan(ctx, request)
 	observe(b.metrics.plans, "planned", began, err)
 	if err != nil {

@@ -32,6 +32,8 @@ var (
 	toObserve  = may("read figures about all tasks", auth.Observer)
 	toExport   = may("export the audit log")
 	toDecide   = may("give verdicts", auth.Approver)
+
+	toConverse = right{"speak for a coding agent's host", []auth.Role{auth.Hook}}
 )
 
 func (r right) require(p auth.Principal) error {
@@ -43,6 +45,9 @@ func (r right) require(p auth.Principal) error {
 
 // Decides reports whether a caller can give verdicts at all.
 func Decides(p auth.Principal) bool { return toDecide.require(p) == nil }
+
+// RequireHook refuses any caller but a coding agent's hook.
+func RequireHook(p auth.Principal) error { return toConverse.require(p) }
 
 // sees reports whether a task exists, as far as a caller can tell.
 func sees(p auth.Principal, taskID, owner, user string) bool {

@@ -77,16 +77,6 @@ func (c *Call) NamesCredential() bool {
 	return false
 }
 
-// isOwn reports whether a real path is, or lies in, one of Remit's own.
-func (e Environment) isOwn(realPath string) bool {
-	return slices.ContainsFunc(e.Own, func(own string) bool { return canon.Path.Under(strings.ToLower(own), strings.ToLower(realPath)) })
-}
-
-// holdsOwn reports whether a folder has one of Remit's own files below it.
-func (e Environment) holdsOwn(realFolder string) bool {
-	return slices.ContainsFunc(e.Own, func(own string) bool { return canon.Path.Under(realFolder, own) })
-}
-
 // holdsCredential reports whether a value is a folder with a credential below it. One that cannot be searched may be.
 // Every repository has a .git folder, whose settings no tool reads as part of its contents.
 func (e Environment) holdsCredential(v value, reach catalog.Reach) bool {

@@ -20,7 +20,7 @@ func (c *Call) Inspect(env Environment) {
 			}
 			// Moving or deleting the folder that holds Remit's files is as bad as naming them.
 			changesAllBelow := c.Effect == catalog.Destructive && a.Reach(c.Effect) == catalog.ReachesAll
-			v.remitsOwn = env.isOwn(v.place.Real) || changesAllBelow && env.holdsOwn(v.place.Real)
+			v.remitsOwn = env.isOwn(v.place.Real) || isHookSettings(v.Text) || isHookSettings(v.place.Real) || changesAllBelow && env.holdsOwn(v.place.Real)
 			readsContents := a.Below == catalog.ReachesAll || a.Below == catalog.ReachesTracked
 			if readsContents && !c.SweepsCredential && env.holdsCredential(*v, a.Below) {
 				c.SweepsCredential = true

@@ -23,6 +23,9 @@ const (
 	Admin        Role = "admin"
 )
 
+// Hook is the role of the hooks in one person's coding agents. It has that person's name.
+const Hook Role = "hook"
+
 // The roles of a task's own tokens.
 const (
 	Agent    Role = "agent"

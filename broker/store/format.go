@@ -24,6 +24,8 @@ type storedTask struct {
 	Status         task.Status      `json:"status"`
 	Reason         string           `json:"reason,omitempty"`
 	Messages       []string         `json:"messages"`
+	Conversation   string           `json:"conversation,omitempty"`
+	Earlier        []string         `json:"earlier,omitempty"`
 	Context        grants.Context   `json:"context,omitzero"`
 	TTL            canon.Duration   `json:"ttl"`
 	CreatedAt      time.Time        `json:"created_at"`

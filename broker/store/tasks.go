@@ -116,6 +116,12 @@ func (s *Store) ByKey(ctx context.Context, owner, key string) (*task.Task, error
 	return s.Get(ctx, id)
 }
 
+// LatestOf gives the id of the latest task of an owner's conversation, or "".
+func (s *Store) LatestOf(ctx context.Context, owner, conversation string) (id string, err error) {
+	_, err = one(ctx, s.checkReads, "SELECT id FROM tasks WHERE conversation = $1 AND owner = $2 ORDER BY seq DESC LIMIT 1", []any{conversation, owner}, &id)
+	return id, err
+}
+
 // Call gives the record of a call id, or nil.
 func (s *Store) Call(ctx context.Context, taskID, id string) (*task.CallRecord, error) {
 	return loadCall(ctx, s.checkReads, taskID, id)
@@ -141,12 +147,12 @@ const maxSearched = 1000
 // Create stores a new task's first change.
 func (s *Store) Create(ctx context.Context, c *task.Change) error {
 	t := c.Task
-	const insert = `INSERT INTO tasks (id, owner, user_name, agent, status, idempotency_key, version, due_at, record)
-		VALUES ($1, $2, $3, $4, $5, $6, 0, $7, $8)`
+	const insert = `INSERT INTO tasks (id, owner, user_name, agent, status, idempotency_key, version, due_at, record, conversation)
+		VALUES ($1, $2, $3, $4, $5, $6, 0, $7, $8, NULLIF($9, ''))`
 	words := strings.Join(lexical.Words(t.ID+" "+t.User+" "+t.Agent+" "+display.Clip(t.Messages[0], maxSearched)), " ")
 	return s.do(func(b *batch) error {
 		key := sql.NullString{String: t.IdempotencyKey, Valid: t.IdempotencyKey != ""}
-		args := []any{t.ID, t.Owner, canon.User(t.User), t.Agent, string(t.Status), key, dueAt(t), b.encode(t, storedFormat)}
+		args := []any{t.ID, t.Owner, canon.User(t.User), t.Agent, string(t.Status), key, dueAt(t), b.encode(t, storedFormat), t.Conversation}
 		if key.Valid {
 			inserted, err := one(ctx, b, insert+" ON CONFLICT DO NOTHING RETURNING seq", args, new(int64))
 			if !inserted {

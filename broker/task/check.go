@@ -59,7 +59,7 @@ func (e Check) apply(c *Change) error {
 	}
 	switch {
 	case outcome.Permission != nil:
-		c.withdrawQuestion(e.Attempt.Hash)
+		c.withdrawQuestion(e.Attempt.Hash, "the call has run, under a permission that was granted meanwhile")
 		if !c.Decision.Repeat && spends(e.Attempt.Call, outcome.Permission) {
 			c.spend(outcome.Permission)
 		}

@@ -104,9 +104,9 @@ func (t *Task) standingDenial(call *grants.Call, matches []Match) *Approval {
 
 // withdrawQuestion closes the question about a call that another permission has just allowed.
 // Left open, it would invite a denial of something that has already run.
-func (c *Change) withdrawQuestion(hash string) {
+func (c *Change) withdrawQuestion(hash, why string) {
 	waiting := c.Task.findApproval(func(a *Approval) bool { return a.Status == Pending && a.isAbout(hash) })
 	if waiting != nil {
-		c.conclude(c.edit().Approval(waiting.ID), Withdrawn, "", "the call has run, under a permission that was granted meanwhile")
+		c.conclude(c.edit().Approval(waiting.ID), Withdrawn, "", why)
 	}
 }

@@ -2,6 +2,7 @@ package task
 
 import (
 	"encoding/json/v2"
+	"slices"
 	"time"
 
 	"github.com/remit/remit/broker/fault"
@@ -16,8 +17,10 @@ const MaxMessages = 200
 type Message struct {
 	Actor, Text string
 	Permissions []grants.Permission
-	Refused     []grants.Refusal
-	Rules       Rules
+	// Unasked holds permissions that are granted at once, even while the others wait for a verdict.
+	Unasked []grants.Permission
+	Refused []grants.Refusal
+	Rules   Rules
 	// After is how many messages the task had when the plan was admitted.
 	After int
 	// ApprovalID is the id for the approval, if the plan needs one.
@@ -49,7 +52,7 @@ func (e Message) apply(c *Change) error {
 	if e.After != len(c.Task.Messages) {
 		return fault.New(fault.Conflict, "another message reached the task first; send this one again")
 	}
-	all := append(c.Task.Held(), e.Permissions...)
+	all := slices.Concat(c.Task.Held(), e.Unasked, e.Permissions)
 	if len(all) > grants.MaxPermissions || grants.Listed(all) > grants.MaxListed {
 		return fault.New(fault.Invalid, "a task holds at most %d permissions, which list at most %d values in all", grants.MaxPermissions, grants.MaxListed)
 	}
@@ -61,13 +64,16 @@ func (e Message) apply(c *Change) error {
 		t.Shadow = true
 		t.Unapproved = t.Unapproved || needsApproval
 	}
+	if len(e.Unasked) > 0 {
+		c.grant(e.Rules, e.Unasked...)
+	}
 	var asked *Approval
 	if needsApproval && !ceiling.Shadow {
 		asked = c.raise(Approval{ID: e.ApprovalID, Kind: Plan, Permissions: e.Permissions, Refused: e.Refused, Lifts: e.Lifts}, ceiling.ApprovalTimeout)
 	} else {
 		c.grant(e.Rules, e.Permissions...)
 	}
-	entry := Entry{Type: MessageAdded, Actor: e.Actor, Permissions: ids(e.Permissions)}
+	entry := Entry{Type: MessageAdded, Actor: e.Actor, Permissions: ids(slices.Concat(e.Unasked, e.Permissions))}
 	if first {
 		t.CreatedAt, entry.Type = c.Now, TaskCreated
 		if ceiling.Records() {

@@ -58,8 +58,12 @@ type Task struct {
 	Reason string
 	// Messages holds the prompt and the user's follow-ups.
 	Messages []string
-	Context  grants.Context
-	TTL      canon.Duration
+	// Conversation is set when the task is one prompt of a conversation with a coding agent. Earlier then
+	// holds the latest of the prompts before it.
+	Conversation string
+	Earlier      []string
+	Context      grants.Context
+	TTL          canon.Duration
 
 	CreatedAt time.Time
 	// ExpiresAt is set when the plan is granted.
@@ -123,6 +127,9 @@ func (t *Task) Held() []grants.Permission {
 	}
 	return held
 }
+
+// Said lists all that the user has typed, oldest first.
+func (t *Task) Said() []string { return slices.Concat(t.Earlier, t.Messages) }
 
 // HasBudget reports whether a permission has calls left.
 func (t *Task) HasBudget(p *grants.Permission) bool {

@@ -31,6 +31,8 @@ type File struct {
 
 	// Name is the file's path, for messages.
 	Name string `json:"-"`
+	// BuiltIn is set for the catalog of a coding agent's own tools, which has no file.
+	BuiltIn bool `json:"-"`
 
 	doc *document.Document
 }

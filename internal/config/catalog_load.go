@@ -13,6 +13,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/grants/workspace"
 	"github.com/remit/remit/internal/importer"
 	"github.com/remit/remit/internal/located"
 	"github.com/remit/remit/internal/upstream"
@@ -22,7 +23,7 @@ import (
 // the schemas and saves the catalog in the data folder; from then on it is a
 // catalog like any other, and the server's changes are drift.
 func (c *Config) LoadCatalog(ctx context.Context) (*catalog.Catalog, error) {
-	if len(c.Catalogs) == 0 {
+	if len(c.Catalogs) == 0 && c.Hooks == nil {
 		return nil, c.doc.Locate(located.At([]any{"catalogs"}, "list at least one catalog or pack"))
 	}
 	paths := make([]string, len(c.Catalogs))
@@ -37,7 +38,15 @@ func (c *Config) LoadCatalog(ctx context.Context) (*catalog.Catalog, error) {
 			return nil, c.doc.Locate(located.At([]any{"catalogs", i}, "the pack %s: %s", entry, upstream.Explain(err)))
 		}
 	}
-	return catalog.Load(paths...)
+	listed, err := catalog.Load(paths...)
+	if err != nil || c.Hooks == nil {
+		return listed, err
+	}
+	builtIn, err := workspace.Catalog()
+	if err != nil {
+		return nil, err
+	}
+	return catalog.New(append(listed.Files, builtIn)...)
 }
 
 func (c *Config) packCatalog(ctx context.Context, entry string) (path string, err error) {

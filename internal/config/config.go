@@ -37,6 +37,7 @@ type Config struct {
 	Principals []Principal        `json:"principals"`
 	OIDC       *auth.OIDC         `json:"oidc"`
 	Policy     grants.Policy      `json:"policy"`
+	Hooks      *Hooks             `json:"hooks"`
 
 	Database Database `json:"database"`
 	OpenFGA  OpenFGA  `json:"openfga"`

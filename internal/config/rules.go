@@ -39,6 +39,10 @@ func (c *Config) Rules(ctx context.Context) (rules broker.Rules, err error) {
 		}
 	}
 	rules.Principals, err = c.registry()
+	if err != nil {
+		return rules, err
+	}
+	err = c.addHooks(&rules)
 	return rules, err
 }
 
@@ -46,19 +50,27 @@ func (c *Config) Rules(ctx context.Context) (rules broker.Rules, err error) {
 func (c *Config) ownFiles(cat *catalog.Catalog) (own []string) {
 	paths := []string{c.doc.Name, c.DataDir, c.TLS.KeyFile, c.NATS.CredentialsFile, c.NATS.KeyFile}
 	for _, file := range cat.Files {
-		paths = append(paths, file.Name)
+		if !file.BuiltIn {
+			paths = append(paths, file.Name)
+		}
 	}
 	for _, path := range paths {
 		absolute, err := filepath.Abs(path)
 		if path == "" || err != nil {
 			continue
 		}
-		own = append(own, absolute)
-		if place, err := disk.Follow(os.DirFS("/"), absolute); err == nil {
-			own = append(own, place.Real)
-		}
+		own = append(own, absolute, realPath(absolute))
 	}
 	return own
+}
+
+// realPath gives where a path leads, or the absolute path itself when that cannot be found out.
+func realPath(path string) string {
+	absolute, _ := filepath.Abs(path) // Without a working folder, no relative path could have been opened.
+	if place, err := disk.Follow(os.DirFS("/"), absolute); err == nil {
+		return place.Real
+	}
+	return absolute
 }
 
 // Reread reads the config's file again. It is an error if something has changed that only a start can take up.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"net/http"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -18,6 +19,7 @@ import (
 
 	"github.com/remit/remit/api"
 	"github.com/remit/remit/api/envoy"
+	"github.com/remit/remit/api/hook"
 	"github.com/remit/remit/api/status"
 	"github.com/remit/remit/approvals"
 	"github.com/remit/remit/broker"
@@ -29,6 +31,7 @@ import (
 type Service struct {
 	Broker *broker.Broker
 	Routes *chi.Mux
+	Hooks  *hook.Handler
 	// URL and NATSURL are where clients connect. NATSURL is empty for an external server.
 	URL, NATSURL string
 
@@ -89,6 +92,8 @@ func (s *Service) open(ctx context.Context, c *config.Config, adjust func(*broke
 	s.Routes.HandleFunc("/mcp", s.gateway)
 	s.Routes.HandleFunc("/mcp/", s.gateway)
 	s.Routes.Handle(envoy.Path, envoy.New(s.Broker, s.log))
+	s.Hooks = hook.New(s.Broker, cmp.Or(c.PublicURL, s.URL), s.log)
+	s.Routes.Method(http.MethodPost, hook.Route, s.Hooks)
 	s.mountConsole()
 	s.workers = append(s.workers, s.Broker.Run)
 	return s.openNATS(ctx, c)
