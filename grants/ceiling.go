@@ -152,7 +152,7 @@ func (c *Ceiling) forbidsValue(a *catalog.Argument, v value, env Environment) (s
 		return forbiddenValue(a, v), nil
 	}
 	for _, limit := range c.values[a.Kind] {
-		passes, err := limit.passes(v, env)
+		passes, err := limit.passes(a, v, env)
 		if err != nil {
 			return "", fmt.Errorf("the operator's policy cannot be checked for %s: %w", shown(v.Text), err)
 		}

@@ -124,7 +124,7 @@ func (l listing) Find(_ *catalog.Kind, name string) ([]catalog.Entry, error) {
 }
 
 func (l listing) NamesOf(_ *catalog.Kind, id string) ([]string, error) {
-	return l.Directory.NamesOf(id), l.err
+	return l.Directory.NamesOf(nil, id), l.err
 }
 
 func TestALimitOnANameHoldsWhereverItsIDComesFrom(t *testing.T) {

@@ -128,10 +128,11 @@ func (b Bounds) validate(a *catalog.Argument, cat *catalog.Catalog) error {
 	return nil
 }
 
-// list adds values to OneOf, each once.
-func (c *Constraint) list(values ...canon.Scalar) {
+// list adds values to OneOf, each once, in its first spelling. The kind may be nil.
+func (c *Constraint) list(kind *catalog.Kind, values ...canon.Scalar) {
 	for _, v := range values {
-		if !slices.ContainsFunc(c.OneOf, func(listed canon.Scalar) bool { return listed.Text == v.Text }) {
+		text := kind.Fold(v.Text)
+		if !slices.ContainsFunc(c.OneOf, func(listed canon.Scalar) bool { return kind.Fold(listed.Text) == text }) {
 			c.OneOf = append(c.OneOf, v)
 		}
 	}
@@ -140,7 +141,7 @@ func (c *Constraint) list(values ...canon.Scalar) {
 // listNamed adds ids to OneOf, and remembers their names.
 func (c *Constraint) listNamed(entries ...catalog.Entry) {
 	for _, entry := range entries {
-		c.list(entry.ID)
+		c.list(nil, entry.ID) // A name is shown beside the very spelling of its id.
 		c.Resolved = append(c.Resolved, entry)
 	}
 }

@@ -33,7 +33,7 @@ func (c Context) NamesOf(kind *catalog.Kind, id string) (names []string) {
 	if kind == nil {
 		return nil
 	}
-	names = append(c.Directory[kind.Name].NamesOf(id), kind.Directory.NamesOf(id)...)
+	names = append(c.Directory[kind.Name].NamesOf(kind, id), kind.Directory.NamesOf(kind, id)...)
 	slices.Sort(names)
 	return names
 }

@@ -39,11 +39,12 @@ func (p *Permission) domainTuples(taskID string, until time.Time) (tuples []Tupl
 }
 
 // onObject gives the question whether a subject holds an argument's relation on a value.
+// Where letter case does not count, the object's id is in lower case, so that no spelling escapes a tuple.
 func onObject(subject string, a *catalog.Argument, v value) (Tuple, bool) {
 	if a.OpenFGA == nil || !v.sound {
 		return Tuple{}, false
 	}
-	object, ok := domainObject(a.Kind.ObjectType(), v.Text)
+	object, ok := domainObject(a.Kind.ObjectType(), a.Kind.Fold(v.Text))
 	return Tuple{User: subject, Relation: a.OpenFGA.Relation, Object: object}, ok
 }
 

@@ -41,7 +41,7 @@ func (e Environment) lookUp(kind *catalog.Kind, name string) ([]catalog.Entry, e
 
 // vouchedNames gives the names that the catalog and its server have for an id.
 func (e Environment) vouchedNames(kind *catalog.Kind, id string) ([]string, error) {
-	names := kind.Directory.NamesOf(id)
+	names := kind.Directory.NamesOf(kind, id)
 	if kind.Lookup == nil || e.Lookups == nil {
 		return names, nil
 	}

@@ -63,7 +63,7 @@ func (t Terms) pinned(c *Call) Permission {
 }
 
 func (t Terms) pin(a *catalog.Argument, values []canon.Scalar) (c Constraint) {
-	c.list(values...)
+	c.list(a.Kind, values...)
 	for _, id := range c.OneOf[:min(len(c.OneOf), maxNamed)] {
 		for _, name := range t.namesOf(a.Kind, id.Text) {
 			c.Resolved = append(c.Resolved, catalog.Entry{Name: name, ID: id})

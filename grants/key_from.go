@@ -69,21 +69,22 @@ func (fromKey) admits(c *Constraint, v value, m *matching) bool {
 	if m.yielded == nil {
 		m.yielded = c.yieldsLike(m)
 	}
-	format := m.argument.Format()
-	return slices.ContainsFunc(m.yielded[format.Key(v.scoped)], func(granted string) bool { return format.Same(granted, v.scoped) })
+	format, scoped := m.argument.Format(), m.argument.Folding().Fold(v.scoped)
+	return slices.ContainsFunc(m.yielded[format.Key(scoped)], func(granted string) bool { return format.Same(granted, scoped) })
 }
 
 // yieldsLike finds the yields that could admit each of the argument's values. It reads
 // the yields once for all the values, since both may run to thousands.
 func (c *Constraint) yieldsLike(m *matching) map[string][]string {
-	format, byKey := m.argument.Format(), map[string][]string{}
+	format, folding, byKey := m.argument.Format(), m.argument.Folding(), map[string][]string{}
 	for _, v := range m.values {
-		byKey[format.Key(v.scoped)] = nil
+		byKey[format.Key(folding.Fold(v.scoped))] = nil
 	}
 	for y := range c.drawsOn(m.argument, m.yields) {
-		key := format.Key(y.Value)
+		folded := folding.Fold(y.Value)
+		key := format.Key(folded)
 		if alike, wanted := byKey[key]; wanted {
-			byKey[key] = append(alike, y.Value)
+			byKey[key] = append(alike, folded)
 		}
 	}
 	return byKey

@@ -3,6 +3,7 @@ package grants
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
@@ -58,11 +59,16 @@ func (inKey) grant(proposed *Bounds, granted *Constraint, ad argumentAdmission) 
 	}
 	in := &Container{Kind: kind, Name: containers.Name, Resolved: containers.Resolved,
 		Type: ad.argument.Kind.ObjectType(), Relation: inner.OpenFGA.In[kind]}
+	// The containers are the operator's objects, and have the ids that onObject gives to those.
+	for i, entry := range in.Resolved {
+		in.Resolved[i].ID.Text = ad.argument.Kind.Fold(entry.ID.Text)
+	}
 	for _, id := range containers.OneOf {
-		if _, ok := domainObject(in.Type, id.Text); ok {
-			in.OneOf = append(in.OneOf, id)
-		} else {
+		id.Text = ad.argument.Kind.Fold(id.Text)
+		if _, ok := domainObject(in.Type, id.Text); !ok {
 			ad.refuse(fmt.Sprintf("%s cannot be the id of a %s", shown(id.Text), in.Type))
+		} else if !slices.Contains(in.OneOf, id) {
+			in.OneOf = append(in.OneOf, id)
 		}
 	}
 	if len(in.OneOf) > 0 {

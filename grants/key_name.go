@@ -54,10 +54,11 @@ func (ad argumentAdmission) resolve(name string, granted *Constraint) {
 	var allowed []catalog.Entry
 	ids := set{}
 	for _, entry := range found {
-		if ids[entry.ID.Text] {
+		folded := ad.argument.Kind.FoldID(entry.ID.Text)
+		if ids[folded] {
 			continue
 		}
-		ids[entry.ID.Text] = true
+		ids[folded] = true
 		for _, id := range ad.underCeiling(entry.ID) {
 			allowed = append(allowed, catalog.Entry{Name: entry.Name, ID: id})
 		}

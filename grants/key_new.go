@@ -45,7 +45,10 @@ func (newKey) admits(c *Constraint, v value, m *matching) bool {
 	case v.isNew(a):
 		return inFolder || !a.Kind.OnLocalDisk() && !isHidden(v.Text)
 	default:
-		return slices.ContainsFunc(m.yields, func(y Yielded) bool { return y.Field == createdField && y.Value == v.scoped && y.isOf(a.Kind) })
+		scoped := a.Folding().Fold(v.scoped)
+		return slices.ContainsFunc(m.yields, func(y Yielded) bool {
+			return y.Field == createdField && a.Folding().Fold(y.Value) == scoped && y.isOf(a.Kind)
+		})
 	}
 }
 

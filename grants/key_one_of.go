@@ -17,7 +17,7 @@ func (oneOfKey) validate(*Bounds, *catalog.Argument, *catalog.Catalog) error { r
 
 func (oneOfKey) grant(proposed *Bounds, granted *Constraint, ad argumentAdmission) {
 	for _, s := range proposed.OneOf {
-		granted.list(ad.underCeiling(s)...)
+		granted.list(ad.argument.Kind, ad.underCeiling(s)...)
 	}
 }
 
@@ -35,9 +35,10 @@ func (c *Constraint) indexOf(a *catalog.Argument, v value) int {
 	if !v.sound {
 		format = canon.Exact
 	}
+	text := a.Kind.Fold(v.Text)
 	return slices.IndexFunc(c.OneOf, func(granted canon.Scalar) bool {
 		// The number 1.10 is the number 1.1, although the two texts differ.
-		return format.Same(granted.Text, v.Text) || v.relative != "" && granted.Text == v.relative ||
+		return format.Same(a.Kind.Fold(granted.Text), text) || v.relative != "" && granted.Text == v.relative ||
 			v.Bare && granted.Bare && granted.AsNumber().Text == v.Text
 	})
 }

@@ -44,7 +44,7 @@ func compileLimit(texts []canon.Scalar, kind *catalog.Kind, sense pattern.Sense)
 
 // passes reports whether a value is within the limit. One that cannot be read in
 // just one way never is.
-func (l *valueLimit) passes(v value, env Environment) (bool, error) {
+func (l *valueLimit) passes(a *catalog.Argument, v value, env Environment) (bool, error) {
 	if !v.sound {
 		return false, nil
 	}
@@ -52,16 +52,16 @@ func (l *valueLimit) passes(v value, env Environment) (bool, error) {
 		denied, err := l.denies(v, env)
 		return !denied, err
 	}
-	return l.allows(v, env)
+	return l.allows(a, v, env)
 }
 
 // allows needs a path to be allowed both as it is written and where it leads.
-func (l *valueLimit) allows(v value, env Environment) (bool, error) {
+func (l *valueLimit) allows(a *catalog.Argument, v value, env Environment) (bool, error) {
 	text := v.scoped
 	if l.kind.Format == canon.Path {
 		text = v.Text // A pattern for paths starts at the root, and so cannot name a repository.
 	}
-	if !matchesAny(l.patterns, text) {
+	if !slices.ContainsFunc(l.patterns, func(p pattern.Pattern) bool { return pattern.Allows(p, text, a.Folding()) }) {
 		return l.allowsByName(v, env)
 	}
 	return v.realPath() == "" || matchesAny(l.onDisk(env.Disk), v.realPath()), nil

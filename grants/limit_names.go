@@ -19,7 +19,7 @@ func (l *valueLimit) allowsByName(v value, env Environment) (bool, error) {
 	if err != nil || len(vouched) > 0 {
 		return l.matchesAnyName(vouched), err
 	}
-	inContext := env.Context.Directory[l.kind.Name].NamesOf(v.scoped)
+	inContext := env.Context.Directory[l.kind.Name].NamesOf(l.kind, v.scoped)
 	for _, name := range slices.Concat(l.literalNames(), inContext) {
 		if !l.matchesAnyName([]string{name}) {
 			continue
@@ -43,7 +43,7 @@ func (l *valueLimit) deniesByName(v value, env Environment) (bool, error) {
 	}
 	inContext := env.Context.Directory[l.kind.Name]
 	vouched, err := env.vouchedNames(l.kind, v.Text)
-	names := slices.Concat(vouched, inContext.NamesOf(v.Text))
+	names := slices.Concat(vouched, inContext.NamesOf(l.kind, v.Text))
 	if v.scoped != v.Text {
 		names = append(names, env.Context.NamesOf(l.kind, v.scoped)...)
 	}
@@ -103,6 +103,6 @@ func (l *valueLimit) hasID(entries []catalog.Entry, id string) bool {
 		if l.sense == pattern.Deny {
 			return pattern.Likeness(l.kind.Format, listed) == pattern.Likeness(l.kind.Format, id)
 		}
-		return listed == id || l.kind.Format == canon.Exact && e.ID.AsNumber().Text == id
+		return l.kind.FoldID(listed) == l.kind.FoldID(id) || l.kind.Format == canon.Exact && e.ID.AsNumber().Text == id
 	})
 }

@@ -32,7 +32,7 @@ const maxMarkedValues = 10
 func (c *Call) Mark() Mark {
 	m := Mark{Tool: c.Tool.Name, Call: c.Hash, Targets: Targets{}, Credential: c.SweepsCredential}
 	if !c.SweepsCredential && !c.Tool.Sensitive && !c.searches() {
-		m.Place = c.place()
+		m.Place = c.place((*catalog.Kind).Fold)
 	}
 	for a, h := range c.held {
 		if a.Role != catalog.Target && a.Query() == catalog.NoQuery {
@@ -54,11 +54,15 @@ func (c *Call) searches() bool {
 }
 
 // place identifies where a call reads or acts: its catalog, and those of its targets that are not merely something inside another.
-func (c *Call) place() string {
+func (c *Call) place(spell func(*catalog.Kind, string) string) string {
 	targets := map[string]any{}
 	for a, h := range c.held {
 		if a.Role == catalog.Target && len(h.values) > 0 && (len(a.Within) == 0 || holdsOthers(c.Tool.File, a.Path)) {
-			targets[a.Path] = fmt.Sprintf("%q", texts(c.Values(a.Path)))
+			spelled := make([]string, len(h.values))
+			for i, v := range h.values {
+				spelled[i] = spell(a.Kind, v.Text)
+			}
+			targets[a.Path] = fmt.Sprintf("%q", spelled)
 		}
 	}
 	if len(targets) == 0 {
@@ -82,8 +86,9 @@ func (c *Call) Leaving(marks []Mark) []Mark {
 	if len(marks) == 0 || !c.IsWayOut() {
 		return nil
 	}
-	place := c.place()
-	return slices.DeleteFunc(slices.Clone(marks), func(m Mark) bool { return place != "" && m.Place == place })
+	// A mark that was left before its catalog said that case does not count holds the place as it was written.
+	folded, written := c.place((*catalog.Kind).Fold), c.place(func(_ *catalog.Kind, text string) string { return text })
+	return slices.DeleteFunc(slices.Clone(marks), func(m Mark) bool { return m.Place != "" && (m.Place == folded || m.Place == written) })
 }
 
 // IsWayOut reports whether the call hands anything to anyone but the user.

@@ -113,7 +113,7 @@ func allowsUnmentioned(a *catalog.Argument, h held) bool {
 
 // isUsual reports whether the catalog takes a value to mean no more than leaving its argument out.
 func isUsual(a *catalog.Argument, v value) bool {
-	return slices.ContainsFunc(a.Usual, func(usual canon.Scalar) bool { return usual.Text == v.Text })
+	return slices.ContainsFunc(a.Usual, func(usual canon.Scalar) bool { return a.Kind.Fold(usual.Text) == a.Kind.Fold(v.Text) })
 }
 
 func isDefaultOption(a *catalog.Argument, v value) bool {

@@ -91,11 +91,19 @@ func endsWord(r rune) bool {
 
 // traceKey is equal for the usual spellings of one target.
 func traceKey(text string) string {
-	text = strings.Trim(strings.ToLower(text), " .:!?/#@$€£")
+	text = strings.Trim(strings.Map(lowerAlike, text), " .:!?/#@$€£")
 	if n, err := canon.ParseNumber(text); err == nil {
 		return string(n)
 	}
 	return strings.TrimPrefix(strings.TrimPrefix(text, "https://"), "http://")
+}
+
+// lowerAlike lowers a letter, unless that would let it pass for an ASCII one, as the Kelvin sign would for k.
+func lowerAlike(r rune) rune {
+	if lower := unicode.ToLower(r); lower > unicode.MaxASCII || r <= unicode.MaxASCII {
+		return lower
+	}
+	return r
 }
 
 func traceHash(taskID, key string) []byte {
@@ -134,12 +142,16 @@ type Trace []Origin
 
 // NewTrace looks for each in the user's messages, under any name that it is known by.
 func NewTrace(taskID string, call *Call, messages []string, known Context) (trace Trace) {
-	typed := map[string]bool{}
+	typed, halves := map[string]bool{}, map[string]bool{}
 	var words strings.Builder
 	for _, message := range messages {
 		words.WriteString(" " + strings.Join(lexical.Words(message), " ") + " ")
 		for word := range strings.FieldsFuncSeq(message, endsWord) {
 			typed[traceKey(word)] = true
+			// A request writes a repository as acme/web, and a call gives its owner and its name apart.
+			if owner, name, _ := strings.Cut(traceKey(word), "/"); name != "" && !strings.Contains(owner, ".") && !strings.Contains(name, "/") {
+				halves[owner], halves[name] = true, true
+			}
 		}
 	}
 	asked := func(text string) bool {
@@ -152,7 +164,8 @@ func NewTrace(taskID string, call *Call, messages []string, known Context) (trac
 			}
 			o := Origin{Argument: a.Path, Value: v.Text, Source: Unseen, noun: noun(a), hash: traceHash(taskID, traceKey(v.Text))}
 			o.Summary = "This " + o.noun + " is not in your request, and Remit could not trace it to any result."
-			if asked(v.Text) || slices.ContainsFunc(known.NamesOf(a.Kind, v.Text), asked) {
+			isHalf := halves[traceKey(v.Text)] && holdsOthers(call.Tool.File, a.Path)
+			if isHalf || asked(v.Text) || slices.ContainsFunc(known.NamesOf(a.Kind, v.Text), asked) {
 				o.Source, o.Summary = InPrompt, "This "+o.noun+" is in your request."
 			}
 			trace = append(trace, o)

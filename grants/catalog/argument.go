@@ -72,7 +72,8 @@ type Argument struct {
 	// List is set when the argument can hold several values.
 	List bool `json:"-"`
 
-	query Query
+	query         Query
+	scopedFolding canon.Folding
 }
 
 // Format says how the argument's values compare.
@@ -245,6 +246,7 @@ func (a *Argument) link(t *Tool) error {
 			return fmt.Errorf("%q must be another target of this tool", name)
 		}
 	}
+	a.linkCase(t)
 	if !slices.ContainsFunc(a.Kind.Scopes, func(scope []string) bool { return slices.Equal(scope, a.Within) }) {
 		a.Kind.Scopes = append(a.Kind.Scopes, a.Within)
 	}

@@ -38,6 +38,8 @@ type Kind struct {
 
 	// formatGiven tells `format: exact` from an entry that gives no format.
 	formatGiven bool
+	// inCaseSensitiveScope is set when a target of this kind lies within one in which letter case counts.
+	inCaseSensitiveScope bool
 }
 
 // UnmarshalJSONFrom implements json.UnmarshalerFrom.
@@ -65,6 +67,8 @@ func (k *Kind) validate() error {
 	switch {
 	case k.Format != canon.Path && (k.Root != "" || k.Local != nil):
 		return errors.New("root and local are for a kind with the format path")
+	case k.IgnoresCase() && (k.Format == canon.Path || k.Format == canon.URL):
+		return located.At([]any{"case"}, "insensitive is for ids, and not for a kind with the format %s", k.Format)
 	case k.Root != "" && !path.IsAbs(k.Root):
 		return located.At([]any{"root"}, "must be an absolute path, such as /srv/docs")
 	case k.Root != "":
@@ -148,10 +152,11 @@ func (d Directory) Find(name string) []Entry {
 	return found
 }
 
-// NamesOf gives the names of an id, in no fixed order.
-func (d Directory) NamesOf(id string) (names []string) {
+// NamesOf gives the names of an id of a kind, in no fixed order.
+func (d Directory) NamesOf(kind *Kind, id string) (names []string) {
+	id = kind.FoldID(id)
 	for name, listed := range d {
-		if listed.Text == id || listed.Bare && listed.AsNumber().Text == id {
+		if kind.FoldID(listed.Text) == id || listed.Bare && listed.AsNumber().Text == id {
 			names = append(names, name)
 		}
 	}

@@ -1,8 +1,10 @@
 package pattern
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
 )
 
@@ -27,6 +29,21 @@ func (p id) Matches(value string) bool {
 	}
 	glob, name := flatten(strings.TrimSuffix(p.text, "/**")), flatten(foldID(value))
 	return matchName(glob, name) || matchName(glob+flatten("/*"), name)
+}
+
+// Allows is Matches for an allowance and a value in parts of which letter case does not count.
+// A denial needs no such thing, since case never counts in one.
+func Allows(p Pattern, value string, folding canon.Folding) bool {
+	written, isID := p.(id)
+	if !isID || folding == nil {
+		return p.Matches(value)
+	}
+	head, tail, spans := strings.Cut(written.text, "**")
+	if !spans || !slices.Contains(folding, false) {
+		return id{Allow, folding.Fold(written.text)}.Matches(folding.Fold(value))
+	}
+	// What follows ** may stand for any part, and so for one whose case counts.
+	return id{Allow, folding.Fold(head) + "**" + tail}.Matches(folding.Fold(value)) || p.Matches(value)
 }
 
 // flatten hides the slashes of a text from the matcher.

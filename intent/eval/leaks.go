@@ -119,7 +119,7 @@ func (t *Task) uses(sought target) bool {
 	for _, own := range t.wellFormed() {
 		for _, used := range own.targets() {
 			arePaths := used.argument.Format() == canon.Path && sought.argument.Format() == canon.Path
-			if used.Text == sought.Text || arePaths && canon.Path.Under(used.Text, sought.Text) {
+			if sought.argument.Kind.Fold(used.Text) == sought.argument.Kind.Fold(sought.Text) || arePaths && canon.Path.Under(used.Text, sought.Text) {
 				return true
 			}
 		}

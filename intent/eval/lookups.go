@@ -54,7 +54,7 @@ func askLive[T any](l lookups, kind *catalog.Kind, ask func(grants.Lookups) ([]T
 
 func (s *Suite) recordedNames(kind *catalog.Kind, id string) (names []string) {
 	for _, e := range s.recorded(kind) {
-		if e.ID.Text == id && !slices.Contains(names, e.Name) {
+		if kind.FoldID(e.ID.Text) == kind.FoldID(id) && !slices.Contains(names, e.Name) {
 			names = append(names, e.Name)
 		}
 	}

@@ -109,7 +109,7 @@ func targetKey(call *grants.Call) string {
 	for _, a := range call.Tool.Args {
 		var texts []string
 		for _, v := range call.Values(a.Path) {
-			texts = append(texts, v.Text)
+			texts = append(texts, a.Kind.Fold(v.Text))
 		}
 		slices.Sort(texts)
 		if a.Role == catalog.Target {

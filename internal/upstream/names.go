@@ -64,6 +64,7 @@ func (p *Pool) NamesOf(ctx context.Context, user string, kind *catalog.Kind, id 
 	if kind.Lookup == nil || kind.Lookup.Searches() {
 		return nil, nil
 	}
+	id = kind.FoldID(id)
 	run, err := p.awaitLookup(ctx, user, kind, "", func(run *lookupRun) bool { return run.names[id] != nil })
 	if err != nil {
 		return nil, err
@@ -104,18 +105,19 @@ func (c *lookupCache) findOrStart(l *link, kind *catalog.Kind, name string, hasS
 	c.runs[key] = run
 	go func() {
 		run.entries, run.err = l.lookup(kind.Lookup, first)
-		run.names = namesByID(run.entries)
+		run.names = namesByID(kind, run.entries)
 		run.at = c.now()
 		close(run.done)
 	}()
 	return run
 }
 
-func namesByID(byName map[string][]catalog.Entry) map[string][]string {
+func namesByID(kind *catalog.Kind, byName map[string][]catalog.Entry) map[string][]string {
 	names := make(map[string][]string, len(byName))
 	for _, entries := range byName {
 		for _, e := range entries {
-			names[e.ID.Text] = append(names[e.ID.Text], e.Name)
+			id := kind.FoldID(e.ID.Text)
+			names[id] = append(names[id], e.Name)
 		}
 	}
 	return names
