@@ -59,18 +59,30 @@ func (f taskFlags) request(prompt string) (task.Request, error) {
 	return req, err
 }
 
-// readPlan reads a saved plan, and gives nil for an empty path.
+// readPlan reads a saved plan, and gives nil for an empty path. A plan is a list of
+// permissions, alone or under the key permissions.
 func readPlan(path string) ([]grants.Proposed, error) {
+	if path == "" {
+		return nil, nil
+	}
+	doc, err := document.Open(path)
+	if err != nil {
+		return nil, err
+	}
 	var saved struct {
 		Permissions []grants.Proposed `json:"permissions"`
 		// A plan may be saved with the rest of a task.
 		Rest map[string]jsontext.Value `json:",embed"`
 	}
-	if err := decodeFile(path, &saved); err != nil {
+	var into any = &saved
+	if doc.JSON.Kind() == '[' {
+		into = &saved.Permissions
+	}
+	if err := doc.Decode(into); err != nil {
 		return nil, err
 	}
-	if path != "" && saved.Permissions == nil {
-		return nil, fmt.Errorf("%s: a saved plan needs a list under the key permissions", path)
+	if saved.Permissions == nil {
+		return nil, fmt.Errorf("%s: a saved plan is a list of permissions, alone or under the key permissions", path)
 	}
 	return saved.Permissions, nil
 }
