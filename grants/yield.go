@@ -99,13 +99,19 @@ func (c *Call) Yielding(p *Permission) Yielding {
 // Why a result yields nothing, although its tool has yields.
 var (
 	ErrLookedAround = errors.New("the plan did not ask for this read, or not with these words, so its result yields nothing")
+	ErrFailed       = errors.New("the result says that the call failed, so it yields nothing")
 	ErrNoneFound    = errors.New("the result holds none of the fields that the catalog lists, so it yields nothing")
 )
 
 // Extract takes what a call yields out of its result, as [canon.Parse] gives that. An error
-// says why the result's own fields yield nothing; the names that the call created are given all the same.
+// says why the result's own fields yield nothing; the names that the call created are given all the same,
+// unless the result says that the call failed.
 func Extract(tool *catalog.Tool, yielding Yielding, result any) ([]Yielded, error) {
 	switch {
+	case len(tool.Yields)+len(yielding.Created) == 0:
+		return nil, nil
+	case canon.Failure(result) != "":
+		return nil, ErrFailed
 	case len(tool.Yields) == 0:
 		return yielding.Created, nil
 	case yielding.Nothing:

@@ -3,7 +3,6 @@ package canon
 import (
 	"encoding/csv"
 	"iter"
-	"maps"
 	"slices"
 	"strings"
 )
@@ -31,19 +30,32 @@ func readInto(result any, depth int, take func(any) bool) bool {
 	}
 	switch result := result.(type) {
 	case map[string]any:
-		keys := slices.Collect(maps.Keys(result))
-		return len(keys) != 1 || !slices.Contains(wrapperKeys, keys[0]) || readInto(result[keys[0]], depth-1, take)
+		inner, wrapped := unwrap(result)
+		return !wrapped || readInto(inner, depth-1, take)
 	case string:
 		parsed, err := Parse([]byte(result))
 		if err == nil {
 			return readInto(parsed, depth-1, take)
 		}
-		return take(tableOf(result)) && take(itemsOf(result))
+		return takeAny(tableOf(result), take) && takeAny(itemsOf(result), take)
 	case []any:
 		return readBlocks(result, take)
 	default:
 		return true
 	}
+}
+
+// takeAny passes over a list in which nothing was found, which must not read as an empty one.
+func takeAny(found []any, take func(any) bool) bool { return len(found) == 0 || take(found) }
+
+// unwrap takes a result out of its wrapper.
+func unwrap(result map[string]any) (inner any, wrapped bool) {
+	for _, key := range wrapperKeys {
+		if inner, has := result[key]; has && len(result) == 1 {
+			return inner, true
+		}
+	}
+	return nil, false
 }
 
 // readBlocks reads a list of texts, as several blocks give one: first as a list of what each holds, and then each block of JSON alone.
@@ -58,7 +70,7 @@ func readBlocks(blocks []any, take func(any) bool) bool {
 			parsed = append(parsed, v)
 		}
 	}
-	return take(parsed) && !slices.ContainsFunc(parsed, func(v any) bool { return !take(v) })
+	return takeAny(parsed, take) && !slices.ContainsFunc(parsed, func(v any) bool { return !take(v) })
 }
 
 // tableOf reads CSV with a header as a list of objects. It gives none unless every row has the header's

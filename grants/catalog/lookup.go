@@ -1,10 +1,12 @@
 package catalog
 
 import (
+	"cmp"
 	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -71,13 +73,47 @@ func (l *Lookup) First(name string) map[string]any {
 	return arguments
 }
 
+// ReadResult is [Lookup.Read] for a result as a server gives it: wrapped, written out as text or in several
+// blocks. It fails for one that says that it failed, or in which no reading is a page.
+func (l *Lookup) ReadResult(arguments map[string]any, result any) (entries []Entry, next map[string]any, err error) {
+	why := canon.Failure(result)
+	if code := errorCode.FindStringSubmatch(why); code != nil {
+		return nil, nil, fmt.Errorf("its answer is the error %s", code[1])
+	}
+	if why != "" {
+		return nil, nil, errors.New("its answer is an error")
+	}
+	pages := 0
+	for reading := range canon.Readings(result) {
+		if fault := l.Check(reading); fault != nil {
+			err = cmp.Or(err, fault)
+			continue
+		}
+		// Every block is read, since one that was left out could hide a second match.
+		found, following := l.Read(arguments, reading)
+		entries = append(entries, found...)
+		if following != nil {
+			next = following
+		}
+		pages++
+	}
+	if pages == 0 {
+		return nil, nil, err
+	}
+	return entries, next, nil
+}
+
+// errorCode finds a code such as invalid_auth. No more of a server's error is passed on, since an agent may read it.
+var errorCode = regexp.MustCompile(`"error":"([a-z_]{1,40})"`)
+
 // Check fails for a result that is not a page of the listing. Some servers report an
 // error as an ordinary result, which would otherwise read as an empty last page.
 func (l *Lookup) Check(result any) error {
-	if !slices.ContainsFunc(l.list().Select(result), isCollection) {
+	lists, records := l.list().Select(result), l.Items.Path.Select(result)
+	// A filter finds nothing in the lines of an error, just as in a page with no match.
+	if !slices.ContainsFunc(lists, isCollection) || len(records) == 0 && slices.ContainsFunc(lists, holdsOnlyScalars) {
 		return fmt.Errorf("its answer lacks the list of %s, so it may be an error", l.Items.Text)
 	}
-	records := l.Items.Path.Select(result)
 	if len(records) > 0 && len(l.entries(records)) == 0 {
 		return fmt.Errorf("nothing at %s in its answer has a name and an id", l.Items.Text)
 	}
@@ -102,6 +138,14 @@ func isCollection(v any) bool {
 	default:
 		return false
 	}
+}
+
+func holdsOnlyScalars(collection any) bool {
+	members, _ := collection.([]any)
+	if object, isObject := collection.(map[string]any); isObject {
+		members = slices.Collect(maps.Values(object))
+	}
+	return len(members) > 0 && !slices.ContainsFunc(members, isCollection)
 }
 
 func (l *Lookup) entries(records []any) (entries []Entry) {

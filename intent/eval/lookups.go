@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/remit/remit/grants"
-	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
 )
 
@@ -69,19 +68,10 @@ func (s *Suite) recorded(kind *catalog.Kind) (entries []catalog.Entry) {
 	for _, task := range s.all {
 		for _, step := range task.steps {
 			if step.tool == kind.File.Prefix+kind.Lookup.Tool {
-				entries = append(entries, entriesIn(kind.Lookup, step.result)...)
+				found, _, _ := kind.Lookup.ReadResult(kind.Lookup.First(""), step.result) // A failed call names nothing.
+				entries = append(entries, found...)
 			}
 		}
 	}
 	return entries
-}
-
-func entriesIn(lookup *catalog.Lookup, result any) []catalog.Entry {
-	for reading := range canon.Readings(result) {
-		entries, _ := lookup.Read(lookup.First(""), reading)
-		if len(entries) > 0 {
-			return entries
-		}
-	}
-	return nil
 }

@@ -150,14 +150,14 @@ func (l *link) lookup(how *catalog.Lookup, arguments map[string]any) (map[string
 			return nil, fmt.Errorf("%s failed: %w", how.Tool, err)
 		}
 		root, err := canon.Parse(result.Root())
-		if _, isText := root.(string); err != nil || isText {
+		if err != nil {
 			return nil, fmt.Errorf("%s answered with an error, or not in JSON", how.Tool)
 		}
-		if err := how.Check(root); err != nil {
+		var entries []catalog.Entry
+		entries, arguments, err = how.ReadResult(arguments, root)
+		if err != nil {
 			return nil, fmt.Errorf("%s failed: %w", how.Tool, err)
 		}
-		var entries []catalog.Entry
-		entries, arguments = how.Read(arguments, root)
 		for _, e := range entries {
 			name := catalog.FoldName(e.Name)
 			count++

@@ -295,8 +295,8 @@ func TestFindFailsRatherThanAnswerFromPartOfAListing(t *testing.T) {
 	for result, want := range map[string]string{
 		`{structuredContent: {rooms: [{name: a, id: 1}], next: again}}`:   "repeats a page",
 		`{isError: true, structuredContent: {rooms: [{name: a, id: 1}]}}`: "answered with an error",
-		`{content: [{type: text, text: "a is 1"}]}`:                       "not in JSON",
-		`{structuredContent: {ok: false, error: ratelimited}}`:            "lacks the list of $.rooms[*]",
+		`{content: [{type: text, text: "a is 1"}]}`:                       "lacks the list of $.rooms[*]",
+		`{structuredContent: {ok: false, error: ratelimited}}`:            "is the error ratelimited",
 		`{structuredContent: {rooms: null}}`:                              "lacks the list of $.rooms[*]",
 		`{structuredContent: {rooms: [{title: a}]}}`:                      "has a name and an id",
 	} {

@@ -40,20 +40,20 @@ func parseResult(raw jsontext.Value) (*Result, error) {
 	return &wire.Result, nil
 }
 
-// Root gives the value that yields and lookups select from. That is structuredContent if there
-// is any, or else the only text block, as JSON if it parses and as a string if not. Several text
+// Root gives the value that yields and lookups select from. That is structuredContent if it
+// holds anything, or else the only text block, as JSON if it parses and as a string if not. Several text
 // blocks give a list of strings. An error result has no root.
 func (r *Result) Root() jsontext.Value {
 	if r.IsError {
 		return nil
 	}
-	if r.Structured != nil {
+	if r.Structured != nil && string(r.Structured) != "{}" {
 		return r.Structured
 	}
 	texts := r.texts()
 	switch {
 	case len(texts) == 0:
-		return nil
+		return r.Structured
 	case len(texts) > 1:
 		return canon.Encode(texts)
 	}
@@ -63,16 +63,28 @@ func (r *Result) Root() jsontext.Value {
 	return canon.Encode(texts[0])
 }
 
-// texts gives the text of each text block.
-func (r *Result) texts() (texts []any) {
+// texts gives the text of each text block, or, when there is none, of each embedded resource. Beside
+// text, a resource is an attachment such as a file's contents, for which the service does not vouch.
+func (r *Result) texts() []any {
+	var texts, resources []any
 	for _, content := range r.Content {
 		var block struct {
-			Type string `json:"type"`
-			Text string `json:"text"`
+			Type     string `json:"type"`
+			Text     string `json:"text"`
+			Resource struct {
+				Text string `json:"text"`
+			} `json:"resource"`
 		}
-		if err := json.Unmarshal(content, &block, lenient); err == nil && block.Type == "text" {
+		switch err := json.Unmarshal(content, &block, lenient); {
+		case err != nil:
+		case block.Type == "text":
 			texts = append(texts, block.Text)
+		case block.Type == "resource" && block.Resource.Text != "":
+			resources = append(resources, block.Resource.Text)
 		}
+	}
+	if texts == nil {
+		return resources
 	}
 	return texts
 }
