@@ -94,7 +94,7 @@ func (s server) evaluate(r request, e evaluation) (access, error) {
 	case e.Subject.Type != "task" || e.Action.Name != "can_call" || e.Resource.Type != "tool":
 		return noAccess("only a subject of the type task, the action can_call and a resource of the type tool can be allowed"), nil
 	}
-	d, err := s.broker.Check(r.ctx, r.caller, e.Subject.ID, task.CheckRequest{Tool: e.Resource.ID, Arguments: e.Resource.Properties.Arguments}, 0)
+	d, err := s.broker.Evaluate(r.ctx, r.caller, e.Subject.ID, task.CheckRequest{Tool: e.Resource.ID, Arguments: e.Resource.Properties.Arguments})
 	switch {
 	case fault.Is(err, fault.NotFound):
 		return noAccess(err.Error()), nil

@@ -193,6 +193,7 @@ func TestEveryWayInGivesTheSameDecisions(t *testing.T) {
 		{"a standing tool", task.Autonomous, []step{{"whoami", `{}`, task.Allow}}},
 		{"malformed calls", task.Autonomous, []step{{"send", `{"to":"ann@acme.com","bcc":"eve@acme.com"}`, task.Deny},
 			{"send", `{"to":7}`, task.Deny}, {"unheard_of", `{}`, task.Deny}, ann(task.Allow)}},
+		{"null for an argument that is left out", task.Autonomous, []step{{"whoami", `null`, task.Allow}, {"send", `{"to":"ann@acme.com","text":null}`, task.Allow}}},
 		{"a person is asked", task.Interactive, []step{{"send", `{"to":"ann@acme.com, eve@acme.com"}`, task.Wait}, ann(task.Allow)}},
 		{"the ceiling", task.Interactive, []step{{"send", `{"to":"eve@else.com"}`, task.Deny}}},
 	}

@@ -23,6 +23,8 @@ type Runner struct {
 	Prepare func(context.Context, *Rules) error
 	// Verbatim is set for a proxy that can only pass a call on as it was sent.
 	Verbatim bool
+	// AnswerOnly is set for a caller whose protocol has only a yes or a no, and that may never look at the checked arguments.
+	AnswerOnly bool
 }
 
 // checking is one request for a check while it is served.
@@ -48,6 +50,12 @@ type Checked struct {
 // caller that has gone.
 func (b *Broker) Check(ctx context.Context, p auth.Principal, id string, req task.CheckRequest, wait time.Duration) (task.Decision, error) {
 	checked, err := b.check(ctx, p, id, req, wait, Runner{})
+	return checked.Decision, err
+}
+
+// Evaluate is [Broker.Check] for a caller that may run the call as it was sent. It does not wait.
+func (b *Broker) Evaluate(ctx context.Context, p auth.Principal, id string, req task.CheckRequest) (task.Decision, error) {
+	checked, err := b.check(ctx, p, id, req, 0, Runner{AnswerOnly: true})
 	return checked.Decision, err
 }
 

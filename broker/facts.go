@@ -44,6 +44,9 @@ func objectionTo(ctx context.Context, call *grants.Call, t *task.Task, rules *Ru
 	if drift := rules.Upstreams.Drift(call.Tool); drift != "" {
 		return objection(task.CodeToolChanged, drift)
 	}
+	if (runner.Verbatim || runner.AnswerOnly) && call.Retyped != "" {
+		return objection(task.CodeMalformed, call.Retyped)
+	}
 	if runner.Verbatim && call.Rewritten != "" {
 		checked := display.Clip(call.Values(call.Rewritten)[0].Text, 200)
 		return objection(task.CodeMalformed, fmt.Sprintf("the server could read %s differently from Remit; send it as %q", call.Rewritten, checked))

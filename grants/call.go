@@ -26,12 +26,17 @@ type Call struct {
 	// Rewritten names an argument that means what was checked only in the form that
 	// Arguments has, or is empty. It matters where the original is passed on.
 	Rewritten string
+	// Retyped is set when an argument was read as another type, and a server could take the
+	// original for something else. It says how to send it, and matters where the original is passed on.
+	Retyped string
 	// Hash identifies the tool and its arguments.
 	Hash string
 	// SweepsCredential is set by [Call.Inspect] when the call takes in a whole folder that holds a credential.
 	SweepsCredential bool
 
 	held map[*catalog.Argument]held
+	// doubtful is set when an argument is text that some servers parse as JSON.
+	doubtful bool
 }
 
 // held is what a call gives for one argument.
@@ -47,6 +52,8 @@ type value struct {
 	scoped string
 	// sound is false for a value that only an exact grant may admit.
 	sound bool
+	// twoWays is set for a null that acts, and for a text that some servers parse. Neither is sound, even as content.
+	twoWays bool
 	// place is what a local path reaches, once [Call.Inspect] has looked. When it
 	// could not look, place is nil and sound is false.
 	place *disk.Place
@@ -57,27 +64,50 @@ type value struct {
 }
 
 // NewCall checks arguments, as [canon.Parse] gives them, against the catalog.
-// It leaves them unchanged. An error says why the call is malformed.
+// It leaves them unchanged. Where they do not fit as they are, they are read as a lenient server
+// would read them, and that reading is checked and sent. An error says why the call is malformed.
 func NewCall(cat *catalog.Catalog, tool string, arguments map[string]any) (*Call, error) {
-	c := &Call{Tool: cat.Tool(tool)}
-	if c.Tool == nil {
+	t := cat.Tool(tool)
+	if t == nil {
 		return nil, fmt.Errorf("%.128q is not a tool in the catalog", tool)
 	}
 	if arguments == nil {
 		arguments = map[string]any{}
 	}
-	c.held = make(map[*catalog.Argument]held, len(c.Tool.Args))
+	c, err := readCall(t, arguments)
+	if err == nil && !c.doubtful {
+		return c, nil
+	}
+	again := t.Reread(arguments)
+	if !again.Changed {
+		return c, err
+	}
+	// JSON that was inside text may be nested deeper than a call may be.
+	if _, err := canon.Parse(canon.Encode(again.Arguments)); err != nil {
+		return nil, fmt.Errorf("the arguments do not fit %s: %w", tool, err)
+	}
+	c, err = readCall(t, again.Arguments)
+	if err != nil {
+		return nil, err
+	}
+	c.Retyped = again.Advice
+	return c, nil
+}
+
+// readCall takes arguments in the very types that they have.
+func readCall(tool *catalog.Tool, arguments map[string]any) (*Call, error) {
+	c := &Call{Tool: tool, held: make(map[*catalog.Argument]held, len(tool.Args))}
 	walked, err := c.walkFields(c.Tool.Shape, arguments, false)
 	if err == nil {
 		err = c.Tool.Validate(withDefaults(c.Tool.Shape, walked).(map[string]any))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the arguments do not fit %s: %w", tool, err)
+		return nil, fmt.Errorf("the arguments do not fit %s: %w", tool.Name, err)
 	}
 	c.joinRelativePaths()
 	c.scope()
 	c.Arguments = canon.Encode(walked)
-	c.Hash = Hash(tool, c.Arguments)
+	c.Hash = Hash(tool.Name, c.Arguments)
 	c.Effect = c.Tool.EffectWith(func(path string) []string { return texts(c.Values(path)) })
 	return c, nil
 }
@@ -139,7 +169,7 @@ func texts(values []canon.Scalar) []string {
 func (c *Call) walk(place *catalog.Shape, v any, free bool) (any, error) {
 	if a := place.Argument; a != nil {
 		var err error
-		v, err = c.hold(a, v)
+		v, err = c.holdWhole(a, v)
 		if err != nil {
 			return nil, err
 		}
@@ -184,6 +214,10 @@ func (c *Call) walkFields(place *catalog.Shape, object map[string]any, free bool
 			// The server will use its default, so that is what is checked.
 			v = field.Default()
 		}
+		if !given && v == nil {
+			c.markGaps(field)
+			continue
+		}
 		v, err := c.walk(field, v, free)
 		if err != nil {
 			return nil, located.Within(err, name)
@@ -211,9 +245,12 @@ func withDefaults(place *catalog.Shape, v any) any {
 	}
 	filled := maps.Clone(object)
 	for name, field := range place.Fields {
-		if given, isGiven := object[name]; isGiven {
+		switch given, isGiven := object[name]; {
+		case isGiven && given == nil && field.TakesUnlistedNull():
+			delete(filled, name)
+		case isGiven:
 			filled[name] = withDefaults(field, given)
-		} else if field.Default() != nil {
+		case field.Default() != nil:
 			filled[name] = field.Default()
 		}
 	}
@@ -243,20 +280,49 @@ func (c *Call) markGaps(place *catalog.Shape) {
 	}
 }
 
+// holdWhole is [Call.hold] for all that a call gives for an argument. Only an exact grant admits a null
+// that acts, or a text that some servers parse.
+func (c *Call) holdWhole(a *catalog.Argument, v any) (any, error) {
+	text, isText := v.(string)
+	mayBeParsed := isText && a.MayBeParsed(text)
+	if !mayBeParsed && (v != nil || !a.NullActs()) {
+		return c.hold(a, v)
+	}
+	c.doubtful = c.doubtful || mayBeParsed
+	if a.Role == catalog.Forbidden {
+		return nil, errForbidden
+	}
+	return v, c.keep(a, value{Text: canon.Text(v), scoped: canon.Text(v), twoWays: true})
+}
+
+var errForbidden = errors.New("the catalog forbids this argument")
+
+// keep adds to an argument's values.
+func (c *Call) keep(a *catalog.Argument, values ...value) error {
+	h := c.held[a]
+	h.values = append(h.values, values...)
+	c.held[a] = h
+	if len(h.values) > MaxValues && a.Role != catalog.Content {
+		return fmt.Errorf("it has more than %d values", MaxValues)
+	}
+	return nil
+}
+
 // hold notes an argument's values and gives their canonical form.
 func (c *Call) hold(a *catalog.Argument, v any) (any, error) {
-	h := c.held[a]
 	list, isList := v.([]any)
 	text, isText := v.(string)
 	switch {
 	case canon.Empty(v):
-		h.gap = true
+		c.held[a] = held{c.held[a].values, true}
+		return v, nil
 	case a.Role == catalog.Forbidden:
 		if canon.Text(v) != canon.Text(a.Default) || a.Default == nil {
-			return nil, errors.New("the catalog forbids this argument")
+			return nil, errForbidden
 		}
+		return v, nil
 	case a.Role == catalog.Content:
-		h.values = append(h.values, value{Scalar: canon.ScalarOf(v)})
+		return v, c.keep(a, value{Scalar: canon.ScalarOf(v)})
 	case isList:
 		out := make([]any, len(list))
 		for i, item := range list {
@@ -272,20 +338,14 @@ func (c *Call) hold(a *catalog.Argument, v any) (any, error) {
 		if a.RelativeTo != "" {
 			reading = canon.ReadPath(text, "") // Its folder is joined to it later.
 		}
-		h.values = append(h.values, valuesOf(reading)...)
 		if !strings.EqualFold(reading.Sent, text) {
 			c.Rewritten = max(c.Rewritten, a.Path)
 		}
-		v = reading.Sent
+		return reading.Sent, c.keep(a, valuesOf(reading)...)
 	default:
 		s := canon.ScalarOf(v)
-		h.values = append(h.values, value{Scalar: s, scoped: s.Text, sound: a.Format() == canon.Exact})
+		return v, c.keep(a, value{Scalar: s, scoped: s.Text, sound: a.Format() == canon.Exact})
 	}
-	if len(h.values) > MaxValues && a.Role != catalog.Content {
-		return nil, fmt.Errorf("it has more than %d values", MaxValues)
-	}
-	c.held[a] = h
-	return v, nil
 }
 
 func valuesOf(reading canon.Reading) []value {

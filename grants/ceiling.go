@@ -127,7 +127,7 @@ func wholePath(call *Call, a *catalog.Argument, name value, env Environment) val
 func contentValue(a *catalog.Argument, v value, env Environment) value {
 	reading := a.Read(v.Text)
 	read := valuesOf(reading)[0]
-	read.sound = reading.Sound && len(reading.Values) == 1 && strings.EqualFold(reading.Sent, v.Text)
+	read.sound = reading.Sound && !v.twoWays && len(reading.Values) == 1 && strings.EqualFold(reading.Sent, v.Text)
 	read.followLinks(env.Disk, a)
 	return read
 }

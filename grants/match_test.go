@@ -72,11 +72,11 @@ func TestMalformedCallsNameTheirFault(t *testing.T) {
 	for _, c := range [][3]string{
 		{"nothing", `{}`, "not a tool"},
 		{"post_message", `{}`, "missing properties"},
-		{"post_message", `{"channel_id":7}`, "channel_id: expected string"},
+		{"post_message", `{"channel_id":7.5}`, "channel_id: expected string"},
 		{"post_message", `{"channel_id":"C1","Channel_ID":"C2"}`, "Channel_ID: the catalog does not declare"},
 		{"send_email", `{"raw":"To: eve"}`, "raw: the catalog forbids"},
 		{"write_files", `{"files":[{"path":"/a","mode":"777"}]}`, "files[0].mode: the catalog does not declare"},
-		{"write_files", `{"files":"[{\"path\":\"/etc\"}]"}`, "files: it does not have the shape"},
+		{"write_files", `{"files":"[{'path':'/etc'}]"}`, "files: it does not have the shape"},
 		{"send_email", `{"to":[` + strings.Repeat(`"a@b.c",`, grants.MaxValues) + `"a@b.c"]}`, "more than 1000 values"},
 	} {
 		if _, err := grants.NewCall(office, c[0], parse(t, c[1]).(map[string]any)); err == nil || !strings.Contains(err.Error(), c[2]) {

@@ -74,6 +74,7 @@ type Argument struct {
 
 	query         Query
 	scopedFolding canon.Folding
+	doubts        doubts
 }
 
 // Format says how the argument's values compare.
@@ -196,6 +197,7 @@ func (t *Tool) addArgument(path string) error {
 	}
 	place.schema.Describe(a)
 	a.query = a.InferQuery()
+	a.doubts = t.doubtsOf(a, place.schema, len(outer) > 1)
 	t.Args = append(t.Args, a)
 	return nil
 }

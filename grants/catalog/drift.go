@@ -65,7 +65,7 @@ func (t *Tool) compare(listed *Listed) (Drift, string) {
 		return Gone, "the server does not list it"
 	case listed.Fault != nil:
 		return Broken, listed.Fault.Error()
-	case t.Pin == listed.Pin():
+	case t.isPinnedTo(listed):
 		return "", ""
 	}
 	schema, err := CompileSchema(listed.InputSchema)

@@ -2,9 +2,8 @@ package catalog
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"slices"
@@ -54,10 +53,22 @@ type entry struct {
 	Parameters   jsontext.Value `json:"parameters"`
 	Snake        jsontext.Value `json:"input_schema"`
 	OutputSchema jsontext.Value `json:"outputSchema"`
-	Annotations  struct {
-		ReadOnly    *bool `json:"readOnlyHint"`
-		Destructive *bool `json:"destructiveHint"`
-	} `json:"annotations"`
+	Annotations  hints          `json:"annotations"`
+}
+
+// hints are a tool's annotations.
+type hints struct {
+	ReadOnly    *bool `json:"readOnlyHint"`
+	Destructive *bool `json:"destructiveHint"`
+}
+
+// UnmarshalJSONFrom takes a list for no hints, since PHP writes an empty object as [].
+func (h *hints) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	if dec.PeekKind() == '[' {
+		return dec.SkipValue()
+	}
+	type fields hints
+	return json.UnmarshalDecode(dec, (*fields)(h))
 }
 
 // Add reads one page: a tools/list result or a list of tool definitions. Its
@@ -135,8 +146,8 @@ func parseListed(raw jsontext.Value) Listed {
 		t.Fault = located.At(place, "the tool has no name")
 	}
 	schema, err := parseSchema(t.InputSchema)
-	if kind, typed := schema["type"].(string); typed && kind != "object" {
-		err = fmt.Errorf("its type must be object, not %.40q", kind)
+	if types := typesOf(schema); len(types) > 0 && !slices.Contains(types, "object") {
+		err = fmt.Errorf("its type must be object, not %.40q", types[0])
 	}
 	t.Fault = cmp.Or(t.Fault, located.Within(err, append(place, key)...))
 	return t
@@ -148,19 +159,4 @@ func (l *Listing) Tool(name string) *Listed {
 		return &l.Tools[i]
 	}
 	return nil
-}
-
-// Pin is a digest of what the server says of the tool: its description, schemas
-// and hints. Key order and spacing do not count.
-func (t *Listed) Pin() string {
-	hint := func(b *bool) any {
-		if b == nil {
-			return nil
-		}
-		return *b
-	}
-	input, _ := parseSchema(t.InputSchema)
-	output, _ := parseSchema(t.OutputSchema)
-	sum := sha256.Sum256(canon.Encode([]any{t.Description, input, output, hint(t.ReadOnly), hint(t.Destructive)}))
-	return "sha256:" + hex.EncodeToString(sum[:16])
 }

@@ -21,10 +21,13 @@ func isRE2(pattern string) bool {
 	return err == nil
 }
 
-func divertPatterns(schema map[string]any) {
+// divertPatterns drops a pattern that neither engine reads, such as one in Python's or Java's syntax. Its error names that.
+func divertPatterns(schema map[string]any) (dropped error) {
 	if pattern, isText := schema["pattern"].(string); isText && !isRE2(pattern) {
-		schema[ecmaKeyword] = pattern
 		delete(schema, "pattern")
+		if _, dropped = compileECMA(pattern); dropped == nil {
+			schema[ecmaKeyword] = pattern
+		}
 	}
 	// Which keys a call may have is for the roles to say, so a rule on keys that
 	// cannot be compiled is left to the server.
@@ -35,6 +38,23 @@ func divertPatterns(schema map[string]any) {
 			delete(schema, "additionalProperties")
 		}
 	}
+	return dropped
+}
+
+// foreignEscape matches the anchors of other languages, which ECMA-262 would take for letters.
+var foreignEscape = regexp.MustCompile(`(^|[^\\])\\[AZz]`)
+
+func compileECMA(pattern string) (*regexp2.Regexp, error) {
+	var options regexp2.RegexOptions = regexp2.ECMAScript | regexp2.Unicode
+	if foreignEscape.MatchString(pattern) {
+		options = regexp2.None
+	}
+	compiled, err := regexp2.Compile(pattern, options)
+	if err != nil {
+		return nil, fmt.Errorf("%.80q is not a valid pattern", pattern)
+	}
+	compiled.MatchTimeout = backtrackLimit
+	return compiled, nil
 }
 
 type ecmaCompiler struct{}
@@ -45,12 +65,8 @@ func (ecmaCompiler) Compile(_ jsonschema.CompilerContext, schema map[string]any)
 	if !isText {
 		return nil, nil
 	}
-	compiled, err := regexp2.Compile(pattern, regexp2.ECMAScript|regexp2.Unicode)
-	if err != nil {
-		return nil, fmt.Errorf("%.80q is not a valid pattern", pattern)
-	}
-	compiled.MatchTimeout = backtrackLimit
-	return ecmaPattern{compiled}, nil
+	compiled, err := compileECMA(pattern)
+	return ecmaPattern{compiled}, err
 }
 
 type ecmaPattern struct{ compiled *regexp2.Regexp }

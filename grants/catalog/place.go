@@ -46,9 +46,9 @@ func joined(places []*jsonschema.Schema) Schema {
 	case 0:
 		return Schema{}
 	case 1:
-		return Schema{places[0]}
+		return Schema{compiled: places[0]}
 	default:
-		return Schema{&jsonschema.Schema{AnyOf: places, MinProperties: -1, MaxProperties: -1, MinItems: -1, MaxItems: -1,
+		return Schema{compiled: &jsonschema.Schema{AnyOf: places, MinProperties: -1, MaxProperties: -1, MinItems: -1, MaxItems: -1,
 			MinContains: -1, MaxContains: -1, MinLength: -1, MaxLength: -1}}
 	}
 }
@@ -75,6 +75,26 @@ func (s Schema) Property(name string) Schema {
 // Requires reports whether any branch requires a property.
 func (s Schema) Requires(name string) bool {
 	return slices.ContainsFunc(s.branches(), func(b *jsonschema.Schema) bool { return slices.Contains(b.Required, name) })
+}
+
+// alwaysRequires reports whether a property is required whichever branch a value takes.
+func (s Schema) alwaysRequires(name string) bool {
+	for b := s.compiled; b != nil; b = b.Ref {
+		if slices.Contains(b.Required, name) {
+			return true
+		}
+	}
+	return false
+}
+
+// otherProperties gives the place of the properties that the schema does not name.
+func (s Schema) otherProperties() Schema {
+	var places []*jsonschema.Schema
+	for _, b := range s.branches() {
+		others, _ := b.AdditionalProperties.(*jsonschema.Schema)
+		places = append(places, others)
+	}
+	return joined(places)
 }
 
 // Items gives the place of a list's elements.

@@ -31,7 +31,11 @@ const (
 )
 
 // Schema is a JSON Schema, or a place in one. The zero value says nothing.
-type Schema struct{ compiled *jsonschema.Schema }
+type Schema struct {
+	compiled *jsonschema.Schema
+	// unread names a rule of the schema that could not be read, and is left to the server.
+	unread error
+}
 
 // parseSchema reads a schema that is left out as one that takes any object.
 func parseSchema(raw jsontext.Value) (map[string]any, error) {
@@ -42,6 +46,9 @@ func parseSchema(raw jsontext.Value) (map[string]any, error) {
 		return nil, fmt.Errorf("the schema is larger than %d MiB", MaxSchemaSize>>20)
 	}
 	parsed, err := canon.Parse(raw)
+	if list, isList := parsed.([]any); isList && len(list) == 0 {
+		parsed = map[string]any{} // PHP writes an empty object so.
+	}
 	object, isObject := parsed.(map[string]any)
 	if !isObject {
 		return nil, cmp.Or(err, errors.New("must be a JSON Schema object"))
@@ -56,14 +63,16 @@ func CompileSchema(raw jsontext.Value) (Schema, error) {
 		return Schema{}, err
 	}
 	parts := 0
-	eachSchema(parsed, func(schema map[string]any) {
-		parts++
-		divertPatterns(schema)
-	})
+	eachSchema(parsed, func(map[string]any) { parts++ })
 	if parts > maxSchemaParts {
 		return Schema{}, fmt.Errorf("the schema has more than %d parts", maxSchemaParts)
 	}
+	repair(parsed)
+	chooseDraft(parsed)
+	unread := dropDanglingReferences(parsed)
+	eachSchema(parsed, func(schema map[string]any) { unread = cmp.Or(divertPatterns(schema), unread) })
 	c := jsonschema.NewCompiler()
+	c.RegisterExtension(nullDefaultName, nil, nullDefault{})
 	c.RegisterExtension(ecmaKeyword, nil, ecmaCompiler{})
 	c.ExtractAnnotations = true
 	c.LoadURL = func(url string) (io.ReadCloser, error) {
@@ -79,7 +88,7 @@ func CompileSchema(raw jsontext.Value) (Schema, error) {
 	if err != nil {
 		return Schema{}, err
 	}
-	return Schema{schema}, checkBranches(schema)
+	return Schema{schema, unread}, checkBranches(schema)
 }
 
 // checkBranches refuses a schema whose references multiply: forty lines of them
@@ -120,8 +129,8 @@ func eachSchema(v any, visit func(map[string]any)) {
 	visit(schema)
 	for keyword, inner := range schema {
 		switch keyword {
-		case "const", "default", "enum", "examples":
-		case "properties", "patternProperties", "dependentSchemas", "definitions", "$defs":
+		case "const", "default", "enum", "example", "examples", "dependentRequired":
+		case "properties", "patternProperties", "dependentSchemas", "dependencies", "definitions", "$defs":
 			byName, _ := inner.(map[string]any)
 			eachSchema(slices.Collect(maps.Values(byName)), visit)
 		default:
@@ -130,11 +139,16 @@ func eachSchema(v any, visit func(map[string]any)) {
 	}
 }
 
-// OfferedSchema is the tool's input schema as MCP clients need it: typed as an
+// OfferedSchema is the tool's input schema as MCP clients need it: valid, typed as an
 // object, and asking for no argument to be mirrored in a header, since only the
 // body is checked.
 func (t *Tool) OfferedSchema() jsontext.Value {
 	parsed, _ := parseSchema(t.InputSchema) // It has been compiled.
+	repair(parsed)
+	_ = dropDanglingReferences(parsed) // Compiling has reported them.
+	if draft, _ := parsed["$schema"].(string); !laterDraft.MatchString(draft) {
+		delete(parsed, "$schema")
+	}
 	parsed["type"] = "object"
 	eachSchema(parsed, func(schema map[string]any) { delete(schema, "x-mcp-header") })
 	return canon.Encode(parsed)

@@ -93,6 +93,9 @@ func (t *Tool) prepare(f *File) (err error) {
 		return located.At(nil, "%s has no effect; give it one of %v", t.Name, effects)
 	}
 	t.schema, err = CompileSchema(t.InputSchema)
+	if err == nil && t.Pin == "" {
+		err = t.schema.unread // The operator wrote this schema, and may count on the rule.
+	}
 	if err != nil {
 		return located.Within(err, "input_schema")
 	}
