@@ -97,7 +97,7 @@ var retypings = []struct {
 	{`{"debug":null}`, `{}`, false},
 	{`{"place":null}`, `{}`, false},
 	{`{"team":null}`, `{"team":null}`, true},
-	{`{"team":"null"}`, `{"team":null}`, false},
+	{`{"team":"null"}`, `{"team":"null"}`, true},
 	{`{"calendar":"null","limit":"5"}`, `{"calendar":"null","limit":5}`, true},
 	{`{"start":"2030-01-02T10:00:00"}`, `{"start":"2030-01-02T10:00:00"}`, true},
 	{`{"guests":"[\"Ann@acme.com\"]"}`, `{"guests":["ann@acme.com"]}`, false},

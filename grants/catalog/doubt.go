@@ -12,7 +12,7 @@ import (
 // doubts says which values that fit an argument's schema a server may take for something else.
 type doubts struct {
 	// parsesNull and parsesCollection are set where the schema takes those as well as text.
-	// Python's SDK then reads text as JSON where it can, and other servers do not.
+	// Some versions of Python's SDK then read text as JSON where they can, and other servers do not.
 	parsesNull, parsesCollection bool
 	// nullMayAct is set where a server could do something for null that it does not do when the argument is left out.
 	nullMayAct bool

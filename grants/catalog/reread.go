@@ -28,8 +28,8 @@ type Rereading struct {
 }
 
 // Reread reads arguments as a lenient server would: "7" as a number, JSON text as the list or the object that it spells,
-// one value as a list of it, and null as nothing. It changes only what the schema refuses, or what
-// [Argument.MayBeParsed]. The result may still not fit, and the arguments are left as they are.
+// one value as a list of it, and null as nothing. It changes only what the schema refuses, and a list or an
+// object that [Argument.MayBeParsed]. The result may still not fit, and the arguments are left as they are.
 func (t *Tool) Reread(arguments map[string]any) Rereading {
 	r := Rereading{destroys: t.riskiestEffect() == Destructive}
 	r.Arguments = r.object(spot{schema: t.schema, shape: t.Shape}, arguments)
@@ -171,7 +171,7 @@ func (r *Rereading) value(at spot, v any) any {
 // scalar gives what a text, a number or a boolean stands for where it cannot stand for itself.
 func (r *Rereading) scalar(at spot, v any) any {
 	text, _ := v.(string)
-	if isNullText(text) && (at.schema.takesNull() || !r.fits(at, v)) {
+	if isNullText(text) && !r.fits(at, v) {
 		r.note(at, "leave it out, or send null and not text")
 		return nil
 	}
