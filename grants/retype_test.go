@@ -69,6 +69,10 @@ tools:
         cycle: {type: [string, "null"], default: null}
         project: {type: string}
     arguments: {number: {role: target}, assignee: {role: target}, milestone: {role: target}, cycle: {role: target}, project: {role: target}}
+  - name: strict_update
+    effect: write
+    input_schema: {required: [assignee], properties: {assignee: {type: [string, "null"]}}}
+    arguments: {assignee: {role: target}}
   - name: purge
     effect: destructive
     input_schema: {properties: {filter: {type: string, minLength: 1}}}
@@ -185,6 +189,7 @@ func TestAPermissionJudgesTheReadingThatIsSent(t *testing.T) {
 		{"create_event", `guests: {one_of: [ann@acme.com]}`, `{"guests":"[\"ann@acme.com\",\"eve@acme.com\"]"}`, false},
 		{"create_event", ``, `{"team":null,"calendar":null,"state":null}`, true},
 		{"create_event", ``, `{"private":null}`, false},
+		{"strict_update", ``, `{"assignee":null}`, true},
 		{"update_issue", `number: {one_of: [7]}`, `{"number":"7","cycle":null,"project":null}`, true},
 		{"update_issue", `number: {one_of: [7]}`, `{"number":7,"assignee":null}`, false},
 		{"update_issue", `number: {one_of: [7]}`, `{"number":7,"milestone":null}`, false},

@@ -43,7 +43,9 @@ func (t *Tool) doubtsOf(a *Argument, schema Schema, nested bool) (d doubts) {
 	overrides := !canon.Empty(a.Default) && a.Default != false
 	acts := t.riskiestEffect() != Read
 	d.nullMayAct = acts && !isDefault && (overrides || !creates)
-	d.nullActs = d.nullMayAct && (nullable || mentionsNull.MatchString(a.Description))
+	// OpenAI's strict schemas require every argument, and null is then the only way to leave one out.
+	standsForAbsent := a.Required && !overrides
+	d.nullActs = d.nullMayAct && (nullable && !standsForAbsent || mentionsNull.MatchString(a.Description))
 	return d
 }
 

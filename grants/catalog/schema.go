@@ -62,12 +62,12 @@ func CompileSchema(raw jsontext.Value) (Schema, error) {
 	if err != nil {
 		return Schema{}, err
 	}
+	repair(parsed)
 	parts := 0
 	eachSchema(parsed, func(map[string]any) { parts++ })
 	if parts > maxSchemaParts {
 		return Schema{}, fmt.Errorf("the schema has more than %d parts", maxSchemaParts)
 	}
-	repair(parsed)
 	chooseDraft(parsed)
 	unread := dropDanglingReferences(parsed)
 	eachSchema(parsed, func(schema map[string]any) { unread = cmp.Or(divertPatterns(schema), unread) })
