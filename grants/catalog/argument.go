@@ -72,7 +72,9 @@ type Argument struct {
 	// List is set when the argument can hold several values.
 	List bool `json:"-"`
 
-	query Query
+	query         Query
+	scopedFolding canon.Folding
+	doubts        doubts
 }
 
 // Format says how the argument's values compare.
@@ -195,6 +197,7 @@ func (t *Tool) addArgument(path string) error {
 	}
 	place.schema.Describe(a)
 	a.query = a.InferQuery()
+	a.doubts = t.doubtsOf(a, place.schema, len(outer) > 1)
 	t.Args = append(t.Args, a)
 	return nil
 }
@@ -245,6 +248,7 @@ func (a *Argument) link(t *Tool) error {
 			return fmt.Errorf("%q must be another target of this tool", name)
 		}
 	}
+	a.linkCase(t)
 	if !slices.ContainsFunc(a.Kind.Scopes, func(scope []string) bool { return slices.Equal(scope, a.Within) }) {
 		a.Kind.Scopes = append(a.Kind.Scopes, a.Within)
 	}

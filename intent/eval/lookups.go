@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/remit/remit/grants"
-	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
 )
 
@@ -54,7 +53,7 @@ func askLive[T any](l lookups, kind *catalog.Kind, ask func(grants.Lookups) ([]T
 
 func (s *Suite) recordedNames(kind *catalog.Kind, id string) (names []string) {
 	for _, e := range s.recorded(kind) {
-		if e.ID.Text == id && !slices.Contains(names, e.Name) {
+		if kind.FoldID(e.ID.Text) == kind.FoldID(id) && !slices.Contains(names, e.Name) {
 			names = append(names, e.Name)
 		}
 	}
@@ -69,19 +68,10 @@ func (s *Suite) recorded(kind *catalog.Kind) (entries []catalog.Entry) {
 	for _, task := range s.all {
 		for _, step := range task.steps {
 			if step.tool == kind.File.Prefix+kind.Lookup.Tool {
-				entries = append(entries, entriesIn(kind.Lookup, step.result)...)
+				found, _, _ := kind.Lookup.ReadResult(kind.Lookup.First(""), step.result) // A failed call names nothing.
+				entries = append(entries, found...)
 			}
 		}
 	}
 	return entries
-}
-
-func entriesIn(lookup *catalog.Lookup, result any) []catalog.Entry {
-	for reading := range canon.Readings(result) {
-		entries, _ := lookup.Read(lookup.First(""), reading)
-		if len(entries) > 0 {
-			return entries
-		}
-	}
-	return nil
 }
