@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,6 +27,8 @@ type Lookup struct {
 	Items Path             `json:"items"`
 	Name  canon.List[Path] `json:"name"`
 	ID    Path             `json:"id"`
+	// Pattern is set when Items selects text. Each match is then a record of its named groups.
+	Pattern *regexp.Regexp `json:"pattern,omitzero"`
 	// Next selects the next page's cursor, which is sent as the argument Cursor.
 	Next   Path   `json:"next,omitzero"`
 	Cursor string `json:"cursor,omitempty"`
@@ -74,6 +77,9 @@ func (l *Lookup) First(name string) map[string]any {
 // Check fails for a result that is not a page of the listing. Some servers report an
 // error as an ordinary result, which would otherwise read as an empty last page.
 func (l *Lookup) Check(result any) error {
+	if l.Pattern != nil {
+		return l.checkText(result)
+	}
 	if !slices.ContainsFunc(l.list().Select(result), isCollection) {
 		return fmt.Errorf("its answer lacks the list of %s, so it may be an error", l.Items.Text)
 	}
@@ -122,7 +128,7 @@ func (l *Lookup) entries(records []any) (entries []Entry) {
 // Read gives the entries in the result of one page, and the arguments of the
 // next page, or nil after the last. The result must have passed [Lookup.Check].
 func (l *Lookup) Read(arguments map[string]any, result any) (entries []Entry, next map[string]any) {
-	records := l.Items.Path.Select(result)
+	records := l.records(result)
 	entries = l.entries(records)
 	next = maps.Clone(arguments)
 	if l.Page != "" && len(records) > 0 {

@@ -148,7 +148,7 @@ func (l *link) lookup(how *catalog.Lookup, arguments map[string]any) (map[string
 			return nil, fmt.Errorf("%s failed: %w", how.Tool, err)
 		}
 		root, err := canon.Parse(result.Root())
-		if _, isText := root.(string); err != nil || isText {
+		if _, isText := root.(string); err != nil || isText && how.Pattern == nil {
 			return nil, fmt.Errorf("%s answered with an error, or not in JSON", how.Tool)
 		}
 		if err := how.Check(root); err != nil {
