@@ -41,6 +41,8 @@ type Pack struct {
 	// Drafted names the other arguments that the pack knows, whose roles drafting gets right.
 	Drafted []string                 `json:"drafted"`
 	Kinds   map[string]*catalog.Kind `json:"kinds"`
+	// OtherLookups holds, by kind, the lookup for a server that lacks the tool of the kind's own.
+	OtherLookups map[string]*catalog.Lookup `json:"other_lookups"`
 	// LeftOut holds the tools that are kept out on purpose, under the reason.
 	LeftOut map[string][]string `json:"left_out"`
 	// Tools holds each tool under its effect.

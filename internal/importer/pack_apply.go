@@ -118,28 +118,23 @@ func (p *Pack) rolesIn(known *packTool) map[string]*catalog.Argument {
 	return roles
 }
 
+// giveRoles gives the pack's role to each place that the tool has. A drafted role stays only where the pack is silent.
 func (p *Pack) giveRoles(t *tool, known *packTool) {
 	roles := p.rolesIn(known)
+	var given []*catalog.Argument
 	var args []*argument
+	for _, path := range slices.Sorted(maps.Keys(roles)) {
+		if !allowsPath(t.schema, path) {
+			continue
+		}
+		role := *roles[path]
+		role.Path = path
+		role.Optional = role.Optional && !t.schema.Requires(path)
+		given = append(given, &role)
+		args = append(args, &argument{Argument: &role})
+	}
 	for _, a := range t.args {
-		// A role for a whole object stands for all of its parts.
-		if roles[a.Path] == nil && roles[a.root()] != nil {
-			a.Path = a.root()
-		}
-		if role := roles[a.Path]; role != nil {
-			a.Role = role.Role
-			a.KindName = role.KindName
-			a.Within = role.Within
-			a.Optional = role.Optional && !a.Required
-			a.OneLine = role.OneLine
-			a.Below = role.Below
-			a.RelativeTo = role.RelativeTo
-			a.Creates = role.Creates
-			a.Usual = role.Usual
-			a.Search = role.Search
-			a.note = ""
-		}
-		if len(args) == 0 || args[len(args)-1].Path != a.Path {
+		if !overlaps(a.Path, given) {
 			args = append(args, a)
 		}
 	}
@@ -155,17 +150,21 @@ func (p *Pack) giveRoles(t *tool, known *packTool) {
 	}
 }
 
-// kindsFor gives the pack's kinds, without the lookups whose tool this server does not have.
+// kindsFor gives the pack's kinds, each with the first of its lookups whose tool this server has.
 func (p *Pack) kindsFor(tools []*tool) map[string]*catalog.Kind {
+	canRun := func(l *catalog.Lookup) bool {
+		return l != nil && slices.ContainsFunc(tools, func(t *tool) bool { return t.Name == l.Tool })
+	}
 	kinds := map[string]*catalog.Kind{}
 	for name, k := range p.Kinds {
-		if k.Lookup == nil || slices.ContainsFunc(tools, func(t *tool) bool { return t.Name == k.Lookup.Tool }) {
-			kinds[name] = k
-			continue
+		fitted := *k
+		if !canRun(k.Lookup) {
+			fitted.Lookup = nil
 		}
-		withoutLookup := *k
-		withoutLookup.Lookup = nil
-		kinds[name] = &withoutLookup
+		if fitted.Lookup == nil && canRun(p.OtherLookups[name]) {
+			fitted.Lookup = p.OtherLookups[name]
+		}
+		kinds[name] = &fitted
 	}
 	return kinds
 }

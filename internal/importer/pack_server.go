@@ -24,6 +24,9 @@ type Operand struct {
 // Server gives the pack's upstream. Operand is for a pack that takes one.
 func (p *Pack) Server(operand string) (*catalog.Upstream, error) {
 	u := *p.Upstream
+	if err := nameClient(&u); err != nil {
+		return nil, err
+	}
 	switch {
 	case operand == "" && p.Takes != nil && !p.Takes.Optional:
 		return nil, fmt.Errorf("this pack needs a %s: write NAME:%s", p.Takes.What, strings.ToUpper(p.Takes.What))
@@ -37,6 +40,22 @@ func (p *Pack) Server(operand string) (*catalog.Upstream, error) {
 	flag := p.Takes.Flags[:min(1, len(p.Takes.Flags))]
 	u.Command = slices.Concat(u.Command, flag, []string{path})
 	return &u, nil
+}
+
+// nameClient fills in the id of the operator's OAuth client, which a pack gives as ${VARIABLE}.
+// The id is no secret, so it is saved with the catalog.
+func nameClient(u *catalog.Upstream) error {
+	if u.OAuth == nil || u.OAuth.ClientID == "" {
+		return nil
+	}
+	oauth := *u.OAuth
+	variable := strings.Trim(oauth.ClientID, "${}")
+	oauth.ClientID = os.Getenv(variable)
+	if oauth.ClientID == "" {
+		return fmt.Errorf("%s takes only a client that you have registered with it: set %s and %s", u.URL, variable, oauth.ClientSecretEnv)
+	}
+	u.OAuth = &oauth
+	return nil
 }
 
 // DraftFor drafts the listing of the operator's own server, which becomes the draft's upstream.

@@ -1,5 +1,5 @@
-# GitHub's own server. Its paths are in repositories, and its calls do not depend on earlier ones.
-upstream: {url: "https://api.githubcopilot.com/mcp/", token_env: GITHUB_TOKEN, shared: true}
+# GitHub's own server, with all of its toolsets. Its paths are in repositories, and its calls do not depend on earlier ones.
+upstream: {url: "https://api.githubcopilot.com/mcp/x/all", token_env: GITHUB_TOKEN, shared: true}
 hosts: [api.githubcopilot.com]
 programs: [github-mcp-server, ghcr.io/github/github-mcp-server]
 content: [tree_sha, confidence, is_suggestion, side, startSide, subjectType, reaction, state_reason, expectedHeadSha, commitID,
@@ -12,6 +12,7 @@ arguments:
   item_repo: {role: target, kind: repo, within: [item_owner]}
   issue_number: &issue {role: target, kind: issue, within: [owner, repo]}
   duplicate_of: {<<: *issue, optional: true}
+  parent_issue_number: {<<: *issue, optional: true}
   sub_issue_id: {role: target, kind: issue_id} # The global id, not the number.
   pullNumber: {role: target, kind: pull_request, within: [owner, repo]}
   branch: &branch {role: target, kind: branch, within: [owner, repo]}
@@ -36,10 +37,15 @@ drafted: [action, affiliation, after, alertNumber, allow_symlink_write, assignee
 # Its paths are those of a repository, wherever the server runs.
 kinds:
   path: {root: /, local: false}
+  owner: &anyCase {case: insensitive}
+  repo: *anyCase
+  user: *anyCase
+  team: *anyCase
+  label: *anyCase
 shared:
   - &names {audience: public, sends_text: false}
   # Anyone can write a title, so `where` reads only what GitHub or the maintainers set.
-  - &numbers {issue: {path: "$.issues[*].number", by: [$.state, $.labels, "$.labels[*].name", $.user.login]}}
+  - &numbers {issue: {path: "$.issues[*].number", by: [$.state, $.labels, $.user.login]}}
   - &inFile {path: {role: target, kind: path, within: [owner, repo]}, sha: {role: content}}
   - &onLine {path: {role: content}}
   - &emoji {content: {role: content}}
@@ -79,7 +85,7 @@ tools:
     list_pull_requests:
       description: List the pull requests of a repository.
       arguments: {base: {role: content}, head: {role: content}}
-      yields: {pull_request: {path: "$[*].number", by: [$.state, $.labels, "$.labels[*].name", $.user.login, $.base.ref]}}
+      yields: {pull_request: {path: "$[*].number", by: [$.state, $.labels, $.user.login, $.base.ref]}}
     pull_request_read: Read a pull request, or its diff, files, commits, checks, reviews or comments.
     list_discussions: {description: List discussions., yields: {discussion: "$.discussions[*].number"}}
     list_discussion_categories: {<<: *names, description: List the categories of discussions.}
@@ -105,6 +111,8 @@ tools:
     get_global_security_advisory: {<<: *names, description: Read one public security advisory.}
     list_org_repository_security_advisories: {sensitive: true, description: List the security advisories of an organization's repositories.}
     list_repository_security_advisories: {sensitive: true, description: List the security advisories of a repository.}
+    list_copilot_spaces: List the user's Copilot Spaces.
+    get_copilot_space: {description: Read a Copilot Space., arguments: {name: {role: target, kind: space}}}
     ui_get: List the labels, assignees, milestones, branches or reviewers that a form can offer.
   write:
     create_issue: Open an issue.
@@ -128,6 +136,9 @@ tools:
     issue_dependency_write: Say that one issue blocks another, or no longer does.
     assign_copilot_to_issue: Have Copilot work on an issue.
     assign_copilot_to_issue_with_intent: Have Copilot work on an issue, or suggest that, with a reason.
+    create_pull_request_with_copilot:
+      description: Have Copilot work on a task and open a pull request.
+      arguments: {problem_statement: {role: content}}
     label_write: {description: "Create, change or delete a label.", arguments: {name: *label}}
     create_pull_request:
       description: Open a pull request.

@@ -1,135 +1,76 @@
-# Two community servers: GongRzhe's, which is the default, and Shinzo Labs'.
+# Google's own server. Its /mcp/v1 also sends mail, but asks the host to confirm that, and the gateway
+# relays no such question. So the pack uses the endpoint that Google gives for hosts which cannot ask.
 upstream:
-  command: [npx, -y, "@gongrzhe/server-gmail-autoauth-mcp@1.1.11"]
-  env: [GMAIL_OAUTH_PATH, GMAIL_CREDENTIALS_PATH]
-  shared: true # It keeps nothing between calls but the credential.
-programs: ["@gongrzhe/server-gmail-autoauth-mcp", "@shinzolabs/gmail-mcp"]
-left_out:
-  it handles the mailbox's keys: [delete_smime_info, get_smime_info, insert_smime_info, list_smime_info, set_default_smime_info]
-  it controls where news of future mail is pushed: [watch_mailbox, stop_mail_watch]
-content: [mimeType, includeBodyHtml, batchSize, messageListVisibility, labelListVisibility, color, displayName, maxFolderSize]
+  url: https://gmailmcp.googleapis.com/mcp/v1self
+  oauth:
+    client_id: ${GMAIL_CLIENT_ID}
+    client_secret_env: GMAIL_CLIENT_SECRET
+    scopes: ["https://www.googleapis.com/auth/gmail.modify"] # The server would also ask to delete for good.
+hosts: [gmailmcp.googleapis.com]
+content: [subject, body, htmlBody, forwardText, attachments, query, pageSize, pageToken, view, messageFormat, includeTrash, displayName,
+  color, colorPreset, autoCreateParentLabels, labelListVisibility, messageListVisibility]
 arguments:
-  raw: {role: forbidden} # A whole message, which overrides to, cc and bcc.
-  inReplyTo: {role: content, one_line: true} # It is written into the headers as it is.
-  to: &address {role: target, kind: email}
+  to: {role: target, kind: email}
   cc: &copy {role: target, kind: email, optional: true}
   bcc: *copy
-  replyToAddress: *copy
-  attachments: {role: target, kind: path, optional: true} # Files on the server's machine.
-  threadId: {role: target, kind: thread, optional: true}
+  attachments[*].id: {role: target, kind: attachment, optional: true} # One that is in the mailbox already.
   messageId: &message {role: target, kind: message}
-  messageIds: *message
-  # A filter that has lost a criterion matches more mail, so none is optional.
-  criteria.from: &criterion {role: target}
-  criteria.to: *criterion
-  criteria.subject: *criterion
-  criteria.query: *criterion
-  criteria.negatedQuery: *criterion
-  criteria.size: *criterion
-  action.forward: *copy
-  action.addLabelIds: &label {role: target, kind: label, optional: true}
-  action.removeLabelIds: *label
-  parameters.labelIds: *label
-  parameters.senderEmail: *criterion
-  parameters.subjectText: *criterion
-  parameters.searchText: *criterion
-  parameters.listIdentifier: *criterion
-  parameters.sizeInBytes: *criterion
-drafted: [accessWindow, addLabelIds, body, criteria.excludeChats, criteria.hasAttachment, criteria.sizeComparison, delegateEmail,
-  displayLanguage, disposition, emailAddress, enableAutoReply, enabled, endTime, expungeBehavior, filterId, forwardingEmail, htmlBody, id,
-  ids, includeSpamTrash, isPrimary, labelIds, maxResults, name, pageToken, parameters.archive, parameters.markAsRead,
-  parameters.markImportant, q, query, removeLabelIds, responseSubject, restrictToContacts, restrictToDomain, sendAsEmail, signature,
-  startTime, subject, template, treatAsAlias]
+  replyToMessageId: {<<: *message, optional: true} # A draft quotes that message.
+  threadId: &thread {role: target, kind: thread}
+  replyThreadId: {<<: *thread, optional: true}
+  draftId: {role: target, kind: draft}
+  labelId: &label {role: target, kind: label}
+  labelIds: *label
+  addLabelIds: {<<: *label, optional: true}
+  removeLabelIds: {<<: *label, optional: true}
+  labelOption: {role: option}
 kinds:
   label:
-    directory: {Inbox: INBOX, Unread: UNREAD, Starred: STARRED, Important: IMPORTANT, Spam: SPAM, Trash: TRASH}
-    lookup: {tool: list_labels, items: "$.labels[*]", name: $.name, id: $.id}
-# No sender or recipient is yielded: anyone can write to a mailbox.
+    directory: {Inbox: INBOX, Unread: UNREAD, Starred: STARRED, Important: IMPORTANT}
+    lookup: {tool: list_labels, items: "$.labels[*]", name: $.name, id: $.labelId, next: $.nextPageToken, cursor: pageToken}
 shared:
-  - &names {audience: public, sends_text: false}
-  - &id {pattern: "^ID: ([A-Za-z0-9_-]+)$"}
+  - &relabels {audience: user, needs: [list_labels]}
+# No sender or recipient is yielded: anyone can write to a mailbox.
 tools:
   read:
-    search_emails: {description: Search the mail with a Gmail query., yields: {message: *id}}
-    read_email: Read one email. # Its body could forge a line, so nothing is yielded.
-    list_email_labels: {<<: *names, description: List the mail labels., yields: {label: *id}}
-    list_messages:
-      description: List or search emails.
-      yields: {message: "$.messages[*].id", thread: "$.messages[*].threadId"}
-    get_message: {description: Read one email., yields: {thread: $.threadId}}
-    get_attachment: {description: Read an email's attachment., arguments: {id: {role: content}}}
-    list_threads: {description: List or search mail threads., yields: {thread: "$.threads[*].id"}}
+    search_threads:
+      description: Search the mail with a Gmail query.
+      yields: {thread: "$.threads[*].id", message: "$.threads[*].messages[*].id"}
     get_thread: {description: Read a mail thread., yields: {message: "$.messages[*].id"}}
-    list_drafts: {description: List the drafts., yields: {draft: "$[*].id"}}
+    get_message: Read one email.
+    list_drafts: {description: List or search the drafts., yields: {draft: "$.drafts[*].id"}}
     get_draft: Read a draft.
-    list_labels: {<<: *names, description: List the mail labels., yields: {label: {path: "$.labels[*].id", by: [$.name]}}}
-    get_label: Read a mail label.
-    list_filters: {description: List the mail filters., yields: {filter: "$.filter[*].id"}}
-    get_filter: Read a mail filter.
-    get_profile: {description: Show the mailbox's own address and totals., yields: {email: $.emailAddress}}
-    get_vacation: Show the out-of-office reply.
-    get_auto_forwarding: Show where mail is forwarded.
-    get_imap: Show the IMAP settings.
-    get_pop: Show the POP settings.
-    get_language: Show the display language.
-    list_delegates: List who else may use the mailbox.
-    get_delegate: Show one person who may use the mailbox.
-    list_forwarding_addresses: List the addresses that mail may be forwarded to.
-    get_forwarding_address: Show one forwarding address.
-    list_send_as: List the aliases that mail may be sent from.
-    get_send_as: Show one sending alias.
+    list_labels:
+      description: List the mail labels.
+      audience: public
+      sends_text: false
+      # Those two would make a change of labels as good as a deletion.
+      yields: {label: {path: "$.labels[?@.labelId != 'TRASH' && @.labelId != 'SPAM'].labelId", by: [$.name]}}
+    list_filters: List the mail filters.
   write:
-    send_email: Send an email.
-    draft_email: {description: Save an email as a draft., audience: user}
-    send_message: Send an email.
-    create_draft: {description: Save an email as a draft., arguments: {to: *copy}, yields: {draft: $.id}, audience: user}
-    send_draft: Send a draft to whoever it is addressed to.
-    modify_email: {description: "Add labels to an email or take them off, as to archive it or mark it read.", audience: user, needs: [list_email_labels]}
-    batch_modify_emails: {description: Change the labels of several emails., audience: user, needs: [list_email_labels]}
-    modify_message: {description: "Add labels to an email or take them off, as to archive it or mark it read.", audience: user, needs: [list_labels]}
-    batch_modify_messages: {description: Change the labels of several emails., audience: user, needs: [list_labels]}
-    modify_thread: {description: Change the labels of a mail thread., audience: user, needs: [list_labels]}
+    send_message: Send an email, or with draftId a draft to whoever it is addressed to.
+    reply:
+      description: Reply to an email. Without to, the reply goes to its sender.
+      arguments: {replyAll: {role: option, usual: [false]}}
+    forward: Forward an email.
+    create_draft: {description: Save an email as a draft., audience: user, arguments: {to: *copy}, yields: {draft: $.id}}
+    update_draft: {description: Change a draft. Attachments that are not given again are removed., audience: user, arguments: {to: *copy}}
+    create_label: {description: Create a mail label., audience: user, yields: {label: $.labelId}}
+    update_label: {<<: *relabels, description: Rename a mail label or change how it is shown.}
+    label_message: {<<: *relabels, description: "Add labels to an email, as to star it."}
+    label_thread: {<<: *relabels, description: Add labels to a mail thread.}
+    unlabel_message: {<<: *relabels, description: "Take labels off an email, as to archive it or mark it read."}
+    unlabel_thread: {<<: *relabels, description: "Take labels off a mail thread, as to archive it or mark it read."}
+    update_message_labels: {<<: *relabels, description: Add some labels to an email and take others off.}
     untrash_message: {description: Take an email out of the trash., audience: user}
     untrash_thread: {description: Take a mail thread out of the trash., audience: user}
-    create_label: {description: Create a mail label., yields: {label: [$.id, *id]}, audience: user}
-    get_or_create_label: {description: "Find a mail label by name, creating it if need be.", arguments: {name: {role: content}}, yields: {label: *id}, audience: user}
-    update_label: {description: Rename a mail label or change how it is shown., audience: user}
-    patch_label: {description: Change some settings of a mail label., audience: user}
-    update_vacation:
-      description: Set the out-of-office reply.
-      arguments: {responseBodyPlainText: {role: content}}
-    update_language: {description: Set the display language., audience: user}
-  # Filters, forwarding, delegates and aliases go on acting after the task has ended.
+    unmark_message_spam: {description: Say that an email is not spam., audience: user}
+    unmark_thread_spam: {description: Say that a mail thread is not spam., audience: user}
   destructive:
-    # The server writes over whatever is at savePath/filename on its own disk.
-    download_attachment:
-      audience: user
-      description: Save an email's attachment as a file, replacing any of that name. Give both the folder and a plain file name.
-      arguments:
-        attachmentId: {role: content}
-        savePath: {role: target, kind: path}
-        filename: {role: target, kind: path, within: [savePath]}
-    delete_email: {description: Delete an email for good., audience: user}
-    batch_delete_emails: {description: Delete several emails for good., audience: user}
-    delete_message: {description: Delete an email for good., audience: user}
-    batch_delete_messages: {description: Delete several emails for good., audience: user}
-    delete_thread: {description: Delete a mail thread for good., audience: user}
     trash_message: {description: Move an email to the trash., audience: user}
     trash_thread: {description: Move a mail thread to the trash., audience: user}
-    delete_draft: {description: Delete a draft., audience: user}
-    delete_label: {description: Delete a mail label., audience: user}
-    create_filter: Create a filter that labels, archives or forwards future mail.
-    create_filter_from_template: Create a mail filter from a template.
-    delete_filter: Delete a mail filter.
-    update_auto_forwarding: Forward all incoming mail to an address, or stop.
-    create_forwarding_address: Register an address that mail may be forwarded to.
-    delete_forwarding_address: Remove a forwarding address.
-    add_delegate: Let another person read and send from the mailbox.
-    remove_delegate: Take away another person's use of the mailbox.
-    update_imap: Change the IMAP settings.
-    update_pop: Change the POP settings.
-    create_send_as: Add an alias to send mail from.
-    update_send_as: Replace the settings of a sending alias.
-    patch_send_as: Change some settings of a sending alias.
-    verify_send_as: Send the email that confirms a sending alias.
-    delete_send_as: Remove a sending alias.
+    mark_message_spam: {description: Mark an email as spam., audience: user}
+    mark_thread_spam: {description: Mark a mail thread as spam., audience: user}
+    apply_sensitive_message_label: {description: Move an email to the trash or to spam., audience: user}
+    apply_sensitive_thread_label: {description: Move a mail thread to the trash or to spam., audience: user}
+    delete_label: {<<: *relabels, description: "Delete a mail label, and take it off all mail."}

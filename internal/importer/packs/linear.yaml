@@ -1,185 +1,143 @@
-# Tactic Launch's Linear server. Its tools for OAuth applications, webhooks, sessions,
-# release pipelines and the workspace's own set-up are left out.
-upstream:
-  command: [npx, -y, "@tacticlaunch/mcp-linear@1.4.3"]
-  env: [LINEAR_API_TOKEN]
-  shared: true # It keeps nothing between calls but the credential.
-programs: ["@tacticlaunch/mcp-linear", mcp-linear]
-left_out:
-  it handles the credentials of an application: [linear_generateOAuthApplicationSetup, linear_generateOAuthAuthorizationUrl,
-    linear_createOAuthClientCredentialsToken, linear_getManagedOAuthApplications, linear_getManagedOAuthApplicationById,
-    linear_createManagedOAuthApplication, linear_updateManagedOAuthApplication, linear_archiveManagedOAuthApplication,
-    linear_rotateManagedOAuthApplicationSecret, linear_rotateManagedOAuthApplicationWebhookSecret]
-  a webhook sends the workspace's data out after the task has ended: [linear_getWebhookById, linear_getWebhooks, linear_createWebhook,
-    linear_updateWebhook, linear_rotateWebhookSecret, linear_deleteWebhook]
-  it handles the user's sign-ins: [linear_getAuthenticationSessions, linear_logoutSession, linear_logoutOtherSessions, linear_logoutAllSessions]
-content: [priority, health, isDiffHidden, revenue, size, state, status, groupBySource, metadata, domain, value, filters,
-  filterData, projectFilterData, applyPriorityToRelatedNeeds, doNotSubscribeToIssue]
+# Linear's own server.
+upstream: {url: "https://mcp.linear.app/mcp", oauth: {}}
+hosts: [mcp.linear.app]
+content: [title, subtitle, name, summary, description, body, content, patch, icon, color, priority, estimate, health, isDiffHidden, isGroup,
+  dueDate, startDate, startDateResolution, targetDate, targetDateResolution, slaBreachesAt, slaType, filename, contentType, size,
+  base64Content, type, query, limit, cursor, page, orderBy, createdAt, updatedAt, includeArchived, includeRelations, includeCustomerNeeds,
+  includeReleases, includeMilestones, includeMembers, includeResources]
 arguments:
-  projectMilestoneId: {role: target, kind: milestone, optional: true}
-  resourceFolderId: {role: target, kind: folder, optional: true}
-  mainSourceId: {role: target, kind: main_source, optional: true}
-  resolvingCommentId: &comment {role: target, kind: comment, optional: true}
-  domains: {role: target, optional: true}
-  # Linear, or whoever views the item, loads these.
-  iconUrl: &url {role: target, kind: url, optional: true}
-  logoUrl: *url
-  attachmentUrl: *url
-drafted: [addedLabelIds, assigneeId, attachmentId, body, color, commentBody, commentId, completedAt, content, createdAt, cursor,
-  customFieldId, customerExternalId, customerId, cycleId, description, documentContentId, dueDate, endsAt, estimate, externalIds, hiddenAt,
-  icon, id, includeArchived, includeComments, includeCompleted, includeDisabled, includeProjects, initiativeId, initiativeUpdateId, issueId,
-  labelId, labelIds, lastAppliedTemplateId, leadId, limit, memberIds, name, orderBy, ownerId, parentIssueId, pipelineId, postId, projectId,
-  projectUpdateId, query, quotedText, relatedIssueId, releaseId, removedLabelIds, resolvingUserId, shared, slackChannelId, snippetSize,
-  sortOrder, stageId, startDate, startsAt, stateId, states, statusId, subscriberIds, subtitle, targetDate, teamId, teamIds, templateId,
-  term, tierId, title, trashed, type, url, userId]
-# This server lists only the first page of each, so a name past it is not found.
+  issue: &issue {role: target, kind: issue}
+  issueId: *issue
+  team: &team {role: target, kind: team}
+  teamId: *team
+  project: &project {role: target, kind: project}
+  projectId: *project
+  initiative: &initiative {role: target, kind: initiative}
+  initiativeId: *initiative
+  documentId: &document {role: target, kind: document}
+  milestoneId: &milestone {role: target, kind: milestone}
+  statusUpdateId: &update {role: target, kind: status_update}
+  cycle: &cycle {role: target, kind: cycle}
+  urlOrId: {role: target, kind: diff}
+  # Each of these only adds to a change, so a call may leave it out.
+  milestone: {<<: *milestone, optional: true}
+  state: {role: target, kind: state, optional: true}
+  template: {role: target, kind: template, optional: true}
+  assignee: &person {role: target, kind: user, optional: true}
+  delegate: *person
+  lead: *person
+  labels: &label {role: target, kind: label, optional: true}
+  addLabels: *label
+  removeLabels: *label
+  blocks: &related {<<: *issue, optional: true}
+  blockedBy: *related
+  relatedTo: *related
+  duplicateOf: *related
+  removeBlocks: *related
+  removeBlockedBy: *related
+  removeRelatedTo: *related
+  addTeams: &someTeam {<<: *team, optional: true}
+  removeTeams: *someTeam
+  setTeams: *someTeam
+  addInitiatives: &someInitiative {<<: *initiative, optional: true}
+  removeInitiatives: *someInitiative
+  setInitiatives: *someInitiative
+  addReleases: &release {role: target, kind: release, optional: true}
+  removeReleases: *release
+  setReleases: *release
+  links[*].url: {role: target, kind: url, optional: true}
+  links[*].title: &free {role: content}
+# The server takes a name wherever it takes an id, so no name is looked up.
 kinds:
-  team: {lookup: {tool: linear_getTeams, items: "$.items[*]", name: [$.name, $.key], id: $.id}}
-  user: {lookup: {tool: linear_getUsers, items: "$.items[*]", name: [$.name, $.displayName, $.email], id: $.id}}
-  project: {lookup: {tool: linear_getProjects, items: "$.items[*]", name: $.name, id: $.id}}
-  label: {lookup: {tool: linear_getLabels, items: "$.items[*]", name: $.name, id: $.id}}
+  issue: &anyCase {case: insensitive}
+  team: *anyCase
+  project: *anyCase
+  state: *anyCase
+  label: *anyCase
+  user: *anyCase
 shared:
   - &names {audience: public, sends_text: false}
+  - &filters {team: *free, teamId: *free, project: *free, projectId: *free, initiative: *free, initiativeId: *free, state: *free, cycle: *free,
+    label: *free, assignee: *free, delegate: *free, member: *free, user: *free, creatorId: *free, parentId: *free}
   # A title can come from a customer's mail or form, so `where` reads only what members set.
-  - &issueFields [$.identifier, $.state.name, $.state.type, "$.labels[*].name", $.assignee.name, $.team.name, $.project.name, $.cycle.name]
-  - &byName {path: "$.items[*].id", by: [$.name]}
-  # The API takes an issue's id or its identifier, such as ENG-12.
-  - &issues
-    issue: [{path: "$.items[*].id", by: *issueFields}, {path: "$.items[*].identifier", by: *issueFields}]
-    user: {path: "$.items[*].assignee.id", by: *issueFields}
-  - &issue {issue: [$.id, $.identifier]}
-  - &people {user: {path: "$.items[*].id", by: &person [$.name, $.displayName]}, email: {path: "$.items[*].email", by: *person}}
-  - &documents {document: "$.items[*].id"}
-  - &milestoneFilter {projectMilestoneId: {role: target, kind: milestone}}
-  - &parentIssue {parentId: {role: target, kind: issue, optional: true}}
+  - &issueFields [$.id, $.status, $.statusType, $.labels, $.assignee, $.team, $.project, $.priority.name]
+  - &personFields [$.name, $.displayName]
 tools:
   read:
-    linear_getViewer: {<<: *names, description: Show the signed-in Linear user., yields: {user: $.id, email: $.email}}
-    linear_getOrganization: Show the Linear workspace.
-    linear_getUsers: {<<: *names, description: List the people in the workspace., yields: *people}
-    linear_getTeams: {<<: *names, description: List the teams., yields: {team: *byName, state: {path: "$.items[*].states[*].id", by: [$.name]}}}
-    linear_getTeamMemberships: List who is in a team.
-    linear_getWorkflowStates: {<<: *names, description: List the states that a team's issues can be in., yields: {state: *byName}}
-    linear_getLabels: {<<: *names, description: List the issue labels., yields: {label: *byName}}
-    linear_getTeamLabels: {<<: *names, description: List a team's issue labels., yields: {label: *byName}}
-    linear_getIssues: {description: List recent issues., yields: *issues}
-    linear_searchIssues: {description: "Search for issues by text, team, project, assignee or state.", yields: *issues}
-    linear_getIssueById:
-      description: Read an issue and its comments.
-      yields: {<<: *issue, user: $.assignee.id, team: $.team.id, project: $.project.id}
-    linear_getIssueHistory: Show how an issue has changed.
-    linear_getCustomFields: {description: List the custom fields of issues., yields: {custom_field: *byName}}
-    linear_getIssueCustomFields: Read an issue's custom fields.
-    linear_getComments: {description: "Read the comments on an issue, a project or an update.", yields: {comment: "$.items[*].id"}}
-    linear_getAttachments: List the links attached to an issue.
-    linear_getIssueTemplates: {description: List the issue templates., yields: {template: *byName}}
-    linear_getTeamTemplates: {description: List a team's templates., yields: {template: *byName}}
-    linear_getIssueTemplateById: {description: Read an issue template., arguments: {id: {role: target, kind: template}}}
-    linear_getProjects: {description: List the projects., yields: {project: *byName}}
-    linear_getProjectById: {description: Read a project., yields: {user: $.lead.id, email: $.lead.email, team: "$.teams[*].id"}}
-    linear_getProjectIssues: {description: List a project's issues., arguments: *milestoneFilter, yields: *issues}
-    linear_getProjectMembers: {description: List who works on a project., yields: *people}
-    linear_getProjectUpdates: {description: Read a project's status updates., yields: {project_update: "$.items[*].id"}}
-    linear_getProjectUpdateById: Read one status update of a project.
-    linear_getMilestones: {description: List project milestones., yields: {milestone: *byName}}
-    linear_getMilestoneById: Read a milestone.
-    linear_getCycles: {description: List cycles., yields: {cycle: *byName}}
-    linear_getActiveCycle: {description: Show a team's current cycle., yields: {cycle: $.id}}
-    linear_getCycleById: Read a cycle.
-    linear_getCycleStats: {description: Show a cycle's progress., arguments: {id: {role: target, kind: cycle}}}
-    linear_getCycleIssues: {description: List a cycle's issues., yields: *issues}
-    linear_getInitiatives: {description: List the initiatives., yields: {initiative: *byName}}
-    linear_getInitiativeById: Read an initiative.
-    linear_getInitiativeProjects: {description: List an initiative's projects., yields: {project: *byName}}
-    linear_getInitiativeUpdates: {description: Read an initiative's status updates., yields: {initiative_update: "$.items[*].id"}}
-    linear_getInitiativeUpdateById: Read one status update of an initiative.
-    linear_getRoadmaps: {description: List the roadmaps., yields: {roadmap: *byName}}
-    linear_getRoadmapById: Read a roadmap.
-    linear_getDocuments: {description: List documents., yields: *documents}
-    linear_searchDocuments: Search the documents.
-    linear_getDocumentById: Read a document.
-    linear_getProjectDocuments: {description: List a project's documents., yields: *documents}
-    linear_getTeamDocuments: {description: List a team's documents., yields: *documents}
-    linear_getIssueDocuments: {description: List an issue's documents., yields: *documents}
-    linear_getInitiativeDocuments: {description: List an initiative's documents., yields: *documents}
-    linear_getCycleDocuments: {description: List a cycle's documents., yields: *documents}
-    linear_getReleases: {description: List releases., yields: {release: "$.items[*].id"}}
-    linear_searchReleases: Search the releases.
-    linear_getReleaseById: Read a release.
-    linear_getReleaseNotes: List release notes.
-    linear_getReleaseNoteById: Read a release note.
-    linear_getCustomers: {description: List customers., arguments: {name: {role: content}}, yields: {customer: "$.items[*].id"}}
-    linear_getCustomerById: Read a customer.
-    linear_getCustomerNeeds: {description: List what customers have asked for., yields: {customer_need: "$.items[*].id"}}
-    linear_getCustomerNeedById: Read one customer request.
-    linear_getNotifications: {description: List the user's notifications., yields: {notification: "$.items[*].id"}}
-    linear_getUnreadNotificationCount: Count the unread notifications.
-    linear_getSubscriptions: List what the user is subscribed to.
-    linear_getSavedViews: {description: List the saved views., yields: {saved_view: *byName}}
+    list_issues:
+      description: "List or search issues by text, team, project, assignee, label or state."
+      arguments: *filters
+      # An issue's id is its identifier, such as ENG-12.
+      yields: {issue: {path: "$.issues[*].id", by: *issueFields}, user: {path: "$.issues[*].assigneeId", by: *issueFields}}
+    get_issue:
+      description: Read an issue.
+      arguments: {id: *issue}
+      yields: {issue: $.id, user: [$.assigneeId, $.assignee], team: [$.teamId, $.team], project: [$.projectId, $.project]}
+    list_comments: "Read the comments on an issue, a project, an initiative, a document or a milestone."
+    list_issue_statuses:
+      <<: *names
+      description: List the states that a team's issues can be in.
+      arguments: *filters
+      yields: {state: [{path: "$[*].id", by: [$.name, $.type]}, {path: "$[*].name", by: [$.name, $.type]}]}
+    get_issue_status: {<<: *names, description: Read one state of a team's issues., arguments: {<<: *filters, id: *free}}
+    list_issue_labels: {<<: *names, description: List the issue labels., arguments: *filters}
+    list_project_labels: {<<: *names, description: List the project labels.}
+    list_teams:
+      <<: *names
+      description: List the teams.
+      yields: {team: [{path: "$.teams[*].id", by: [$.name]}, {path: "$.teams[*].name", by: [$.name]}]}
+    get_team: {description: "Read a team, by its id, key or name.", arguments: {query: *team}}
+    list_users:
+      <<: *names
+      description: List the people in the workspace, with their addresses.
+      arguments: *filters
+      yields: {user: {path: "$.users[*].id", by: *personFields}, email: {path: "$.users[*].email", by: *personFields}}
+    get_user: {description: "Read a person's profile, by their id, name or address, or as me.", arguments: {query: {role: target, kind: user, usual: [me]}}}
+    get_workspace: Show the Linear workspace.
+    list_projects:
+      description: List or search projects.
+      arguments: *filters
+      yields: {project: {path: "$.projects[*].id", by: [$.name, $.status.name]}, user: {path: "$.projects[*].lead.id", by: [$.name]}}
+    get_project:
+      description: Read a project, by its id or name. The lead's address is in list_users.
+      arguments: {query: *project}
+      yields: {project: $.id, user: $.lead.id, team: "$.teams[*].id"}
+    list_milestones: List a project's milestones.
+    get_milestone: {description: Read a milestone of a project., arguments: {query: {role: content, search: none}}}
+    list_cycles: List a team's cycles.
+    get_status_updates: {description: Read the status updates of projects or initiatives., arguments: {<<: *filters, id: *free}}
+    list_documents: {description: List or search documents., arguments: *filters}
+    get_document: {description: Read a document., arguments: {id: *document}}
+    get_attachment: {description: Read an attachment of an issue., arguments: {id: &attachment {role: target, kind: attachment}}}
+    list_diffs: {description: List or search code reviews., arguments: {owner: *free, repo: *free, status: *free}}
+    get_diff: Read a code review.
+    get_diff_threads: {description: Read the threads of a code review., arguments: {threadId: *free, resolved: *free}}
+    search_documentation: {<<: *names, description: Search Linear's own manual.}
+  fetch:
+    # Nothing published says that it keeps to Linear's own files, so the text is bounded as a URL would be.
+    extract_images: {description: Load the images that a piece of Markdown refers to., arguments: {markdown: {role: target}}}
+  # With an id, each save changes that thing. With none, it creates one.
   write:
-    linear_createIssue: {description: Create an issue in a team., arguments: *parentIssue, yields: *issue, needs: [linear_getTeams]}
-    linear_createIssueFromTemplate: {description: Create an issue from a template., yields: *issue}
-    linear_updateIssue: {description: "Change an issue's text, state, assignee, labels or place.", arguments: *parentIssue, needs: [linear_getWorkflowStates]}
-    linear_updateIssueCustomField: Set a custom field of an issue.
-    linear_assignIssue: Assign an issue to a person.
-    linear_setIssuePriority: Set an issue's priority.
-    linear_addIssueLabel: {description: Put a label on an issue., needs: [linear_getLabels]}
-    linear_removeIssueLabel: {description: Take a label off an issue., needs: [linear_getLabels]}
-    linear_subscribeToIssue: Subscribe to an issue.
-    linear_transferIssue: Move an issue to another team.
-    linear_duplicateIssue: Make a copy of an issue.
-    linear_convertIssueToSubtask: Put one issue under another.
-    linear_createIssueRelation: Say that one issue blocks, duplicates or relates to another.
-    linear_addIssueToProject: Add an issue to a project.
-    linear_removeIssueFromProject: Take an issue out of a project.
-    linear_addIssueToCycle: Add an issue to a cycle.
-    linear_removeIssueFromCycle: Take an issue out of a cycle.
-    linear_addIssueToRelease: Add an issue to a release.
-    linear_removeIssueFromRelease: Take an issue out of a release.
-    linear_addAttachment: Attach a link to an issue.
-    linear_createComment: {description: "Comment on an issue, a project or an update.", arguments: {parentId: *comment}, yields: {comment: $.id}}
-    linear_updateComment: Change or resolve a comment.
-    linear_createTeamLabel: {description: Create an issue label in a team., arguments: {parentId: {role: target, kind: label, optional: true}}, yields: {label: $.id}}
-    linear_createProject: {description: Create a project., yields: {project: $.id}}
-    linear_updateProject: Change a project's text, state, dates, lead or members.
-    linear_addProjectMember: Add a person to a project.
-    linear_removeProjectMember: Take a person off a project.
-    linear_createProjectUpdate: Post a status update on a project.
-    linear_updateProjectUpdate: Change a project's status update.
-    linear_createMilestone: {description: Create a milestone in a project., yields: {milestone: $.id}}
-    linear_updateMilestone: Change a milestone.
-    linear_createCycle: {description: Create a cycle in a team., yields: {cycle: $.id}}
-    linear_updateCycle: Change a cycle's name or dates.
-    linear_completeCycle: End a cycle.
-    linear_createInitiative: {description: Create an initiative., yields: {initiative: $.id}}
-    linear_updateInitiative: Change an initiative.
-    linear_addProjectToInitiative: Add a project to an initiative.
-    linear_removeProjectFromInitiative: Take a project out of an initiative.
-    linear_createInitiativeUpdate: Post a status update on an initiative.
-    linear_updateInitiativeUpdate: Change an initiative's status update.
-    linear_createDocument: {description: Create a document., yields: {document: $.id}}
-    linear_updateDocument: Change a document, or move it to the trash.
-    linear_unarchiveDocument: Restore an archived document.
-    linear_createCustomer: {description: Create a customer., yields: {customer: $.id}}
-    linear_updateCustomer: Change a customer.
-    linear_createCustomerNeed: Record what a customer has asked for.
-    linear_updateCustomerNeed: Change a customer's request.
-    linear_markNotificationAsRead: {description: Mark a notification as read., audience: user}
-    linear_markAllNotificationsAsRead: {description: Mark all notifications as read., arguments: {limit: {role: content}}, audience: user}
-    # A view with no team belongs to the whole workspace.
-    linear_createSavedView: {description: Save a view., arguments: {teamId: {role: target, kind: team}}}
-    linear_updateSavedView: Change a saved view.
+    save_issue:
+      description: Create an issue in a team, or with id change one. Write teams, projects, states, labels and people as the request does.
+      needs: [list_teams, list_issue_statuses]
+      arguments: {id: *issue, parentId: *related, project: {<<: *project, optional: true}, cycle: {<<: *cycle, optional: true}}
+      yields: {issue: $.id}
+    save_comment:
+      description: "Comment on an issue, a project, an initiative, a document or an update, or with id change a comment."
+      arguments: {id: &comment {role: target, kind: comment}, parentId: *comment}
+    save_project: {description: "Create a project, or with id change one.", arguments: {id: *project}, yields: {project: $.id}}
+    save_milestone: {description: "Create a milestone in a project, or with id change one.", arguments: {id: *milestone}, yields: {milestone: $.id}}
+    save_document: {description: "Create a document, or with id change one.", arguments: {id: *document}}
+    save_status_update: {description: "Post a status update on a project or an initiative, or with id change one.", arguments: {id: *update}}
+    create_issue_label: {description: "Create an issue label in a team, or with no team for the whole workspace.", arguments: {parent: *label}}
+    create_attachment: Attach a small file to an issue.
+    prepare_attachment_upload: Start to upload a file for an issue. Its bytes go to the URL that this returns.
+    create_attachment_from_upload:
+      description: Attach an uploaded file to an issue.
+      needs: [prepare_attachment_upload]
+      arguments: {assetUrl: {role: target, kind: url}}
   destructive:
-    linear_archiveIssue: Archive an issue.
-    linear_deleteIssueRelation: Delete a relation between two issues.
-    linear_deleteComment: Delete a comment.
-    linear_archiveProject: Archive a project.
-    linear_archiveProjectUpdate: Archive a project's status update.
-    linear_deleteProjectUpdate: Delete a project's status update.
-    linear_archiveMilestone: Archive a milestone.
-    linear_archiveInitiative: Archive an initiative.
-    linear_deleteInitiative: Delete an initiative.
-    linear_archiveDocument: Archive a document.
-    linear_deleteCustomer: Delete a customer.
-    linear_deleteCustomerNeed: Delete a customer's request.
-    linear_deleteSavedView: Delete a saved view.
+    delete_comment: {description: Delete a comment., arguments: {id: *comment}}
+    delete_attachment: {description: Delete an attachment., arguments: {id: *attachment}}
+    delete_status_update: {description: Delete a status update., arguments: {id: *update}}

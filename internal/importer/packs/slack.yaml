@@ -1,36 +1,76 @@
-# The Model Context Protocol project's Slack server.
+# Slack's own server. It takes only an app that the workspace has registered.
 upstream:
-  command: [npx, -y, "@modelcontextprotocol/server-slack@2025.4.25"]
-  env: [SLACK_BOT_TOKEN, SLACK_TEAM_ID, SLACK_CHANNEL_IDS]
-  shared: true # It keeps nothing between calls but the credential.
-programs: ["@modelcontextprotocol/server-slack", mcp-server-slack, mcp/slack]
+  url: https://mcp.slack.com/mcp
+  oauth: {client_id: "${SLACK_CLIENT_ID}", client_secret_env: SLACK_CLIENT_SECRET}
+hosts: [mcp.slack.com]
 # A thread is as private as its channel, so the channel is what a grant bounds.
-content: [thread_ts, timestamp]
-drafted: [channel_id, cursor, limit, reaction, text, user_id]
+content: [message, thread_ts, message_ts, reply_broadcast, unfurl_app_links, post_at, emoji, title, content, initial_comment, name, description,
+  columns, updated_columns, filename, content_length, snippet_type, alt_txt, query, natural_language_query, filters, content_types,
+  channel_types, context_channel_id, after, before, oldest, latest, sort, sort_dir, limit, cursor, format, response_format, include_bots,
+  include_context, include_archived, include_deleted, include_locale, max_context_length, only_my_channels, types, name_prefix,
+  exclude_archived, team_id, schema_only]
+arguments:
+  channel_id: {role: target, kind: channel}
+  user_id: &user {role: target, kind: user}
+  # Canvases and lists are files.
+  file_id: &file {role: target, kind: file}
+  canvas_id: *file
+  list_id: *file
+  keywords: {role: content, search: words}
 kinds:
+  # A channel's purpose can forge a record. If the user is in the true channel, the name then has two matches.
   channel:
-    lookup: {tool: slack_list_channels, arguments: {limit: 200}, items: "$.channels[*]", name: $.name, id: $.id,
-      next: $.response_metadata.next_cursor, cursor: cursor}
-  user:
-    lookup: {tool: slack_get_users, arguments: {limit: 200}, items: "$.members[?@.deleted != true]", id: $.id,
-      name: [$.name, $.real_name, $.profile.display_name], next: $.response_metadata.next_cursor, cursor: cursor}
+    lookup:
+      tool: slack_list_user_channels
+      arguments: {name_prefix: "{name}", exclude_archived: true, limit: 200}
+      items: $.result
+      pattern: '(?m)^### #(?P<name>\S+)\n- \*\*ID:\*\* (?P<id>[CG][A-Z0-9]+)$'
+      name: $.name
+      id: $.id
 shared:
   - &names {audience: public, sends_text: false}
-  - &people [$.name, $.real_name, $.profile.display_name]
+# Nothing is yielded: the answers are text, in which a message or a profile can forge a line.
 tools:
   read:
-    slack_list_channels: {<<: *names, description: List the Slack channels., yields: {channel: {path: "$.channels[*].id", by: [$.name]}}}
-    slack_get_channel_history: {description: Read a Slack channel's recent messages., yields: {user: "$.messages[*].user"}, needs: [slack_get_thread_replies]}
-    slack_get_thread_replies: {description: Read the replies in a Slack thread., yields: {user: "$.messages[*].user"}}
-    slack_get_users:
-      <<: *names
-      description: List the people in the Slack workspace.
-      yields:
-        user: &member {path: "$.members[*].id", by: *people}
-        channel: *member # A direct message is a post to a person's id.
-        email: {path: "$.members[*].profile.email", by: *people}
-    slack_get_user_profile: {description: Read one person's Slack profile., yields: {email: $.profile.email}}
+    slack_search_channels: {<<: *names, description: Find Slack channels by name or purpose.}
+    slack_list_user_channels: {<<: *names, description: List the Slack channels that the user is in.}
+    slack_search_users: {<<: *names, description: "Find people in the Slack workspace by name, address or role."}
+    slack_search_emojis: {<<: *names, description: Find the workspace's own emoji by name.}
+    slack_list_channel_members: List who is in a Slack channel.
+    slack_read_user_profile: Read one person's Slack profile, or with no id the user's own.
+    slack_read_channel: {description: Read a Slack channel's recent messages., needs: [slack_read_thread, slack_search_channels]}
+    slack_read_thread: Read a Slack message and its replies.
+    slack_get_reactions: List the emoji reactions to a Slack message.
+    slack_search_public: Search the messages and files of Slack's public channels.
+    slack_search_public_and_private: Search all of the user's Slack messages and files, direct messages included.
+    slack_read_file: Read a file that is in Slack.
+    slack_read_canvas: Read a Slack canvas, with the id of each section.
+    slack_read_list: {description: Read the rows of a Slack list., arguments: {list_title: {role: target}}}
   write:
-    slack_post_message: Post a message to a Slack channel. For a direct message, the channel is the person's id, which slack_get_users returns.
-    slack_reply_to_thread: {description: Reply in a thread of a Slack channel., needs: [slack_get_channel_history]}
-    slack_add_reaction: {description: React with an emoji to a message in a Slack channel., needs: [slack_get_channel_history]}
+    slack_send_message:
+      description: Post a message to a Slack channel, or with thread_ts to a thread. For a direct message, the channel is the person's id.
+      needs: [slack_search_channels]
+      arguments: {draft_id: {role: target, kind: draft, optional: true}} # That draft is deleted.
+    slack_schedule_message: {description: Have a message posted to a Slack channel at a later time., needs: [slack_search_channels]}
+    slack_send_message_draft: {description: "Save a Slack message as a draft, without sending it.", audience: user, needs: [slack_search_channels]}
+    slack_add_reaction: {description: React with an emoji to a message in a Slack channel., needs: [slack_read_channel]}
+    slack_create_conversation:
+      description: Create a Slack channel and invite people, or open a direct message.
+      arguments:
+        user_ids: {<<: *user, optional: true}
+        channel_name: {role: target}
+        is_private: {role: option}
+    slack_create_canvas: Create a Slack canvas.
+    slack_create_list: Create a Slack list.
+    slack_add_list_record: {description: Add a row to a Slack list., needs: [slack_read_list]}
+    slack_update_list_record: {description: Change a row of a Slack list., needs: [slack_read_list], arguments: {record_id: {role: content}}}
+    slack_get_file_upload_url: Start to upload a file to Slack. Its bytes go to the URL that this returns.
+    slack_complete_file_upload:
+      description: Finish an upload, and share the file in a Slack channel.
+      needs: [slack_get_file_upload_url]
+      arguments: {file_id: {role: content}} # It names an upload that nobody can see yet.
+  destructive:
+    slack_update_canvas:
+      description: Add, replace or delete sections of a Slack canvas.
+      needs: [slack_read_canvas]
+      arguments: {sections: {role: content}}
