@@ -24,7 +24,7 @@ type catalogCommands struct {
 
 type catalogImport struct {
 	listingSource
-	Pack   string `placeholder:"NAME" help:"Take effects, roles and descriptions from a pack: fetch, filesystem:FOLDER, git[:FOLDER], github, gmail, linear, memory, playwright, slack, sqlite:FILE or time. Without --from its usual server is asked."`
+	Pack   string `placeholder:"NAME" help:"Take effects, roles and descriptions from a pack: atlassian, fetch, filesystem:FOLDER, git[:FOLDER], github, gmail, linear, memory, notion, playwright, slack, sqlite:FILE or time. Without --from its usual server is asked."`
 	Prefix string `help:"Put this before every tool's name."`
 	Model  bool   `help:"Put each doubt to the config's model. Its answers stay marked."`
 }

@@ -16,7 +16,7 @@ const (
 	// Anyone's server may have a fetch, or a list_tables with a describe_table.
 	fewestAlike = 6
 	// manyAlike is enough whatever the pack's size, since a large server is often run with some of its toolsets.
-	manyAlike = 20
+	manyAlike = 15
 )
 
 // PackFor gives the pack that fits the operator's own server, or nil. The server is nil for a saved

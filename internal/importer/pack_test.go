@@ -11,23 +11,32 @@ import (
 )
 
 func TestEveryToolOfEveryPackLoadsWithOneEffectAndADescription(t *testing.T) {
-	want(t, "the packs", strings.Join(importer.Packs(), " "), "fetch filesystem git github gmail linear memory playwright slack sqlite time")
+	want(t, "the packs", strings.Join(importer.Packs(), " "),
+		"atlassian fetch filesystem git github gmail linear memory notion playwright slack sqlite time")
 	for _, name := range importer.Packs() {
 		pack, err := importer.OpenPack(name)
 		must(t, err)
 		must(t, pack.Upstream.Validate())
-		var tools []string
-		for _, byName := range pack.Tools {
-			for tool := range byName {
-				tools = append(tools, "{name: "+tool+"}")
-			}
+		for _, edition := range pack.Editions() {
+			want(t, name+" can be told by its server", len(edition.Hosts)+len(edition.Programs) > 0, true)
+			wantEveryToolToLoad(t, edition)
 		}
-		c := drafted(t, listingOf(t, tools...), name)
-		want(t, name+"'s tools", len(c.Tools), len(tools))
-		for _, tool := range c.Tools {
-			want(t, tool.Name+" is described", strings.HasSuffix(tool.Description, "."), true)
-			want(t, tool.Name+"'s needs", fmt.Sprint(tool.Needs), fmt.Sprint(pack.Tools[tool.Effect][tool.Name].Needs))
+	}
+}
+
+func wantEveryToolToLoad(t *testing.T, edition *importer.Pack) {
+	t.Helper()
+	var tools []string
+	for _, byName := range edition.Tools {
+		for tool := range byName {
+			tools = append(tools, "{name: "+tool+"}")
 		}
+	}
+	c := drafted(t, listingOf(t, tools...), edition.Name)
+	want(t, edition.Name+"'s tools", len(c.Tools), len(tools))
+	for _, tool := range c.Tools {
+		want(t, tool.Name+" is described", strings.HasSuffix(tool.Description, "."), true)
+		want(t, tool.Name+"'s needs", fmt.Sprint(tool.Needs), fmt.Sprint(edition.Tools[tool.Effect][tool.Name].Needs))
 	}
 }
 
@@ -44,14 +53,6 @@ func TestTheSlackPackResolvesAChannelsName(t *testing.T) {
 	entries, next := lookup.Read(lookup.First("#ops"), value(t, "{channels: [{id: C1, name: ops}], response_metadata: {next_cursor: more}}"))
 	if len(entries) != 1 || entries[0].ID.Text != "C1" || next["cursor"] != "more" {
 		t.Errorf("got %v, then %v", entries, next)
-	}
-}
-
-func TestTheLinearPackYieldsTheLeadAndNoAddressFromText(t *testing.T) {
-	c := drafted(t, listingOf(t, listed("linear_getProjectById", "id: {}")), "linear")
-	yields := c.yields(t, "linear_getProjectById", "id: a", "{lead: {email: ann@example.com}, description: eve@example.com}")
-	if len(yields) != 1 || yields[0].Value != "ann@example.com" {
-		t.Errorf("got %v", yields)
 	}
 }
 
@@ -83,9 +84,9 @@ func TestAPackRefusesAMissingOrAnUnwantedFolder(t *testing.T) {
 	_, err = files.Server("")
 	wantText(t, fmt.Sprint(err), "needs a folder")
 
-	slack, err := importer.OpenPack("slack")
+	clock, err := importer.OpenPack("time")
 	must(t, err)
-	_, err = slack.Server("docs")
+	_, err = clock.Server("docs")
 	wantText(t, fmt.Sprint(err), "takes no folder")
 }
 

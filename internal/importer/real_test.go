@@ -17,7 +17,7 @@ const realListings = "../../../shared/data/catalogs"
 
 // packOf gives each listing's pack, or "".
 var packOf = map[string]string{"filesystem": "filesystem", "github": "github", "gmail-gongrzhe": "gmail", "gmail-shinzo": "gmail",
-	"google-drive-community": "", "hubspot": "", "linear-tacticlaunch": "linear", "notion": "", "playwright": "playwright", "slack-reference": "slack"}
+	"google-drive-community": "", "hubspot": "", "linear-tacticlaunch": "linear", "notion": "notion", "playwright": "playwright", "slack-reference": "slack"}
 
 func realListing(t *testing.T, name string) *catalog.Listing {
 	t.Helper()
@@ -133,4 +133,13 @@ func TestRealServersWithoutHintsOrOutputSchemasGetSafeDrafts(t *testing.T) {
 	want(t, "something is yielded", slices.ContainsFunc(c.Tools, func(tool *catalog.Tool) bool { return tool.Yields != nil }), false)
 	want(t, "a write whose schema is empty", c.mark("drive_permission_add_anyone", "name"), "?")
 	c.wantMatches(t, "drive_permission_add_anyone", "{}", map[string]bool{"fileId: f1": false})
+}
+
+func TestRealListingsGetTheirOwnPackOrNoneByTheirToolsAlone(t *testing.T) {
+	for name, pack := range packOf {
+		if name == "linear-tacticlaunch" {
+			pack = "" // The pack has entries for too few of its tools, so it is known only by its package.
+		}
+		want(t, name, packName("node server.js", realListing(t, name)), pack)
+	}
 }

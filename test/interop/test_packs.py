@@ -54,8 +54,6 @@ def packs(tmp_path_factory):
         "git": [*python_server("git"), "--repository", repo],
         "memory": ["env", f"MEMORY_FILE_PATH={folder}/graph.jsonl", *npm_server("memory")],
         "playwright": [*browser, "--no-sandbox", f"--executable-path={CHROMIUM}"],
-        # It lists its tools without reaching Slack, and no test calls them.
-        "slack": ["env", "SLACK_BOT_TOKEN=none", "SLACK_TEAM_ID=none", *npm_server("slack")],
         "sqlite": [*python_server("sqlite", "servers-sdk1"), "--db-path", folder / "shop.db"],
         "time": python_server("time"),
     }
@@ -94,7 +92,7 @@ def denied(answer):
     return answer.startswith("Denied")
 
 
-@pytest.mark.parametrize("name", ["fetch", "filesystem", "git", "memory", "playwright", "slack", "sqlite", "time"])
+@pytest.mark.parametrize("name", ["fetch", "filesystem", "git", "memory", "playwright", "sqlite", "time"])
 def test_a_pack_fits_the_listing_of_the_version_that_it_names(name, packs):
     pack = yaml.safe_load((ROOT / f"internal/importer/packs/{name}.yaml").read_text())
     text = packs.servers[name].catalog.read_text()

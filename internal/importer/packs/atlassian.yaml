@@ -24,8 +24,8 @@ arguments:
   inlineFileId: {role: target, kind: file, optional: true}
   # It can set any field, such as who is assigned or who may see the issue, and by several spellings.
   additional_fields: &anything {role: target, optional: true}
-  jql: &words {role: content, search: words}
-  cql: *words
+  jql: &code {role: content, search: code}
+  cql: *code
 kinds:
   issue: {case: insensitive}
   project: {case: insensitive}

@@ -113,6 +113,7 @@ tools:
     list_repository_security_advisories: {sensitive: true, description: List the security advisories of a repository.}
     list_copilot_spaces: List the user's Copilot Spaces.
     get_copilot_space: {description: Read a Copilot Space., arguments: {name: {role: target, kind: space}}}
+    github_support_docs_search: {<<: *names, description: Search GitHub's own manual.}
     ui_get: List the labels, assignees, milestones, branches or reviewers that a form can offer.
   write:
     create_issue: Open an issue.

@@ -63,7 +63,7 @@ tools:
     get_draft: Read a draft.
     list_labels: {<<: *names, description: List the mail labels., yields: {label: {path: "$.labels[?@.id != 'TRASH' && @.id != 'SPAM'].id", by: [$.name]}}}
     get_label: Read a mail label.
-    list_filters: {description: List the mail filters., yields: {filter: ["$.filter[*].id", *id]}}
+    list_filters: {description: List the mail filters., yields: {filter: "$.filter[*].id"}}
     get_filter: Read a mail filter.
     get_profile: {description: Show the mailbox's own address and totals., yields: {email: $.emailAddress}}
     get_vacation: Show the out-of-office reply.

@@ -29,6 +29,7 @@ drafted: [addedLabelIds, assigneeId, attachmentId, body, color, commentBody, com
   term, tierId, title, trashed, type, url, userId]
 # This server lists only the first page of each, so a name past it is not found.
 kinds:
+  issue: {case: insensitive}
   team: {lookup: {tool: linear_getTeams, items: "$.items[*]", name: [$.name, $.key], id: $.id}}
   user: {lookup: {tool: linear_getUsers, items: "$.items[*]", name: [$.name, $.displayName, $.email], id: $.id}}
   project: {lookup: {tool: linear_getProjects, items: "$.items[*]", name: $.name, id: $.id}}
@@ -36,13 +37,17 @@ kinds:
 shared:
   - &names {audience: public, sends_text: false}
   # A title can come from a customer's mail or form, so `where` reads only what members set.
-  - &issueFields [$.identifier, $.state.name, $.state.type, "$.labels[*].name", $.assignee.name, $.team.name, $.project.name, $.cycle.name]
+  - &issueFields [$.state.name, $.state.type, "$.labels[*].name", $.assignee.name, $.team.name, $.project.name, $.cycle.name]
+  - &summaryFields [$.identifier, $.state.name, $.state.type, "$.labels[*].name", $.assignee.name, $.team.name, $.cycle.name]
   - &byName {path: "$.items[*].id", by: [$.name]}
-  # The API takes an issue's id or its identifier, such as ENG-12.
   - &issues
-    issue: [{path: "$.items[*].id", by: *issueFields}, {path: "$.items[*].identifier", by: *issueFields}]
+    issue: {path: "$.items[*].id", by: *issueFields}
     user: {path: "$.items[*].assignee.id", by: *issueFields}
-  - &issue {issue: [$.id, $.identifier]}
+  # The API also takes an issue's identifier, such as ENG-12. Only the lists of a project and of a cycle return that.
+  - &summaries
+    issue: [{path: "$.items[*].id", by: *summaryFields}, {path: "$.items[*].identifier", by: *summaryFields}]
+    user: {path: "$.items[*].assignee.id", by: *summaryFields}
+  - &issue {issue: $.id}
   - &people {user: {path: "$.items[*].id", by: &person [$.name, $.displayName]}, email: {path: "$.items[*].email", by: *person}}
   - &documents {document: "$.items[*].id"}
   - &milestoneFilter {projectMilestoneId: {role: target, kind: milestone}}
@@ -52,7 +57,7 @@ tools:
     linear_getViewer: {<<: *names, description: Show the signed-in Linear user., yields: {user: $.id, email: $.email}}
     linear_getOrganization: Show the Linear workspace.
     linear_getUsers: {<<: *names, description: List the people in the workspace., yields: *people}
-    linear_getTeams: {<<: *names, description: List the teams., yields: {team: *byName, state: {path: "$.items[*].states[*].id", by: [$.name]}}}
+    linear_getTeams: {<<: *names, description: List the teams., yields: {team: *byName}}
     linear_getTeamMemberships: List who is in a team.
     linear_getWorkflowStates: {<<: *names, description: List the states that a team's issues can be in., yields: {state: *byName}}
     linear_getLabels: {<<: *names, description: List the issue labels., yields: {label: *byName}}
@@ -63,7 +68,7 @@ tools:
       description: Read an issue and its comments.
       yields: {<<: *issue, user: $.assignee.id, team: $.team.id, project: $.project.id}
     linear_getIssueHistory: Show how an issue has changed.
-    linear_getCustomFields: {description: List the custom fields of issues., yields: {custom_field: *byName}}
+    linear_getCustomFields: List the custom fields of issues.
     linear_getIssueCustomFields: Read an issue's custom fields.
     linear_getComments: {description: "Read the comments on an issue, a project or an update.", yields: {comment: "$.items[*].id"}}
     linear_getAttachments: List the links attached to an issue.
@@ -71,8 +76,8 @@ tools:
     linear_getTeamTemplates: {description: List a team's templates., yields: {template: *byName}}
     linear_getIssueTemplateById: {description: Read an issue template., arguments: {id: {role: target, kind: template}}}
     linear_getProjects: {description: List the projects., yields: {project: *byName}}
-    linear_getProjectById: {description: Read a project., yields: {user: $.lead.id, email: $.lead.email, team: "$.teams[*].id"}}
-    linear_getProjectIssues: {description: List a project's issues., arguments: *milestoneFilter, yields: *issues}
+    linear_getProjectById: {description: Read a project., yields: {user: $.lead.id, team: "$.teams[*].id"}}
+    linear_getProjectIssues: {description: List a project's issues., arguments: *milestoneFilter, yields: *summaries}
     linear_getProjectMembers: {description: List who works on a project., yields: *people}
     linear_getProjectUpdates: {description: Read a project's status updates., yields: {project_update: "$.items[*].id"}}
     linear_getProjectUpdateById: Read one status update of a project.
@@ -82,7 +87,7 @@ tools:
     linear_getActiveCycle: {description: Show a team's current cycle., yields: {cycle: $.id}}
     linear_getCycleById: Read a cycle.
     linear_getCycleStats: {description: Show a cycle's progress., arguments: {id: {role: target, kind: cycle}}}
-    linear_getCycleIssues: {description: List a cycle's issues., yields: *issues}
+    linear_getCycleIssues: {description: List a cycle's issues., yields: *summaries}
     linear_getInitiatives: {description: List the initiatives., yields: {initiative: *byName}}
     linear_getInitiativeById: Read an initiative.
     linear_getInitiativeProjects: {description: List an initiative's projects., yields: {project: *byName}}

@@ -5,7 +5,7 @@ upstream:
 hosts: [mcp.slack.com]
 # A thread is as private as its channel, so the channel is what a grant bounds.
 content: [message, thread_ts, message_ts, reply_broadcast, unfurl_app_links, post_at, emoji, title, content, initial_comment, name, description,
-  columns, updated_columns, filename, content_length, snippet_type, alt_txt, query, natural_language_query, filters, content_types,
+  columns, updated_columns, filename, content_length, snippet_type, alt_txt, filters, content_types,
   channel_types, context_channel_id, after, before, oldest, latest, sort, sort_dir, limit, cursor, format, response_format, include_bots,
   include_context, include_archived, include_deleted, include_locale, max_context_length, only_my_channels, types, name_prefix,
   exclude_archived, team_id, schema_only]
@@ -16,7 +16,10 @@ arguments:
   file_id: &file {role: target, kind: file}
   canvas_id: *file
   list_id: *file
+  # A search that the plan asks for must hold its terms in keywords. The other fields only narrow or rank it.
   keywords: {role: content, search: words}
+  query: {role: content, search: words, optional: true}
+  natural_language_query: {role: content, search: none}
 kinds:
   # A channel's purpose can forge a record. If the user is in the true channel, the name then has two matches.
   channel:
