@@ -1,15 +1,18 @@
 """Holds the packs' yields and look-ups to what their real servers return, over stand-ins for the vendors' APIs."""
 
+import asyncio
 import itertools
 import json
 import os
 import subprocess
+import uuid
 
 import pytest
 import yaml
 
-from harness import ROOT
-from upstreams import NODE
+from drivers import connect
+from harness import ROOT, Service, configure
+from upstreams import NODE, Upstream
 
 # By the name of a pack's file.
 SERVERS = {
@@ -19,8 +22,11 @@ SERVERS = {
     "slack.reference": "@modelcontextprotocol/server-slack/dist/index.js",
 }
 # What these tools need, although their schemas do not require it.
-ARGUMENTS = {"linear_getComments": {"issueId": "x"}, "linear_createComment": {"issueId": "x"},
-"linear_getWorkflowStates": {"includeArchived": True},}
+ARGUMENTS = {
+    "linear_getComments": {"issueId": "x"},
+    "linear_createComment": {"issueId": "x"},
+    "linear_getWorkflowStates": {"includeArchived": True},
+}
 # GongRzhe's server misreads Gmail's answer and finds no filters. The pack's yield is for Shinzo Labs' server.
 UNCHECKED = {"list_filters"}
 
@@ -48,14 +54,17 @@ def credentials(folder):
     return {"PATH": os.environ["PATH"], "HOME": folder, **tokens, **files}
 
 
+def command(edition):
+    return ["node", "--import", NODE / "vendor_apis.mjs", NODE / "node_modules" / SERVERS[edition]]
+
+
 def record(edition, folder):
     """Give the server's listing, and the result of each tool that the pack reads results of."""
     pack = yaml.safe_load((ROOT / f"internal/importer/packs/{edition}.yaml").read_text())
     entries = {name: entry for tools in pack["tools"].values() for name, entry in tools.items()}
     yielding = {name for name, entry in entries.items() if isinstance(entry, dict) and "yields" in entry}
-    command = ["node", "--import", NODE / "vendor_apis.mjs", NODE / "node_modules" / SERVERS[edition]]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen(command, env=credentials(folder), cwd=folder, text=True, **pipes) as server:
+    with subprocess.Popen(command(edition), env=credentials(folder), cwd=folder, text=True, **pipes) as server:
         numbers = itertools.count()
 
         def send(**message):
@@ -71,7 +80,9 @@ def record(edition, folder):
             return result.get("structuredContent") or result["content"][0]["text"]
 
         try:
-            ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo={"name": "test", "version": "1"})
+            ask(
+                "initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo={"name": "test", "version": "1"}
+            )
             send(method="notifications/initialized")
             tools = ask("tools/list")["tools"]
             results = {tool["name"]: call(tool) for tool in tools if tool["name"] in yielding - UNCHECKED}
@@ -87,3 +98,30 @@ def test_each_yield_and_lookup_finds_its_field_in_the_real_servers_result(editio
     check = ["go", "test", "./internal/importer", "-run", "TestPacksFitTheResults", "-args", "-recording", recording]
     checked = subprocess.run(check, cwd=ROOT, capture_output=True, text=True, check=False)
     assert checked.returncode == 0, checked.stdout + checked.stderr
+
+
+def test_a_labels_name_and_a_pages_parent_bound_calls_through_the_gateway(tmp_path):
+    variables = [f"{name}={value}" for name, value in credentials(tmp_path).items()]
+    gmail = Upstream(tmp_path, "gmail", ["env", *variables, *command("gmail.community")], "--pack", "gmail")
+    notion = Upstream(tmp_path, "notion", ["env", *variables, *command("notion.npm")], "--pack", "notion")
+    page, other = str(uuid.UUID(int=1)), str(uuid.UUID(int=2))
+    permissions = [
+        {"tool": "modify_email", "arguments": {"messageId": {"one_of": ["m1"]}, "addLabelIds": {"name": ["Receipts"]}}},
+        {"tool": "API-post-page", "arguments": {"parent.page_id": {"one_of": [page]}}},
+    ]
+
+    async def allowed(tool, **arguments):
+        async with connect(task, bridged=False) as client:
+            return not (await client.call_tool(tool, arguments)).content[0].text.startswith("Denied")
+
+    config = configure(tmp_path, [gmail.catalog, notion.catalog], policy={"off_plan": "deny"})
+    with (
+        Service(config) as service,
+        service.remit.task("File it.", user="anne", mode="autonomous", permissions=permissions) as task,
+    ):
+        assert not asyncio.run(allowed("modify_email", messageId="m1", addLabelIds=["TRASH"]))
+        assert asyncio.run(allowed("modify_email", messageId="m1", addLabelIds=["Label_1"]))
+        assert not asyncio.run(allowed("API-post-page", parent={"page_id": other}, properties={}))
+        assert asyncio.run(allowed("API-post-page", parent={"page_id": page}, properties={}))
+    assert [name for name, _ in gmail.take_calls()] == ["list_email_labels", "modify_email"]
+    assert notion.take_calls() == [("API-post-page", {"parent": {"page_id": page}, "properties": {}})]

@@ -30,7 +30,7 @@ serve("https://gmail.googleapis.com", {
   "GET .*/labels": { labels: [{ id: "INBOX", name: "INBOX", type: "system" }, label] },
   "POST .*/labels": label,
   "/messages": { messages: [message] },
-  "/messages/m1": message,
+  "/messages/m1(/modify)?": message,
   "/filters": { filter: [{ id: "f1", criteria: { from: "ann@example.com" }, action: {} }] },
 });
 
