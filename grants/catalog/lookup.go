@@ -28,6 +28,8 @@ type Lookup struct {
 	Items Path             `json:"items"`
 	Name  canon.List[Path] `json:"name"`
 	ID    Path             `json:"id"`
+	// Pattern is set when Items selects text. Each match is then a record of its named groups.
+	Pattern *regexp.Regexp `json:"pattern,omitzero"`
 	// Next selects the next page's cursor, which is sent as the argument Cursor.
 	Next   Path   `json:"next,omitzero"`
 	Cursor string `json:"cursor,omitempty"`
@@ -109,6 +111,9 @@ var errorCode = regexp.MustCompile(`"error":"([a-z_]{1,40})"`)
 // Check fails for a result that is not a page of the listing. Some servers report an
 // error as an ordinary result, which would otherwise read as an empty last page.
 func (l *Lookup) Check(result any) error {
+	if l.Pattern != nil {
+		return l.checkText(result)
+	}
 	lists, records := l.list().Select(result), l.Items.Path.Select(result)
 	// A filter finds nothing in the lines of an error, just as in a page with no match.
 	if !slices.ContainsFunc(lists, isCollection) || len(records) == 0 && slices.ContainsFunc(lists, holdsOnlyScalars) {
@@ -166,7 +171,7 @@ func (l *Lookup) entries(records []any) (entries []Entry) {
 // Read gives the entries in the result of one page, and the arguments of the
 // next page, or nil after the last. The result must have passed [Lookup.Check].
 func (l *Lookup) Read(arguments map[string]any, result any) (entries []Entry, next map[string]any) {
-	records := l.Items.Path.Select(result)
+	records := l.records(result)
 	entries = l.entries(records)
 	next = maps.Clone(arguments)
 	if l.Page != "" && len(records) > 0 {
