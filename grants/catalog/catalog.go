@@ -185,7 +185,7 @@ func (f *File) kind(name string) *Kind {
 }
 
 // guardKeys are the keys whose absence loosens a tool, so that one with no value must not pass for absent.
-var guardKeys = []string{"kind", "format", "within", "effect_by", "openfga", "user", "one_line", "root", "local", "below", "pin", "audience", "search", "relative_to", "sensitive"}
+var guardKeys = []string{"kind", "format", "case", "within", "effect_by", "openfga", "user", "one_line", "root", "local", "below", "pin", "audience", "search", "relative_to", "sensitive"}
 
 // isGuard reports whether a place in a catalog is one of [guardKeys], and not part of a schema or a name.
 func isGuard(place jsontext.Pointer) bool {

@@ -19,9 +19,11 @@ import (
 
 // Kind is a sort of value, such as a channel or an address.
 type Kind struct {
-	Format    canon.Format `json:"format,omitempty"`
-	Directory Directory    `json:"directory,omitempty"`
-	Lookup    *Lookup      `json:"lookup,omitzero"`
+	Format canon.Format `json:"format,omitempty"`
+	// Case says whether the service tells values apart by their letter case. It does, unless the catalog says.
+	Case      Case      `json:"case,omitempty"`
+	Directory Directory `json:"directory,omitempty"`
+	Lookup    *Lookup   `json:"lookup,omitzero"`
 	// Root is the folder that the server resolves a relative path from.
 	Root string `json:"root,omitempty"`
 	// Local says whether paths are on Remit's own disk. See [Kind.OnLocalDisk].
