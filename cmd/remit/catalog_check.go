@@ -106,6 +106,11 @@ func (c catalogCheck) check(ctx context.Context, f *catalog.File, report *catalo
 }
 
 func accept(f *catalog.File, listing *catalog.Listing, changes []catalog.Change) error {
+	return editCatalog(f, true, func(source []byte) ([]byte, error) { return importer.Accept(f, source, listing, changes) })
+}
+
+// editCatalog passes a catalog's text through edit, and saves the outcome if it is told to.
+func editCatalog(f *catalog.File, save bool, edit func([]byte) ([]byte, error)) error {
 	path, err := filepath.EvalSymlinks(f.Name)
 	if err != nil {
 		return err
@@ -117,9 +122,9 @@ func accept(f *catalog.File, listing *catalog.Listing, changes []catalog.Change)
 	defer file.Close()
 	text, err := document.Text(file)
 	if err == nil {
-		text, err = importer.Accept(f, text, listing, changes)
+		text, err = edit(text)
 	}
-	if err != nil {
+	if err != nil || !save {
 		return err
 	}
 	return renameio.WriteFile(path, text, 0o600) // It keeps the mode that the file has.

@@ -10,23 +10,21 @@ import (
 
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/intent/model"
-	"github.com/remit/remit/internal/config"
 	"github.com/remit/remit/internal/display"
 	"github.com/remit/remit/internal/importer"
-	"github.com/remit/remit/internal/located"
-	"github.com/remit/remit/prompts"
 )
 
 type catalogCommands struct {
 	Import catalogImport `cmd:"" help:"Print a catalog, ready to review, for a server or a list of tools."`
 	Check  catalogCheck  `cmd:"" help:"Report how servers differ from their catalogs, and accept the changes."`
+	Learn  catalogLearn  `cmd:"" help:"Propose yields and look-ups from real results."`
 }
 
 type catalogImport struct {
 	listingSource
 	Pack   string `placeholder:"NAME" help:"Take effects, roles and descriptions from a pack: fetch, filesystem:FOLDER, git[:FOLDER], github, gmail, linear, memory, playwright, slack, sqlite:FILE or time. Without --from its usual server is asked."`
 	Prefix string `help:"Put this before every tool's name."`
-	Model  bool   `help:"Put each doubt to the config's model. Its answers stay marked."`
+	Model  bool   `default:"true" negatable:"" help:"Show the tools to the config's model, if there is one. Its answers stay marked."`
 }
 
 // note tells the person at the terminal something beside the output.
@@ -44,16 +42,15 @@ func (c catalogImport) Run(ctx context.Context, g *globals) error {
 	if err != nil {
 		return err
 	}
-	d, err := importer.New(listing, pack)
+	var adviser *model.Config
+	if c.Model && pack == nil {
+		adviser = configuredModel(g)
+	}
+	d, err := draftListing(ctx, listing, pack, adviser)
 	if err != nil {
 		return fmt.Errorf("%s: %w", display.Clip(cmp.Or(c.From, c.Pack), 200), err)
 	}
 	d.Upstream, d.Prefix = server, c.Prefix
-	if c.Model {
-		if err := advise(ctx, g, d); err != nil {
-			return err
-		}
-	}
 	text, err := d.YAML()
 	if err != nil {
 		return err
@@ -64,6 +61,7 @@ func (c catalogImport) Run(ctx context.Context, g *globals) error {
 	summarize(d)
 	if pack == nil {
 		suggestPack(listing)
+		note("Once the catalog is saved, `remit catalog learn` proposes yields and look-ups from real results.")
 	}
 	return nil
 }
@@ -118,25 +116,4 @@ func suggestPack(listing *catalog.Listing) {
 			note("The pack %s knows %d of these tools: try --pack %s.", name, pack.Covers(listing), name)
 		}
 	}
-}
-
-func advise(ctx context.Context, g *globals, d *importer.Draft) error {
-	conf, err := config.Load(g.Config)
-	if err != nil {
-		return fmt.Errorf("--model uses the config's model: %w", err)
-	}
-	client, err := model.New(conf.Model)
-	if err != nil {
-		return located.Within(err, "model")
-	}
-	return d.Advise(ctx, func(ctx context.Context, q importer.Question) (string, error) {
-		ctx, cancel := client.Bound(ctx)
-		defer cancel()
-		var answer prompts.Choice
-		err := client.Chat(prompts.DraftOpening(), "").Ask(ctx, prompts.Draft(prompts.Doubt(q)), &answer)
-		if errors.Is(err, model.ErrAnswer) {
-			return "", nil // The safer choice stands.
-		}
-		return answer.Answer, err
-	})
 }

@@ -18,28 +18,41 @@ import (
 // comments, descriptions and roles stay. New tools and arguments are drafted and marked for
 // review. An effect is raised if the new definition calls for that, and is never lowered.
 func Accept(f *catalog.File, source []byte, listing *catalog.Listing, changes []catalog.Change) ([]byte, error) {
-	doc, err := parseNodes(f.Name, source)
+	doc, tools, err := openTools(f, source)
 	if err != nil {
 		return nil, err
-	}
-	root := doc.Content[0]
-	tools := block(child(root, "tools", sequence()))
-	if len(tools.Content) != len(f.Tools) {
-		return nil, fmt.Errorf("%s: its tools are an alias; write them out first", f.Name)
 	}
 	fresh, err := New(listing, nil)
 	if err != nil {
 		return nil, err
 	}
-	fresh.merge(root, tools, f, changes)
-	out, err := inFormatOf(f.Name, encode(doc))
+	fresh.merge(doc.Content[0], tools, f, changes)
+	return rewritten(f.Name, doc)
+}
+
+// rewritten gives the text of a changed catalog, provided that it loads.
+func rewritten(name string, doc *yaml.Node) ([]byte, error) {
+	out, err := inFormatOf(name, encode(doc))
 	if err == nil {
-		_, err = catalog.FromText(f.Name, out)
+		_, err = catalog.FromText(name, out)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the catalog would not load, so change it by hand: %w", err)
 	}
 	return out, nil
+}
+
+// openTools gives a catalog's document, and the node of its list of tools.
+func openTools(f *catalog.File, source []byte) (doc, tools *yaml.Node, err error) {
+	doc, err = parseNodes(f.Name, source)
+	if err != nil {
+		return nil, nil, err
+	}
+	tools = block(child(doc.Content[0], "tools", sequence()))
+	if len(tools.Content) != len(f.Tools) {
+		return nil, nil, fmt.Errorf("%s: its tools are an alias; write them out first", f.Name)
+	}
+	return doc, tools, nil
 }
 
 // merge applies the draft's changed tools to a catalog. Root is the catalog's YAML node, and

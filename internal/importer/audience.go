@@ -11,7 +11,7 @@ import (
 var namedThings = lexical.SetOf("repo repos repository repositories channel channels branch branches tag tags label labels")
 
 // sensitiveThings are kept from most of those who can see their repository or project.
-var sensitiveThings = lexical.SetOf("secret secrets credential credentials token tokens variable variables webhook webhooks vulnerability vulnerabilities advisory advisories")
+var sensitiveThings = lexical.SetOf("password passwords secret secrets credential credentials token tokens variable variables webhook webhooks vulnerability vulnerabilities advisory advisories")
 
 // draftAudience takes a plain list of names for public, so that reading it does not mark a task.
 func (t *tool) draftAudience() {

@@ -7,6 +7,7 @@
 package importer
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -63,6 +64,10 @@ type tool struct {
 	verb, noun string
 	// propertyCount counts the nested properties that have been drafted.
 	propertyCount int
+	// things is nil for a tool that a pack vouches for, whose draft is not doubted.
+	things *things
+	// namesAThing remembers the answer of [tool.hasRequiredTarget].
+	namesAThing *bool
 }
 
 // New drafts every tool of a listing, or with a pack those that the pack knows.
@@ -84,19 +89,19 @@ func New(listing *catalog.Listing, pack *Pack) (*Draft, error) {
 		}
 		d.tools = append(d.tools, t)
 	}
-	for _, t := range d.tools {
-		if pack != nil {
-			pack.apply(t)
-		} else {
-			t.guess()
-		}
-	}
 	if pack != nil {
+		for _, t := range d.tools {
+			pack.apply(t)
+		}
 		d.kinds = pack.kindsFor(d.tools)
 		d.audience = pack.Audience
 	} else {
-		d.draftYieldsAndLookups()
-		d.draftRepositoryPaths()
+		things := thingsOf(d.tools)
+		for _, t := range d.tools {
+			t.things = things
+			t.guess()
+		}
+		d.connect()
 		d.audience, d.audienceNote = catalog.Others, audienceAdvice
 	}
 	d.tools = slices.DeleteFunc(d.tools, d.leaveOutUnloadable)
@@ -174,17 +179,44 @@ func (t *tool) guess() {
 		t.Effect, t.effectNote = catalog.Write, "it looks like a read, but "+a.Path+" can make it do more"
 	}
 	t.draftArguments()
+	t.doubtEffect()
 	t.draftAudience()
 	if len(t.args) == 0 && t.Effect != catalog.Read {
 		t.nameNote = "it declares no arguments, so a grant bounds nothing and a call can send none"
 	}
 }
 
+// doubtEffect leaves a read or a plain write unmarked only when nothing speaks against it.
+func (t *tool) doubtEffect() {
+	doubt := t.doubtRead
+	switch t.Effect {
+	case catalog.Write:
+		doubt = t.doubtWrite
+	case catalog.Destructive:
+		return
+	}
+	effect, note := doubt()
+	if effect != t.Effect {
+		t.changeEffect(effect, note)
+	}
+	t.effectNote = cmp.Or(t.effectNote, note)
+}
+
+// changeEffect gives the tool at least this effect, and drafts its arguments again to suit.
+func (t *tool) changeEffect(effect catalog.Effect, note string) {
+	t.Effect = effect
+	if effect == catalog.Fetch {
+		t.Effect = catalog.Read // The arguments of a fetch are those of a read.
+	}
+	t.draftArguments()
+	t.Effect, t.effectNote = catalog.Riskier(effect, t.Effect), note
+}
+
 // draftArguments gives each argument a role that suits the tool's effect. It raises the effect
 // when an argument shows that the tool can do more.
 func (t *tool) draftArguments() {
 	t.propertyCount = 0
-	t.EffectBy = nil
+	t.EffectBy, t.namesAThing = nil, nil
 	t.args = t.draftFields(nil, "", t.schema, 0)
 	t.bindSubject()
 	t.refineEffect()
@@ -197,6 +229,21 @@ func (t *tool) draftArguments() {
 	t.confineSavedFile()
 	t.guardHeaders()
 	t.draftReach()
+	if t.things != nil {
+		t.draftDrasticOptions()
+		t.doubtOptional()
+	}
+}
+
+// connect drafts all that follows from the tools together, in place of what it drafted before.
+func (d *Draft) connect() {
+	d.kinds, d.kindNotes = map[string]*catalog.Kind{}, map[string]string{}
+	for _, t := range d.tools {
+		t.Yields, t.yieldNote = nil, ""
+	}
+	d.draftYieldsAndLookups()
+	d.draftRepositoryPaths()
+	d.draftCase()
 }
 
 // draftYieldsAndLookups connects the tools to each other. It drafts a yield or a lookup only

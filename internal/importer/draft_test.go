@@ -20,8 +20,8 @@ var effects = map[string]string{
 	listed("roomsList", ""):                                                                     "read",
 	listed("calendar.create_event", ""):                                                         "write",
 	listed("post_note", ""):                                                                     "write",
-	listed("get_or_create_room", ""):                                                            "write",
-	listed("check_out_book", ""):                                                                "write",
+	listed("get_or_create_room", ""):                                                            "write?",
+	listed("check_out_book", ""):                                                                "write?",
 	listed("find_and_delete", ""):                                                               "destructive",
 	listed("get_page", "url: {}"):                                                               "fetch",
 	listed("weather", "", readOnly):                                                             "read",
@@ -39,7 +39,7 @@ var effects = map[string]string{
 	listed("read_mail", "mark_seen: {type: boolean, default: true}"):                            "write?",
 	listed("get_room", "method: {enum: [get, list_members]}"):                                   "read",
 	listed("manage_room", "action: {description: One of add and remove.}"):                      "destructive?",
-	"{name: get_report, inputSchema: {required: [output_path], properties: {output_path: {}}}}": "write?",
+	"{name: get_report, inputSchema: {required: [output_path], properties: {output_path: {}}}}": "destructive?",
 }
 
 func TestInDoubtTheEffectIsTheSaferOneAndIsMarked(t *testing.T) {
@@ -52,7 +52,7 @@ func TestInDoubtTheEffectIsTheSaferOneAndIsMarked(t *testing.T) {
 var roles = map[string]string{
 	listed("send_mail", "to: {}, body: {}"):                                                                              "body=content to=target:email",
 	listed("pay_invoice", "invoiceId: {}, amount: {type: number}, memo: {}"):                                             "amount=amount:amount invoiceId=target:invoice memo=content",
-	listed("create_room", "name: {}, private: {type: boolean}"):                                                          "name=content private=option",
+	listed("create_room", "name: {}, private: {type: boolean}"):                                                          "name=target:room private=option",
 	listed("search_rooms", "query: {}, team_id: {}, archived: {type: boolean}"):                                          "archived=content query=content team_id=target:team",
 	listed("update_room", "id: {}, gizmo: {}, level: {type: number}"):                                                    "gizmo=target? id=target:room level=amount:level?",
 	listed("update_room", "id: {}, metadata: {type: object}"):                                                            "id=target:room metadata=content?",
@@ -94,7 +94,7 @@ func TestEachOperationGetsItsOwnEffect(t *testing.T) {
 		listed("move_file", "path: {}, overwrite: {type: boolean}")), "")
 	c.wantEffects(t, "room_write", map[string]catalog.Effect{"method: get": catalog.Read, "method: create": catalog.Write, "method: delete": catalog.Destructive})
 	c.wantEffects(t, "manage_room", map[string]catalog.Effect{"action: create": catalog.Write, "{}": catalog.Destructive})
-	c.wantEffects(t, "fetch", map[string]catalog.Effect{"{}": catalog.Fetch, "method: PUT": catalog.Write})
+	c.wantEffects(t, "fetch", map[string]catalog.Effect{"{}": catalog.Fetch, "method: PUT": catalog.Destructive})
 	c.wantEffects(t, "move_file", map[string]catalog.Effect{"overwrite: false": catalog.Write, "overwrite: true": catalog.Destructive})
 }
 
@@ -138,7 +138,7 @@ func TestAMembersAddressIsYieldedAndASendersIsNot(t *testing.T) {
 const roomsOutput = "outputSchema: {properties: {next_cursor: {}, rooms: {items: {properties: {id: {}, name: {}}}}}}"
 
 func TestOnlyAListThatCanBeReadToItsEndResolvesNames(t *testing.T) {
-	for paging, lookup := range map[string]bool{"": true, "cursor: {}, limit: {}": true, "limit: {}": false} {
+	for paging, lookup := range map[string]bool{"": false, "page: {default: 1}": true, "cursor: {}, limit: {}": true, "limit: {}": false} {
 		c := drafted(t, listingOf(t, listed("join_room", "room_id: {}"), listed("list_rooms", paging, roomsOutput)), "")
 		want(t, "a lookup with {"+paging+"}", c.Files[0].Kinds["room"].Lookup != nil, lookup)
 	}

@@ -86,6 +86,7 @@ func newDraft(t testing.TB, listing *catalog.Listing, name string) *importer.Dra
 func (c loaded) mark(tool, key string) string {
 	_, entry, _ := strings.Cut(c.text, "- name: "+tool)
 	entry, _, _ = strings.Cut(entry, "- name: ")
+	entry, _, _ = strings.Cut(entry, "\nkinds:")
 	for line := range strings.Lines("name:" + entry) {
 		if name, _, _ := strings.Cut(line, ":"); strings.Trim(name, ` '"`) == key && strings.Contains(line, "# "+importer.Mark) {
 			return "?"

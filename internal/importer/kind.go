@@ -86,6 +86,9 @@ func (t *tool) kindOf(a *argument) string {
 	if kind := kindNamed(a.words); kind != "" {
 		return kind
 	}
+	if a.name == "base_id" {
+		return "base"
+	}
 	if slices.ContainsFunc(a.words, func(word string) bool { return word == "base" || word == "head" }) {
 		return "branch"
 	}

@@ -45,7 +45,7 @@ func (a *argument) numeric() bool {
 	return (a.hasType("number") || a.hasType("integer")) && !a.hasType("string")
 }
 
-func (a *argument) firstWord() string { return lastOf(a.words[:min(1, len(a.words))]) }
+func (a *argument) firstWord() string { return firstOf(a.words) }
 
 func (a *argument) lastWord() string { return lastOf(a.words) }
 
@@ -140,6 +140,13 @@ func (t *tool) draftRole(a *argument) {
 	} else if t.Effect == catalog.Read && t.writesWith(a) {
 		a.Role, a.note = catalog.Forbidden, "it could make this read change something"
 	}
+	if t.things == nil {
+		return
+	}
+	t.doubtRole(a)
+	if a.Role == catalog.Target {
+		a.KindName = t.things.kindOf(t, a, a.KindName)
+	}
 }
 
 // guessRole gives an argument's role, and a note for the reviewer when it is unsure. It then
@@ -222,9 +229,11 @@ func (t *tool) bindSubject() {
 	}
 }
 
+func isRequiredID(a *argument) bool { return a.Required && idWords[a.lastWord()] }
+
 // nameRole tells the name that picks a thing from the name that a thing is given.
 func (t *tool) nameRole(a *argument) (catalog.Role, string) {
-	hasID := slices.ContainsFunc(t.properties, func(b *argument) bool { return b.Required && idWords[b.lastWord()] })
+	hasID := slices.ContainsFunc(t.properties, isRequiredID)
 	own := len(a.words) == 1 || strings.Join(singulars(a.words[:len(a.words)-1]), "_") == t.noun
 	switch {
 	case t.createsBranch() && (own || slices.Contains(a.words, "branch")):

@@ -9,7 +9,8 @@ import (
 )
 
 // containers are the arguments within which another value is numbered or named, outermost first.
-var containers = [][]string{{"owner", "repo"}, {"owner", "repository"}, {"org", "repo"}, {"workspace", "repo_slug"},
+var containers = [][]string{{"owner", "repo"}, {"owner", "repository"}, {"owner", "repo_name"}, {"org", "repo"},
+	{"workspace", "repo_slug"},
 	{"repo"}, {"repository"}, {"project_id"}, {"project"}, {"channel_id"}, {"channel"}, {"owner"}}
 
 var (

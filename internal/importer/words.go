@@ -16,10 +16,11 @@ var (
 		assign unassign reply forward submit publish approve reject merge invite enable disable start stop restart pause
 		resume restore unarchive untrash save subscribe unsubscribe resolve unresolve dismiss convert verify complete
 		close reopen pay buy sell reserve reschedule deploy install upsert change make push unstar unpin unlock manage
-		toggle apply attach detach register rerun reprioritize click press fill navigate sync join leave grant renew withdraw`)
+		toggle apply attach detach register rerun reprioritize click press fill navigate sync join leave grant renew withdraw prepend reorder
+		uncomplete untag unlink unfollow unshare increment decrement upgrade migrate rebase amend`)
 	destructiveVerbs = lexical.SetOf(`delete remove destroy drop purge erase wipe truncate trash archive revoke reset clear cancel
 		kill terminate overwrite replace uninstall logout rotate discard prune expunge ban deactivate execute exec eval
-		evaluate rollback revert empty del rm`)
+		evaluate rollback revert empty del rm flush shutdown unset pop trim`)
 	// changeVerbs change a thing that exists, so some argument must say which one.
 	changeVerbs = lexical.SetOf(`update edit modify patch rename move close reopen approve reject complete publish restore reschedule`)
 	// nounVerbs can be nouns too. They count as a write when no other word of the name is a verb.
@@ -86,6 +87,8 @@ var (
 	// memberWords name the records of people inside the organisation.
 	memberWords = lexical.SetOf(`user member owner lead assignee contact viewer employee`)
 )
+
+func firstOf(words []string) string { return lastOf(words[:min(1, len(words))]) }
 
 func lastOf(words []string) string {
 	if len(words) == 0 {

@@ -87,19 +87,24 @@ func (t *tool) node() *yaml.Node {
 		add(child(n, "arguments", mapping()), a.Path, a.node())
 	}
 	for _, kind := range slices.Sorted(maps.Keys(t.Yields)) {
-		list := nodeOf([]*catalog.Yield(t.Yields[kind]))
-		for i, y := range t.Yields[kind] {
-			if y.Pattern == nil && y.Within == nil && y.By == nil {
-				list.Content[i] = text(y.Path.Text)
-			}
-		}
-		put(child(n, "yields", mapping()), kind, list)
+		put(child(n, "yields", mapping()), kind, yieldsNode(t.Yields[kind]))
 	}
 	if t.yieldNote != "" {
 		marked(n.Content[len(n.Content)-2], t.yieldNote)
 	}
 	t.writePin(n)
 	return n
+}
+
+// yieldsNode writes each yield as its path alone where that says it all.
+func yieldsNode(yields []*catalog.Yield) *yaml.Node {
+	list := nodeOf(yields)
+	for i, y := range yields {
+		if y.Pattern == nil && y.Within == nil && y.By == nil {
+			list.Content[i] = text(y.Path.Text)
+		}
+	}
+	return list
 }
 
 // writePin writes the pin and the schema, which tie a tool to its server's definition.

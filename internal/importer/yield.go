@@ -53,11 +53,12 @@ func (t *tool) records() []record {
 				inner.path += "[*]"
 				inner.schema = items
 			}
-			if wrappers[strings.Join(words, "_")] || inner.kind == "" || inner.kind == outer.kind {
+			if wrappers[strings.Join(words, "_")] || inner.kind == "" || spelled(inner.kind) == spelled(outer.kind) ||
+				i == 0 && strings.HasSuffix(outer.kind, "_"+inner.kind) {
 				inner.kind = outer.kind
 				inner.isSubject = outer.isSubject && (!qualifiers[lastOf(words)] || lastOf(words) == "item")
 			}
-			described := len(inner.schema.Properties()) > 0 || inner.isSubject && inner.isOpen()
+			described := len(inner.schema.Properties()) > 0 || inner.isSubject && (inner.isOpen() || strings.HasSuffix(inner.path, "[*]"))
 			if plainKey.MatchString(name) && described && strings.Count(inner.path, ".") < maxNesting {
 				all = append(all, inner)
 			}
@@ -143,32 +144,42 @@ func (t *tool) addYield(kind, path string, by []string) {
 	t.Yields[kind] = append(t.Yields[kind], y)
 }
 
-// lookup drafts a lookup from a tool that lists every thing of one kind with its name. A tool
-// that pages without a cursor gets none, because part of a list could hide a second match.
+// lookup drafts a lookup from a tool that lists every thing of one kind with its name.
 func (t *tool) lookup(records []record) (kind string, lookup *catalog.Lookup) {
-	if t.Effect != catalog.Read || slices.ContainsFunc(t.args, func(a *argument) bool { return a.Required }) {
-		return "", nil
-	}
 	for _, r := range records {
-		fields := r.schema.Properties()
-		if !r.isSubject || strings.Count(r.path, "[*]") != 1 || !slices.Contains(fields, "id") || !slices.Contains(fields, "name") {
-			continue
-		}
-		lookup = &catalog.Lookup{Tool: t.Name, Items: catalog.Path{Text: r.path}, ID: catalog.Path{Text: "$.id"},
-			Name: canon.List[catalog.Path]{{Text: "$.name"}}}
-		paged := false
-		for _, a := range t.args {
-			paged = paged || slices.Contains([]string{"limit", "size", "results", "page", "first", "offset", "cursor", "token", "after"}, a.lastWord())
-			if a.lastWord() == "cursor" || a.name == "page_token" {
-				lookup.Next.Text = nextCursor(records)
-				lookup.Cursor = a.Path
+		if fields := r.schema.Properties(); slices.Contains(fields, "id") && slices.Contains(fields, "name") {
+			if lookup := t.lookupOf(r, records, "id", "name"); lookup != nil {
+				return r.kind, lookup
 			}
-		}
-		if !paged || lookup.Next.Text != "" {
-			return r.kind, lookup
 		}
 	}
 	return "", nil
+}
+
+// pagingWords end the names of the arguments that show that a list comes in parts.
+var pagingWords = lexical.SetOf(`limit size results page first offset cursor token after count max top skip`)
+
+// lookupOf gives a lookup through a list of records, or nil. A tool that pages in a way that
+// Remit cannot follow gets none, because part of a list could hide a second match.
+func (t *tool) lookupOf(r record, records []record, id, name string) *catalog.Lookup {
+	isList := r.isSubject && strings.Count(r.path, "[*]") == 1
+	if !isList || t.Effect != catalog.Read || t.find(func(a *argument) bool { return a.Required }) != nil {
+		return nil
+	}
+	lookup := &catalog.Lookup{Tool: t.Name, Items: catalog.Path{Text: r.path}, ID: catalog.Path{Text: "$." + id},
+		Name: canon.List[catalog.Path]{{Text: "$." + name}}}
+	next := nextCursor(records)
+	cursor := t.find(func(a *argument) bool { return a.lastWord() == "cursor" || strings.HasSuffix(a.name, "page_token") })
+	page := t.find(func(a *argument) bool { return a.name == "page" && a.Default != nil && canon.Text(a.Default) == "1" })
+	switch {
+	case cursor != nil && next != "":
+		lookup.Next.Text, lookup.Cursor = next, cursor.Path
+	case page != nil:
+		lookup.Page = page.Path
+	case next != "" || t.find(func(a *argument) bool { return pagingWords[a.lastWord()] }) != nil:
+		return nil
+	}
+	return lookup
 }
 
 func nextCursor(records []record) (path string) {
