@@ -27,7 +27,9 @@ var (
 		opacity goal heading headline alt`)
 	// shapingWords say how a read's answer is cut or laid out.
 	shapingWords = lexical.SetOf(`expand include exclude select projection columns type types sorting ordering pagination jmespath
-		jsonpath jql cql contains prefix suffix unit units verbosity detail period interval year month week on`)
+		jsonpath jq jql cql contains prefix suffix unit units verbosity detail period interval year month week on`)
+	// settingNames pick a market, a place or a stage, each of which is worth bounding.
+	settingNames = lexical.SetOf(`symbol ticker currency environment region country follower`)
 	// changingFlags start the name of a flag that acts, even in a tool that its server calls read-only.
 	changingFlags = lexical.SetOf(`mark create delete clear reset update write fix repair`)
 	outputWords   = lexical.SetOf(`output out save dest destination export download outfile outdir`)
@@ -143,7 +145,8 @@ func (t *tool) isOnlyWording(a *argument) bool {
 		return partNames[singular(lastOf(a.parentWords))]
 	}
 	noun := lastOf(strings.Split(t.noun, "_"))
-	return titledThings[noun] && !t.things.pickedByName[noun]
+	isRelabelled := t.verb == "update" && t.requiresAnID() && !namedByMembers[noun] && !structures[noun]
+	return (titledThings[noun] || isRelabelled) && !t.things.pickedByName[noun]
 }
 
 // settleTarget takes the doubt from an argument whose use the listing shows.
@@ -159,7 +162,7 @@ func (t *tool) settleTarget(a *argument, read bool) {
 		(a.name == "old_string" || a.name == "new_string") && t.hasRequiredTarget():
 		a.Role, a.KindName, a.note = catalog.Content, "", ""
 	case !isUnknown:
-	case t.things.nouns[last] && len(a.words) == 1 && !a.List, people[last], a.firstWord() == "id":
+	case t.things.nouns[last] && len(a.words) == 1 && !a.List, people[last], settingNames[singular(a.name)], a.firstWord() == "id":
 		t.makeTarget(a, "")
 	case read && (!a.Required && shapingWords.HasAny(a.words) || a.name == "jql" || a.name == "cql"):
 		a.Role, a.note = catalog.Content, ""

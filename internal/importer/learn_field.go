@@ -238,7 +238,7 @@ func (s *sighting) valuesIn(reading any) (values []placed) {
 	for _, entry := range entries[:min(len(entries), maxRecords)] {
 		for _, node := range field.Select(entry) {
 			for _, text := range scalarsOf(node) {
-				if !plainID.MatchString(text) && !(isName && isShortName(text)) {
+				if !plainID.MatchString(text) && (!isName || !isShortName(text)) {
 					return nil
 				}
 				values = append(values, placed{text, entry})
