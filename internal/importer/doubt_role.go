@@ -36,9 +36,6 @@ var (
 	// attributeWords name what a call adds to a thing. Leaving one out cannot move the call elsewhere.
 	attributeWords = lexical.SetOf(`cc bcc attachment label tag milestone assignee reviewer follower watcher subscriber attendee
 		participant guest member lead category component priority status state cycle sprint iteration epic estimate template`)
-	// placeWords name where a call lands. Without one, the server picks a place itself.
-	placeWords = lexical.SetOf(`parent folder project team channel thread list board calendar notebook space section group
-		collection table sheet deck bucket vault discussion conversation chat room session index schema context profile`)
 
 	picksExisting = regexp.MustCompile(`(?i)\bto (update|edit|modify|delete|remove|change|rename|move|find|match|look|open|read|` +
 		`complete|append to|add to|reply to)\b|\b(existing|identif(y|ies|ier|ying))\b`)
@@ -199,10 +196,9 @@ func (t *tool) requiresAnID() bool {
 // doubtOptional keeps `optional` only where leaving the argument out cannot send the call elsewhere or widen it.
 func (t *tool) doubtOptional() {
 	for _, a := range t.args {
-		words := singulars(a.words)
-		isAttribute := attributeWords.HasAny(words) || a.KindName == string(canon.Email)
-		isBounded := t.hasRequiredTarget() && (t.verb == "update" && t.requiresItsSubject() || addingVerbs[t.verb] && !placeWords.HasAny(words))
-		isRenaming := t.verb == "update" && a.lastWord() == "name" && t.requiresItsSubject() && !a.Required && a.Path == a.root()
+		isAttribute := attributeWords.HasAny(singulars(a.words)) || a.KindName == string(canon.Email)
+		isBounded := t.verb == "update" && t.requiresItsSubject()
+		isRenaming := isBounded && a.lastWord() == "name" && !a.Required && a.Path == a.root()
 		switch {
 		case a.Role != catalog.Target || a.Usual != nil:
 		case isRenaming:

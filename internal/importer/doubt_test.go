@@ -101,7 +101,7 @@ func TestWhatPicksAThingIsNoContent(t *testing.T) {
 
 func TestAPlaceIsNeverOptional(t *testing.T) {
 	c := drafted(t, listingOf(t, needing("send_message", "*channel_id: {}, thread_id: {}"), needing("create_task", "list_id: {}, assignee: {}"),
-		needing("update_item", "*table: {}, category_id: {}, row_id: {}")), "")
+		needing("create_table", "*document_id: {}, tab_id: {}"), needing("update_item", "*table: {}, category_id: {}, row_id: {}")), "")
 	for _, tool := range c.Tools {
 		for _, a := range tool.Args {
 			want(t, tool.Name+" "+a.Path+" is optional", a.Optional, a.Path == "assignee")
