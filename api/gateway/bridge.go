@@ -23,7 +23,7 @@ type Bridge struct {
 	URL, Token string
 }
 
-// Run relays until the client leaves or ctx ends. It then cancels the tool calls in flight, so
+// Run relays until the client leaves or ctx ends. It then cancels the streams and the tool calls in flight, so
 // that none runs with nobody waiting for it. Other requests still get their answers.
 func (b Bridge) Run(ctx context.Context, transport mcp.Transport) error {
 	client, err := transport.Connect(ctx)
@@ -36,6 +36,7 @@ func (b Bridge) Run(ctx context.Context, transport mcp.Transport) error {
 	calls, giveUp := context.WithCancel(ctx)
 	defer giveUp()
 	var cancels sync.Map
+	var listenOnce sync.Once
 	for {
 		msg, err := client.Read(ctx)
 		if errors.Is(err, io.EOF) || ctx.Err() != nil {
@@ -49,7 +50,7 @@ func (b Bridge) Run(ctx context.Context, transport mcp.Transport) error {
 		req, isRequest := msg.(*jsonrpc.Request)
 		if isRequest && req.IsCall() {
 			within := ctx
-			if req.Method == "tools/call" {
+			if req.Method == "tools/call" || req.Method == listenMethod {
 				within = calls
 			}
 			within, cancel := context.WithCancel(within)
@@ -57,7 +58,12 @@ func (b Bridge) Run(ctx context.Context, transport mcp.Transport) error {
 			relays.Go(func() {
 				defer cancels.Delete(req.ID)
 				defer cancel()
-				b.answer(within, client, req)
+				sessionID := b.answer(within, client, req)
+				if sessionID != "" {
+					listenOnce.Do(func() {
+						relays.Go(func() { (&bridgeListener{Bridge: b, client: client, sessionID: sessionID}).run(calls) })
+					})
+				}
 			})
 		} else if isRequest && req.Method == "notifications/cancelled" {
 			if cancel, found := cancels.Load(cancelledID(req)); found {
@@ -75,10 +81,11 @@ func cancelledID(req *jsonrpc.Request) (id jsonrpc.ID) {
 	return id
 }
 
-func (b Bridge) answer(ctx context.Context, client mcp.Connection, req *jsonrpc.Request) {
-	err := b.relay(ctx, client, req)
+// answer gives the client a reply or an error. It returns the session's id if the request began one.
+func (b Bridge) answer(ctx context.Context, client mcp.Connection, req *jsonrpc.Request) (sessionID string) {
+	sessionID, err := b.relay(ctx, client, req)
 	if err == nil || ctx.Err() != nil {
-		return
+		return sessionID
 	}
 	// The SDK wraps a failure to connect in a JSON-RPC error of its own, which names no cause.
 	if cause, ok := errors.AsType[unreachable](err); ok {
@@ -89,19 +96,20 @@ func (b Bridge) answer(ctx context.Context, client mcp.Connection, req *jsonrpc.
 		rpcErr = &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: fmt.Sprintf("Remit's gateway did not answer: %v", err)}
 	}
 	_ = client.Write(ctx, &jsonrpc.Response{ID: req.ID, Error: rpcErr}) // If the client has gone, Run notices.
+	return ""
 }
 
 // relay passes one request to the gateway and its replies back. It uses a connection of its
 // own, so that a failure affects no other request.
-func (b Bridge) relay(ctx context.Context, client mcp.Connection, req *jsonrpc.Request) error {
+func (b Bridge) relay(ctx context.Context, client mcp.Connection, req *jsonrpc.Request) (sessionID string, err error) {
 	transport := mcp.StreamableClientTransport{Endpoint: b.URL, HTTPClient: b.HTTPClient(), MaxRetries: -1, MaxEventSize: 2 * upstream.MaxReply}
 	gateway, err := transport.Connect(ctx)
 	if err != nil {
-		return err
+		return "", err
 	}
 	defer gateway.Close()
 	if err := gateway.Write(ctx, req); err != nil {
-		return err
+		return "", err
 	}
 	for {
 		msg, err := gateway.Read(ctx)
@@ -109,7 +117,7 @@ func (b Bridge) relay(ctx context.Context, client mcp.Connection, req *jsonrpc.R
 			err = client.Write(ctx, msg)
 		}
 		if _, last := msg.(*jsonrpc.Response); last || err != nil {
-			return err
+			return gateway.SessionID(), err
 		}
 	}
 }

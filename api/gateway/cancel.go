@@ -18,13 +18,15 @@ type inFlight struct {
 type runningCall struct {
 	id     jsontext.Value
 	cancel context.CancelFunc
+	// listens is set for a stream of announcements.
+	listens bool
 }
 
 // track gives a context that also ends when the task's client cancels this message. If the
 // message is itself a cancellation, track cancels the request that it names.
 func (r *inFlight) track(ctx context.Context, taskID string, m message) (_ context.Context, done func()) {
 	ctx, cancel := context.WithCancel(ctx)
-	this := &runningCall{m.ID, cancel}
+	this := &runningCall{m.ID, cancel, m.Method == listenMethod}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if m.Method == "notifications/cancelled" {
@@ -47,4 +49,16 @@ func (r *inFlight) track(ctx context.Context, taskID string, m message) (_ conte
 			delete(r.calls, taskID)
 		}
 	}
+}
+
+// streamsOf counts a task's streams of announcements.
+func (r *inFlight) streamsOf(taskID string) (streams int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, call := range r.calls[taskID] {
+		if call.listens {
+			streams++
+		}
+	}
+	return streams
 }

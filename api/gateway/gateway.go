@@ -2,7 +2,8 @@
 // token. It checks each call, runs exactly the checked arguments once on the
 // upstream server, and takes the yields before the agent sees the result.
 //
-// It keeps no session, so any request may come first, in any protocol revision.
+// It keeps no session, so any request may come first, in any protocol revision. A client that
+// listens hears when its task's list of tools changes.
 package gateway
 
 import (
@@ -47,7 +48,7 @@ func New(b *broker.Broker, log *slog.Logger) *Gateway {
 	g := &Gateway{broker: b, log: log}
 	server := mcp.NewServer(&mcp.Implementation{Name: "remit", Version: "1"}, &mcp.ServerOptions{
 		Instructions: instructions,
-		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
 		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { *c = uncached },
 	})
 	server.AddReceivingMiddleware(g.dispatch)
@@ -82,9 +83,19 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	c := &caller{Mediation: task, writer: w}
 	c.message, body = peek(body)
+	if r.Method == http.MethodGet {
+		c.message = message{Method: listenMethod}
+	}
 	var done func()
 	c.ctx, done = g.inFlight.track(r.Context(), task.TaskID, c.message)
 	defer done()
+	if r.Method == http.MethodGet {
+		g.serveStream(c, r)
+		return
+	}
+	if c.message.Method == "initialize" {
+		g.nameSession(c)
+	}
 	r = r.WithContext(context.WithValue(r.Context(), callerKey{}, c))
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	if c.message.wantsProgress() {
@@ -118,6 +129,11 @@ func (g *Gateway) dispatch(next mcp.MethodHandler) mcp.MethodHandler {
 			return g.list(c, req)
 		case *mcp.CallToolRequest:
 			return g.call(ctx, c, req)
+		case *mcp.SubscriptionsListenRequest:
+			if wanted := req.Params.Notifications; wanted != nil && wanted.ToolsListChanged && c.message.Method == listenMethod {
+				return g.listen(c)
+			}
+			return next(ctx, method, req)
 		case *mcp.ListPromptsRequest, *mcp.GetPromptRequest, *mcp.ListResourcesRequest,
 			*mcp.ListResourceTemplatesRequest, *mcp.ReadResourceRequest:
 			// The SDK would answer these although the gateway does not declare them.

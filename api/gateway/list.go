@@ -38,16 +38,25 @@ func (g *Gateway) list(c *caller, req *mcp.ListToolsRequest) (mcp.Result, error)
 	if req.Params != nil && req.Params.Cursor != "" {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "the list has one page, and no cursor"}
 	}
-	tools, err := c.Tools(c.ctx)
+	tools, err := g.offered(c)
 	if err != nil {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: status.Logged(g.log, err).Detail}
 	}
-	result := &mcp.ListToolsResult{Cacheable: uncached, Tools: []*mcp.Tool{}}
-	offered := g.snapshotOf(g.broker.Rules()).offers
+	return &mcp.ListToolsResult{Cacheable: uncached, Tools: tools}, nil
+}
+
+// offered gives the task's list of tools, which is never nil without an error.
+func (g *Gateway) offered(c *caller) ([]*mcp.Tool, error) {
+	tools, err := c.Tools(c.ctx)
+	if err != nil {
+		return nil, err
+	}
+	list := []*mcp.Tool{}
+	offers := g.snapshotOf(g.broker.Rules()).offers
 	for _, t := range tools {
-		if offer := offered[t.Name]; offer != nil {
-			result.Tools = append(result.Tools, offer)
+		if offer := offers[t.Name]; offer != nil {
+			list = append(list, offer)
 		}
 	}
-	return result, nil
+	return list, nil
 }

@@ -26,3 +26,16 @@ func TestAUserWaitsForAFullServerAtNoCostUntilAnotherUsersTaskEnds(t *testing.T)
 	remittest.Must(t, err)
 	bob.expect(params("send", toAnn), "done")
 }
+
+func TestOneUsersHungCallSpendsNoneOfAnothersBudget(t *testing.T) {
+	r := start(t, upstreamtest.Stdio, "shared: true, timeout: 2s", "")
+	annes := r.Activate(task.Autonomous, `[{tool: misbehave}]`)
+	bobs, err := r.Orchestrator.Create(t.Context(),
+		task.Request{Prompt: "Write to Ann.", User: "bob", Mode: task.Autonomous, Permissions: remittest.Plan(t, sendToAnn)}, "")
+	remittest.Must(t, err)
+	go r.post(t.Context(), annes.Token, rawCall("misbehave", `{"how":"wedge"}`))
+	remittest.Eventually(t, "the server is stuck", func() bool { return len(r.server.Calls()) == 1 })
+
+	r.agent(bobs).expect(params("send", toAnn), "done")
+	r.ran(`misbehave {"how":"wedge"}`, sentToAnn)
+}

@@ -40,10 +40,6 @@ func (s *Service) tlsConfig() *tls.Config {
 		GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return &s.loaded.Load().certificate, nil }}
 }
 
-func (s *Service) gateway(w http.ResponseWriter, r *http.Request) {
-	s.loaded.Load().gateway.ServeHTTP(w, r)
-}
-
 func (s *Service) serveHTTP(ctx context.Context) error {
 	handler, flush, err := traced(ctx, s.Routes)
 	if err != nil {

@@ -4,35 +4,25 @@ import (
 	"context"
 	"crypto/tls"
 	"log/slog"
-	"net/http"
 	"time"
 
-	"github.com/remit/remit/api/gateway"
 	"github.com/remit/remit/broker"
 	"github.com/remit/remit/internal/config"
 	"github.com/remit/remit/internal/upstream"
 )
 
-const (
-	// surveyLimit is how long a start or a reload waits to learn of drift from slow upstreams.
-	surveyLimit = 3 * time.Second
-	// retireAfter lets the calls in flight end on the connections that a reload has replaced.
-	retireAfter = 2 * time.Minute
-)
+// surveyLimit is how long a start or a reload waits to learn of drift from slow upstreams.
+const surveyLimit = 3 * time.Second
 
 // loaded is all that comes from the config and can change while the service runs.
 type loaded struct {
 	rules       broker.Rules
 	certificate tls.Certificate
 	upstreams   *upstream.Pool
-	// gateway follows the broker's rules by itself, so each reload hands it on.
-	gateway http.Handler
-	// life ends with close, which also closes the one before it.
-	life  context.Context
-	close func()
 }
 
-func load(ctx context.Context, c *config.Config, log *slog.Logger) (l *loaded, err error) {
+// load takes the pool of upstreams whose servers are to be kept, which is nil at the start.
+func load(ctx context.Context, c *config.Config, log *slog.Logger, running *upstream.Pool) (l *loaded, err error) {
 	l = &loaded{}
 	l.rules, err = c.Rules(ctx)
 	if err != nil {
@@ -44,29 +34,24 @@ func load(ctx context.Context, c *config.Config, log *slog.Logger) (l *loaded, e
 			return nil, c.Locate(err, "tls")
 		}
 	}
-	l.upstreams = upstream.New(l.rules.Catalog, c.DataDir, log)
+	if running == nil {
+		l.upstreams = upstream.New(l.rules.Catalog, c.DataDir, log)
+		l.upstreams.MaxProcesses = c.MaxProcesses
+	} else {
+		l.upstreams = running.Next(l.rules.Catalog, c.MaxProcesses)
+	}
 	l.rules.Upstreams = l.upstreams
-	life, end := context.WithCancel(context.Background())
-	l.life, l.close = life, func() { end(); l.upstreams.Close() }
 	survey, cancel := context.WithTimeout(ctx, surveyLimit)
 	defer cancel()
 	l.upstreams.Refresh(survey)
 	return l, nil
 }
 
-// serve makes the gateway for the first config, and watches its upstreams.
-func (l *loaded) serve(b *broker.Broker, log *slog.Logger) {
-	l.gateway = gateway.New(b, log)
-	l.watch()
-}
+// AwaitServers returns once no upstream's command is still starting. A first start can take minutes.
+func (s *Service) AwaitServers(ctx context.Context) { s.loaded.Load().upstreams.AwaitStarts(ctx) }
 
-// watch looks after the upstreams until close.
-func (l *loaded) watch() {
-	go l.upstreams.Run(l.life) //nolint:errcheck // It has no error.
-}
-
-// Reload reads the config's file again: catalogs, policy, model, principals, oidc
-// and the certificate. On an error nothing changes.
+// Reload reads the config's file again: catalogs, policy, model, principals, oidc,
+// max_processes and the certificate. On an error nothing changes.
 func (s *Service) Reload(ctx context.Context) error {
 	s.reloading.Lock()
 	defer s.reloading.Unlock()
@@ -74,24 +59,16 @@ func (s *Service) Reload(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	next, err := load(ctx, c, s.log)
+	old := s.loaded.Load()
+	next, err := load(ctx, c, s.log, old.upstreams)
 	if err != nil {
 		return err
 	}
 	if err := s.Broker.Reload(ctx, next.rules); err != nil {
-		next.close()
+		next.upstreams.Retire()
 		return err
 	}
-	next.gateway = s.loaded.Load().gateway
-	next.watch()
-	closeOld, closeNext := s.loaded.Load().close, next.close
-	retire := time.AfterFunc(retireAfter, closeOld)
-	next.close = func() {
-		closeNext()
-		if retire.Stop() {
-			closeOld()
-		}
-	}
 	s.loaded.Store(next)
+	old.upstreams.Retire()
 	return nil
 }

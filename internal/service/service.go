@@ -18,6 +18,7 @@ import (
 
 	"github.com/remit/remit/api"
 	"github.com/remit/remit/api/envoy"
+	"github.com/remit/remit/api/gateway"
 	"github.com/remit/remit/api/status"
 	"github.com/remit/remit/approvals"
 	"github.com/remit/remit/broker"
@@ -59,7 +60,7 @@ func (s *Service) open(ctx context.Context, c *config.Config, adjust func(*broke
 		return err
 	}
 	s.closers = append(s.closers, unlock)
-	first, err := load(ctx, c, s.log)
+	first, err := load(ctx, c, s.log, nil)
 	if err != nil {
 		return err
 	}
@@ -68,7 +69,7 @@ func (s *Service) open(ctx context.Context, c *config.Config, adjust func(*broke
 		s.log.Warn("a short token can be guessed, and guesses can lock its holder out; use a long random one",
 			"principals", names, "characters", auth.LongToken)
 	}
-	s.closers = append(s.closers, func() { s.loaded.Load().close() })
+	s.closers = append(s.closers, first.upstreams.Close)
 	parts := broker.Parts{UserType: cmp.Or(c.OpenFGA.UserType, "user"), Rates: c.RateLimits,
 		Retention: time.Duration(c.Retention), Now: time.Now, Log: s.log}
 	if err := s.openData(ctx, c, &parts); err != nil {
@@ -81,16 +82,16 @@ func (s *Service) open(ctx context.Context, c *config.Config, adjust func(*broke
 	if err != nil {
 		return err
 	}
-	first.serve(s.Broker, s.log)
 	if err := s.listen(); err != nil {
 		return err
 	}
 	s.Routes = api.New(s.Broker, c.PublicURL, s.log)
-	s.Routes.HandleFunc("/mcp", s.gateway)
-	s.Routes.HandleFunc("/mcp/", s.gateway)
+	mcp := gateway.New(s.Broker, s.log)
+	s.Routes.Handle("/mcp", mcp)
+	s.Routes.Handle("/mcp/", mcp)
 	s.Routes.Handle(envoy.Path, envoy.New(s.Broker, s.log))
 	s.mountConsole()
-	s.workers = append(s.workers, s.Broker.Run)
+	s.workers = append(s.workers, s.Broker.Run, first.upstreams.Run)
 	return s.openNATS(ctx, c)
 }
 

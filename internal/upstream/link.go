@@ -1,10 +1,11 @@
 package upstream
 
 import (
+	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"log/slog"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -27,11 +28,17 @@ type link struct {
 	log    *slog.Logger
 	life   context.Context
 	end    context.CancelFunc
-	// drifted is called when a listing newly blocks a tool.
-	drifted func()
+	fleet  *fleet
+	// digest is that of the server's variables when the link was made.
+	digest [sha256.Size]byte
+	// superseded is set, under the fleet's lock, once those variables have changed.
+	superseded bool
 
 	session atomic.Pointer[session]
-	changes atomic.Pointer[[]catalog.Change]
+	// file is the latest version of the catalog.
+	file     atomic.Pointer[catalog.File]
+	listed   atomic.Pointer[listed]
+	starting atomic.Bool
 	// relistsAsked counts the requests to list the tools again, and relistsDone counts those
 	// that a listing has met. New calls wait while the two differ.
 	relistsAsked, relistsDone atomic.Int64
@@ -48,11 +55,10 @@ type link struct {
 	failure error
 }
 
-func newLink(ctx context.Context, key linkKey, server endpoint, log *slog.Logger, drifted func()) *link {
-	l := &link{key: key, server: server, log: log, drifted: drifted,
+func newLink(ctx context.Context, key linkKey, server endpoint, log *slog.Logger, f *fleet) *link {
+	l := &link{key: key, server: server, log: log, fleet: f, digest: server.digest(),
 		pause: backoff.ExponentialBackOff{InitialInterval: 100 * time.Millisecond, Multiplier: 2, MaxInterval: 5 * time.Second}}
 	l.life, l.end = context.WithCancel(ctx)
-	l.changes.Store(new([]catalog.Change))
 	return l
 }
 
@@ -76,21 +82,19 @@ func (l *link) use() (done func()) {
 	}
 }
 
+// idleFor is 0 while the server starts, so that a long download is not given up for another user's.
 func (l *link) idleFor() time.Duration {
+	if l.starting.Load() {
+		return 0
+	}
+	return l.uncalledFor()
+}
+
+func (l *link) uncalledFor() time.Duration {
 	if l.calls.Load() > 0 {
 		return 0
 	}
 	return time.Since(time.Unix(0, l.lastUse.Load()))
-}
-
-// blockReason says why a changed tool may not be called, or gives "".
-func (l *link) blockReason(tool string) string {
-	for _, c := range *l.changes.Load() {
-		if c.Tool == tool {
-			return c.Blocks()
-		}
-	}
-	return ""
 }
 
 // currentSession gives the session if it is alive and no listing is due, and otherwise nil.
@@ -107,11 +111,18 @@ func (l *link) relist() {
 	l.flight.DoChan("", l.listOrReconnect)
 }
 
+// doubt tests a session with a listing, and so replaces it if it has failed. One that has already been replaced is left.
+func (l *link) doubt(s *session) {
+	if l.session.Load() == s {
+		l.relist()
+	}
+}
+
 // readySession gives a session on which the tool may be called. It connects or lists first if that is due.
-func (l *link) readySession(ctx context.Context, tool string) (*session, error) {
+func (l *link) readySession(ctx context.Context, f *catalog.File, tool string) (*session, error) {
 	for range 3 {
 		if s := l.currentSession(); s != nil {
-			if reason := l.blockReason(tool); reason != "" {
+			if reason := l.blockReason(f, tool); reason != "" {
 				return nil, &Failure{Reason: reason}
 			}
 			return s, nil
@@ -123,18 +134,26 @@ func (l *link) readySession(ctx context.Context, tool string) (*session, error) 
 	return nil, &Failure{Reason: "its server keeps stopping or changing its tools"}
 }
 
-// confirmedSession is readySession for a session that the server is known to still have. A call
-// must never be sent twice, so a quiet session is first tested with a ping, which is safe to lose.
-func (l *link) confirmedSession(ctx context.Context, tool string) (*session, error) {
-	s, err := l.readySession(ctx, tool)
-	if err != nil || !s.mayHaveExpired() {
-		return s, err
+// confirmedSession is readySession for a session that the server is known to still have, and to read.
+// A call must never be sent twice, so a quiet session is first tested with a ping, which is safe to lose.
+func (l *link) confirmedSession(ctx context.Context, f *catalog.File, tool string) (*session, error) {
+	s, err := l.readySession(ctx, f, tool)
+	if err != nil {
+		return nil, err
 	}
-	if err := s.ping(ctx); err == nil {
-		return s, nil
+	if s.workload.stalled() {
+		err = s.awaitReading(ctx)
 	}
-	l.relist()
-	return l.readySession(ctx, tool)
+	if err == nil && s.mayHaveExpired() {
+		err = s.ping(ctx)
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err != nil {
+		l.doubt(s)
+	}
+	return l.readySession(ctx, f, tool)
 }
 
 func (l *link) refresh(ctx context.Context) error {
@@ -157,6 +176,7 @@ func (l *link) listOrReconnect() (any, error) {
 		defer cancel()
 		listing, err := s.list(ctx)
 		if err == nil {
+			s.workload.heard()
 			l.recordListing(listing, asked)
 			return nil, nil
 		}
@@ -179,6 +199,11 @@ func (l *link) reconnect() error {
 	if time.Now().Before(l.retryAt) {
 		return l.failure
 	}
+	l.starting.Store(true)
+	defer l.starting.Store(false)
+	if watcher := l.watcher(); watcher != nil && l.key.isProcess() && watcher.starting.Load() {
+		_ = watcher.refresh(l.life) // Two launchers that download one package at once can spoil their cache.
+	}
 	asked := l.relistsAsked.Load()
 	s, listing, err := open(l.life, l.server, l.log, l.relist)
 	if err != nil {
@@ -195,21 +220,23 @@ func (l *link) reconnect() error {
 	return nil
 }
 
-// recordListing notes how a listing differs from the catalog. Asked is the value that
-// relistsAsked had when the listing began.
-func (l *link) recordListing(listing *catalog.Listing, asked int64) {
-	changes := l.key.file.Compare(listing)
-	before := *l.changes.Swap(&changes)
-	l.relistsDone.Store(asked)
-	blocksMore := false
-	for _, c := range changes {
-		if c.Blocks() != "" && !slices.Contains(before, c) {
-			l.log.Warn("a tool is not callable; see `remit catalog check`", "tool", c.Tool, "drift", c.Drift, "detail", c.Detail)
-			blocksMore = true
-		}
+// watcher gives Remit's own link to the server of a user's link, or nil.
+func (l *link) watcher() *link {
+	if l.key.user == "" {
+		return nil
 	}
-	if blocksMore {
-		l.drifted()
+	l.fleet.mu.RLock()
+	defer l.fleet.mu.RUnlock()
+	return l.fleet.links[linkKey{file: l.key.file}]
+}
+
+// drifted passes on that the server's tools have changed. The server may have announced that to one
+// user alone, so Remit's own connection lists them again.
+func (l *link) drifted() {
+	if l.key.user == "" {
+		l.fleet.announce()
+	} else if watcher := l.watcher(); watcher != nil {
+		watcher.relist()
 	}
 }
 
@@ -230,13 +257,22 @@ func (l *link) call(ctx context.Context, call toolCall) (*Result, error) {
 }
 
 func (l *link) send(ctx context.Context, call toolCall) (*Result, error) {
-	s, err := l.confirmedSession(ctx, call.tool)
-	if err != nil {
-		return nil, err
-	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	detach := context.AfterFunc(l.life, func() { cancel(errStopping) })
 	defer detach()
-	return s.call(ctx, call)
+	f := cmp.Or(call.file, l.file.Load())
+	call.timeout = f.Upstream.Timeout
+	for range 3 {
+		s, err := l.confirmedSession(ctx, f, call.tool)
+		if err != nil {
+			return nil, cmp.Or(context.Cause(ctx), err)
+		}
+		result, err := s.call(ctx, call)
+		if !errors.Is(err, errStuck) {
+			return result, err
+		}
+		l.doubt(s) // The call has not been sent, so it can wait for the next server.
+	}
+	return nil, errStuck
 }

@@ -6,131 +6,95 @@
 // fails its own call and no other. An error's text may be shown to an agent: it has
 // no URL, no credential and no words of the server's.
 //
-// A [Pool] holds a link for each catalog and user. A link keeps one session open and
-// replaces it when it dies. A session lists and calls tools through a client, which speaks
-// MCP over a stdio or an HTTP transport.
+// A [Pool] holds a link for each catalog and user, and hands them on at a reload. A link keeps
+// one session open and replaces it when it dies. A session lists and calls tools through a client,
+// which speaks MCP over stdio or one of the two HTTP transports.
 package upstream
 
 import (
 	"context"
 	"encoding/json/jsontext"
-	"errors"
 	"fmt"
 	"log/slog"
-	"maps"
 	"path/filepath"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/remit/remit/grants/catalog"
 )
 
-// refreshEvery is how long a change can go unseen on a server that does not announce it.
-const refreshEvery = 30 * time.Second
+const (
+	// refreshEvery is how long a change can go unseen on a server that does not announce it.
+	refreshEvery = 30 * time.Second
+	// readyLimit is how long a call waits for its server to be ready. A start goes on without it.
+	readyLimit = defaultTimeout
+)
 
 var errNoUpstream = &Failure{Reason: "its catalog names no upstream server"}
 
-// Pool holds the connections to the servers of all catalogs. It connects on first use, and again
+// Pool reaches the servers of one version of the catalog. It connects on first use, and again
 // when a connection has died.
 type Pool struct {
+	*fleet
+	// MaxProcesses bounds the processes of all servers. It may be changed until the pool is first used.
+	MaxProcesses int
+
 	catalog *catalog.Catalog
-	dataDir string
-	log     *slog.Logger
+	// origins holds, for each file whose server an earlier pool had too, the file's first version.
+	origins map[*catalog.File]*catalog.File
 	lookups lookupCache
-
-	// life ends at Close. It bounds the work that outlives the call that began it.
-	life context.Context
-	end  context.CancelFunc
-
-	mu    sync.RWMutex
-	links map[linkKey]*link
 }
 
-// linkKey identifies a link. Its user is empty for Remit's own link, which watches the server's
-// tools for changes. When the server is shared, that link also carries every user's calls.
-type linkKey struct {
-	file *catalog.File
-	user string
-}
-
-func (k linkKey) isUserOf(f *catalog.File) bool { return k.file == f && k.user != "" }
-
-// New makes a pool, whose servers get their working folders below dataDir.
-// [Pool.Run] or [Pool.Close] must follow.
+// New makes a pool, whose servers get their working folders below dataDir. Run or Close must follow.
 func New(cat *catalog.Catalog, dataDir string, log *slog.Logger) *Pool {
-	p := &Pool{catalog: cat, dataDir: dataDir, log: log, links: map[linkKey]*link{}, lookups: lookupCache{now: time.Now}}
-	p.life, p.end = context.WithCancel(context.Background())
-	return p
+	f := &fleet{dataDir: dataDir, log: log, links: map[linkKey]*link{}, changed: make(chan struct{})}
+	f.life, f.end = context.WithCancel(context.Background())
+	f.pools = []*Pool{f.newPool(cat)}
+	return f.pools[0]
 }
 
-// Run watches the servers for drift and for death until ctx ends, and then
-// closes the pool. A server that is down is not an error.
-func (p *Pool) Run(ctx context.Context) error {
-	defer p.Close()
-	ticks := time.Tick(refreshEvery)
-	for {
-		p.Refresh(ctx)
-		select {
-		case <-ticks:
-			p.closeUnused()
-		case <-ctx.Done():
-			return nil
-		}
-	}
+func (f *fleet) newPool(cat *catalog.Catalog) *Pool {
+	return &Pool{fleet: f, MaxProcesses: DefaultMaxProcesses, catalog: cat,
+		origins: map[*catalog.File]*catalog.File{}, lookups: lookupCache{now: time.Now}}
 }
 
 // Refresh compares with its catalog every server that is connected, or that can be
 // reached without a user. When ctx ends first it returns, and the work goes on.
 func (p *Pool) Refresh(ctx context.Context) {
 	for _, f := range p.catalog.Files {
-		if f.Upstream != nil && !f.Upstream.NamesUser() {
-			_, _ = p.link(f, "") // Only a closed pool refuses Remit's own link.
+		if f.Upstream != nil && !f.Upstream.NamesUser() && p.existing(f, "") == nil {
+			_, _ = p.findOrAdd(f, p.keyOf(f, "")) // No server is stopped just to watch another.
 		}
 	}
+	p.refreshLinks(ctx, func(l *link) bool { return p.versionOf(l.key.file) != nil })
+}
+
+// AwaitStarts returns when no command is still starting, or when ctx ends.
+func (p *Pool) AwaitStarts(ctx context.Context) {
+	p.refreshLinks(ctx, func(l *link) bool { return l.key.isProcess() && l.starting.Load() })
+}
+
+func (p *Pool) refreshLinks(ctx context.Context, chosen func(*link) bool) {
 	var all sync.WaitGroup
 	for _, l := range p.allLinks() {
-		all.Go(func() { _ = l.refresh(ctx) }) // The link logs its own errors.
-	}
-	all.Wait()
-}
-
-// Close ends every call and every child process.
-func (p *Pool) Close() {
-	p.end()
-	p.closeLinks(func(*link) bool { return true })
-}
-
-func (p *Pool) allLinks() []*link {
-	p.mu.RLock()
-	defer p.mu.RUnlock()
-	return slices.Collect(maps.Values(p.links))
-}
-
-func (p *Pool) closeLinks(chosen func(*link) bool) {
-	var all sync.WaitGroup
-	p.mu.Lock()
-	for key, l := range p.links {
 		if chosen(l) {
-			delete(p.links, key)
-			all.Go(l.close)
+			all.Go(func() { _ = l.refresh(ctx) }) // The link logs its own errors.
 		}
 	}
-	p.mu.Unlock()
 	all.Wait()
 }
 
-func keyOf(f *catalog.File, user string) linkKey {
+func (p *Pool) keyOf(f *catalog.File, user string) linkKey {
 	if f.Upstream == nil || f.Upstream.Shared {
 		user = ""
 	}
-	return linkKey{f, user}
+	return linkKey{p.origin(f), user}
 }
 
 func (p *Pool) existing(f *catalog.File, user string) *link {
 	p.mu.RLock()
 	defer p.mu.RUnlock()
-	return p.links[keyOf(f, user)]
+	return p.links[p.keyOf(f, user)]
 }
 
 // link gives a user's link, and makes one if there is room or room can be made.
@@ -138,29 +102,25 @@ func (p *Pool) link(f *catalog.File, user string) (*link, error) {
 	if f.Upstream == nil {
 		return nil, errNoUpstream
 	}
-	key := keyOf(f, user)
-	l, err := p.findOrAdd(key)
-	for errors.Is(err, errFull) {
-		made := p.makeRoom(f)
-		if !made {
-			p.log.Warn("a user gets no connection", "catalog", f.Name, "user", user, "error", Explain(err))
-			break
+	key := p.keyOf(f, user)
+	for {
+		l, err := p.findOrAdd(f, key)
+		if !p.makeRoom(key, err) {
+			return l, err
 		}
-		l, err = p.findOrAdd(key)
 	}
-	return l, err
 }
 
 // findOrAdd gives the link of a key, and makes one if there is none. It marks the link as just
 // used, so that it is not closed as idle before the caller uses it.
-func (p *Pool) findOrAdd(key linkKey) (*link, error) {
+func (p *Pool) findOrAdd(f *catalog.File, key linkKey) (*link, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.life.Err() != nil {
 		return nil, errStopping
 	}
 	if p.links[key] == nil {
-		if err := p.add(key); err != nil {
+		if err := p.add(f, key); err != nil {
 			return nil, err
 		}
 	}
@@ -169,32 +129,27 @@ func (p *Pool) findOrAdd(key linkKey) (*link, error) {
 }
 
 // add makes a link, which connects on first use. The caller holds the lock.
-func (p *Pool) add(key linkKey) error {
-	f := key.file
-	if key.user != "" {
-		if err := p.checkRoom(f); err != nil {
-			return err
-		}
-	}
-	private, err := privateFolder(p.dataDir, f.Name, key.user)
-	if err != nil {
-		return cannotStart(err)
-	}
-	server, err := newEndpoint(f.Upstream, key.user, filepath.Dir(f.Name), private)
+func (p *Pool) add(f *catalog.File, key linkKey) error {
+	server, err := p.endpointOf(key)
 	if err != nil {
 		return err
 	}
-	log := p.log.With("catalog", f.Name, "user", key.user)
-	p.links[key] = newLink(p.life, key, server, log, func() { p.alertWatcher(key) })
+	if err := p.checkRoom(f, key); err != nil {
+		return err
+	}
+	l := newLink(p.life, key, server, p.log.With("catalog", f.Name, "user", key.user), p.fleet)
+	l.file.Store(f)
+	p.links[key] = l
 	return nil
 }
 
-// alertWatcher has Remit's own connection list the tools again, once a user's has seen them
-// change. The server may have announced that to the one user alone.
-func (p *Pool) alertWatcher(seenBy linkKey) {
-	if watcher := p.existing(seenBy.file, ""); watcher != nil && seenBy.user != "" {
-		watcher.relist()
+func (p *Pool) endpointOf(key linkKey) (endpoint, error) {
+	f := key.file
+	private, err := privateFolder(p.dataDir, f.Name, key.user)
+	if err != nil {
+		return endpoint{}, cannotStart(err)
 	}
+	return newEndpoint(f.Upstream, key.user, filepath.Dir(f.Name), private)
 }
 
 // Drift says why a changed tool is not callable until the operator accepts the change, or
@@ -202,7 +157,7 @@ func (p *Pool) alertWatcher(seenBy linkKey) {
 // change that only a user's link has seen blocks that user's calls alone.
 func (p *Pool) Drift(tool *catalog.Tool) string {
 	if l := p.existing(tool.File, ""); l != nil {
-		if reason := l.blockReason(tool.UpstreamName); reason != "" {
+		if reason := l.blockReason(tool.File, tool.UpstreamName); reason != "" {
 			return fmt.Sprintf("%s is not callable: %s", tool.Name, reason)
 		}
 	}
@@ -216,27 +171,40 @@ func (p *Pool) Connected(user string, tool *catalog.Tool) bool {
 		return false
 	}
 	s := l.currentSession()
-	return s != nil && !s.mayHaveExpired() && l.blockReason(tool.UpstreamName) == ""
+	ready := s != nil && !s.mayHaveExpired() && !s.workload.stalled() && l.blockReason(tool.File, tool.UpstreamName) == ""
+	if ready {
+		l.touch() // It must not be closed as idle before the call comes.
+	}
+	return ready
 }
 
 // Connect gets the tool's server ready for a user's call.
 func (p *Pool) Connect(ctx context.Context, user string, tool *catalog.Tool) error {
-	l, err := p.link(tool.File, user)
+	waiting, cancel := context.WithTimeout(ctx, readyLimit)
+	defer cancel()
+	l, err := p.awaitLink(waiting, tool.File, user)
 	if err != nil {
 		return err
 	}
 	done := l.use()
 	defer done()
-	_, err = l.confirmedSession(ctx, tool.UpstreamName)
-	return err
+	_, err = l.confirmedSession(waiting, tool.File, tool.UpstreamName)
+	switch {
+	case err == nil || waiting.Err() == nil:
+		return err
+	case l.starting.Load():
+		return &Failure{Reason: "its server is still starting; try again in a minute"}
+	default:
+		return &Failure{Reason: "its server is busy with an earlier call; try again in a minute"}
+	}
 }
 
 // Call runs a tool with exactly these arguments. It checks no permission. When
 // progress is not nil it gets the server's reports, and must not block.
 func (p *Pool) Call(ctx context.Context, user string, tool *catalog.Tool, arguments jsontext.Value, progress func(Progress)) (*Result, error) {
-	l, err := p.link(tool.File, user)
+	l, err := p.awaitLink(ctx, tool.File, user)
 	if err != nil {
 		return nil, err
 	}
-	return l.call(ctx, toolCall{tool.UpstreamName, arguments, progress})
+	return l.call(ctx, toolCall{tool: tool.UpstreamName, arguments: arguments, progress: progress, user: user, file: tool.File})
 }

@@ -2,6 +2,8 @@ package upstream
 
 import (
 	"bufio"
+	"cmp"
+	"errors"
 	"io"
 	"log/slog"
 	"os"
@@ -19,8 +21,10 @@ const exitLimit = time.Second
 type process struct {
 	cmd    *exec.Cmd
 	output *output
-	stdin  io.WriteCloser
-	stdout *os.File
+	// watchdog is nil on a machine with no shell.
+	watchdog *watchdog
+	stdin    io.WriteCloser
+	stdout   *os.File
 	// exited closes when the process has gone and its error output has been read.
 	exited   chan struct{}
 	stopping sync.Once
@@ -38,10 +42,8 @@ func startProcess(server endpoint, log *slog.Logger) (*process, error) {
 	errorOutput, stderr := io.Pipe()
 	cmd.Stderr = stderr
 	cmd.WaitDelay = exitLimit
-	// A process group of its own lets us kill the server that a launcher such as npx starts.
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	p := &process{cmd: cmd, output: &output{log: log, secrets: e.secrets}, exited: make(chan struct{})}
-	if err := p.launch(); err != nil {
+	if err := p.launch(log); err != nil {
 		return nil, e.secrets.hideIn(cannotStart(err))
 	}
 	go func() {
@@ -73,24 +75,37 @@ func (e *expander) command() (*exec.Cmd, error) {
 	return cmd, err
 }
 
-// launch starts the command. It makes the output pipe itself, because Wait would close the
-// one from StdoutPipe before the last reply is read.
-func (p *process) launch() error {
-	ourEnd, theirEnd, err := os.Pipe()
+// launch starts the command. It makes the pipes itself, because the watchdog needs the input's
+// other end, and Wait would close the output before the last reply is read.
+func (p *process) launch(log *slog.Logger) error {
+	input, stdin, err := os.Pipe()
 	if err != nil {
 		return err
 	}
-	defer theirEnd.Close()
-	p.stdout = ourEnd
-	p.cmd.Stdout = theirEnd
-	p.stdin, err = p.cmd.StdinPipe()
-	if err == nil {
-		err = p.cmd.Start()
-	}
+	defer input.Close()
+	stdout, output, err := os.Pipe()
 	if err != nil {
-		_ = ourEnd.Close()
+		_ = stdin.Close()
+		return err
 	}
-	return err
+	defer output.Close()
+	p.stdin, p.stdout = stdin, stdout
+	p.cmd.Stdin, p.cmd.Stdout = input, output
+	// A process group of its own lets us kill the server that a launcher such as npx starts.
+	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if dog, err := startWatchdog(input); err == nil {
+		p.watchdog = dog
+		p.cmd.SysProcAttr.Pgid = dog.cmd.Process.Pid
+	} else if os.Getpid() != 1 { // The end of a container's first process ends all the others.
+		log.Warn("the server has no watchdog, and may outlive Remit", "error", err)
+	}
+	if err := p.cmd.Start(); err != nil {
+		if p.watchdog != nil {
+			p.watchdog.release()
+		}
+		return errors.Join(err, stdin.Close(), stdout.Close())
+	}
+	return nil
 }
 
 func (p *process) readErrorOutput(stderr *bufio.Reader) {
@@ -114,7 +129,11 @@ func (p *process) stop(grace time.Duration) {
 		case <-p.exited:
 		case <-time.After(grace):
 		}
-		_ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL)
+		if p.watchdog != nil {
+			p.watchdog.release()
+		}
+		_ = syscall.Kill(-cmp.Or(p.cmd.SysProcAttr.Pgid, p.cmd.Process.Pid), syscall.SIGKILL)
+		_ = p.cmd.Process.Kill() // It may have left the group.
 		<-p.exited
 		_ = p.stdout.Close()
 	})

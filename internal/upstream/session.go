@@ -1,6 +1,7 @@
 package upstream
 
 import (
+	"cmp"
 	"context"
 	"encoding/json/jsontext"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
 )
 
@@ -22,8 +24,7 @@ const (
 // session lists and calls the tools of one server, through a client that has shaken hands.
 type session struct {
 	client
-	// timeout bounds one call.
-	timeout time.Duration
+	workload workload
 	// unsubscribe ends the subscription to changes of the tools, if there is one.
 	unsubscribe context.CancelFunc
 	// mirrors holds each tool's mirrors as of the last listing.
@@ -35,6 +36,10 @@ type toolCall struct {
 	tool      string
 	arguments jsontext.Value
 	progress  func(Progress)
+	// user and file, the version of the catalog that the call was checked by, are unset for a look-up.
+	user    string
+	file    *catalog.File
+	timeout canon.Duration
 }
 
 // retire ends a session that is being replaced. A process is killed at once, and an HTTP
@@ -91,15 +96,20 @@ func (s *session) list(ctx context.Context) (*catalog.Listing, error) {
 
 // call runs a tool. A JSON-RPC error from the server becomes a tool error, which the agent may read.
 func (s *session) call(ctx context.Context, call toolCall) (*Result, error) {
-	ctx, cancel := context.WithTimeout(ctx, s.timeout)
+	timeout := call.timeout.Or(defaultTimeout)
+	if err := s.admit(ctx, call.user, timeout); err != nil {
+		return nil, cmp.Or(context.Cause(ctx), err)
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	m := message{method: "tools/call", params: map[string]any{"name": call.tool, "arguments": call.arguments}, progress: call.progress}
 	if s.revision == statelessRevision {
 		m.header = mirroredHeader((*s.mirrors.Load())[call.tool], call.arguments)
 	}
 	raw, err := s.request(ctx, m)
+	s.workload.finish(err != nil && ctx.Err() != nil)
 	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, &Failure{fmt.Sprintf("its server did not answer within %s; the call may or may not have run", s.timeout), err}
+		return nil, &Failure{fmt.Sprintf("its server did not answer within %s; the call may or may not have run", timeout), err}
 	}
 	if sent, ok := errors.AsType[*rpcError](err); ok {
 		return ErrorResult(fmt.Sprintf("MCP error %d: %s", sent.Code, sent.Message)), nil

@@ -72,7 +72,7 @@ func dial(ctx context.Context, server endpoint, log *slog.Logger, in *inbox, new
 		stop := noticeSlowStart(stdio.process, log)
 		defer stop()
 	}
-	s := &session{client: client{transport: t, inbox: in}, timeout: server.timeout()}
+	s := &session{client: client{transport: t, inbox: in}, workload: workload{turn: make(chan struct{}, 1), concurrent: server.URL != ""}}
 	needsSubscription, err := s.handshake(ctx, newest)
 	if err != nil {
 		return nil, abandon(t, unreachable(err))

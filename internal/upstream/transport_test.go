@@ -162,7 +162,7 @@ func TestEveryRevisionCarriesProgressCancellationAndAnnouncements(t *testing.T) 
 			}
 			ctx, cancel := context.WithCancel(t.Context())
 			defer cancel()
-			_, err := s.call(ctx, toolCall{"work", jsontext.Value(`{}`), func(Progress) { cancel() }})
+			_, err := s.call(ctx, toolCall{tool: "work", arguments: jsontext.Value(`{}`), progress: func(Progress) { cancel() }})
 			if err == nil || ctx.Err() == nil {
 				t.Fatalf("the call ended with %v before any progress", err)
 			}
