@@ -77,6 +77,7 @@ func ensureService(ctx context.Context, conf *config.Config) (url string, stop f
 			log.Error("the service has stopped", "error", err)
 		}
 	}()
+	s.AwaitServers(ctx) // A server that is still being downloaded would be stopped with the task.
 	return s.URL, func() { cancel(); <-done; s.Close() }, nil
 }
 

@@ -22,6 +22,7 @@ import (
 	"github.com/remit/remit/internal/document"
 	"github.com/remit/remit/internal/httpx"
 	"github.com/remit/remit/internal/located"
+	"github.com/remit/remit/internal/upstream"
 )
 
 // Config is remit.yaml.
@@ -44,6 +45,8 @@ type Config struct {
 
 	RateLimits broker.Rates   `json:"rate_limits"`
 	Retention  canon.Duration `json:"retention"`
+	// MaxProcesses bounds the processes of all upstream servers.
+	MaxProcesses int `json:"max_processes"`
 	// ShutdownDelay is how long a stopping service goes on answering while it is not ready.
 	ShutdownDelay canon.Duration `json:"shutdown_delay"`
 
@@ -64,7 +67,7 @@ func Load(path string) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Config{doc: doc, RateLimits: broker.DefaultRates}
+	c := &Config{doc: doc, RateLimits: broker.DefaultRates, MaxProcesses: upstream.DefaultMaxProcesses}
 	if err := doc.Decode(c); err != nil {
 		return nil, err
 	}
@@ -104,6 +107,8 @@ func (c *Config) validate() error {
 		return located.At([]any{"tls"}, "give both cert_file and key_file")
 	case min(r.FailedSignIns, r.Plans, r.Tasks, r.Checks) < 0:
 		return located.At([]any{"rate_limits"}, "each is a number a minute, or 0 for no limit")
+	case c.MaxProcesses < 1:
+		return located.At([]any{"max_processes"}, "must be at least 1")
 	case time.Duration(c.Retention) < time.Hour:
 		return located.At([]any{"retention"}, "must be at least 1h")
 	}
