@@ -8,13 +8,13 @@ not_offered: [completion-, elicitation-, input-required-, logging-, prompts-, re
   tools-call-sampling: A server's request for sampling is not relayed, since it would reach the agent's model unchecked.
   tools-call-elicitation: A server's request for input is not relayed, since the answer would reach it unchecked.
   tools-call-with-logging: A server's log messages are not relayed.
-  server-sse-multiple-streams-session: A warning. The gateway keeps no session.
-  server-sse-polling-session: A warning. The gateway keeps no session, so no stream can be resumed.
 "2026-07-28":
   sep-2575-server-rejects-undeclared-capability: &sampling >-
     The tool needs sampling. The gateway is the server's client and never offers that, so the outcome is a tool
     error and not the protocol error -32021, which would tell the agent that declaring the capability helps.
   sep-2575-missing-capability-http-400: *sampling
+  sep-2575-server-sends-tools-list-changed-on-subscription: >-
+    A warning. The check has the server add a tool. The gateway lists only the catalog's tools, so its list has not changed.
   sep-2243-server-no-xmcp-tool: &headers >-
     Not testable. The gateway takes x-mcp-header out of the schemas that it lists, since only the body is checked.
   sep-2243-server-decode-base64: *headers

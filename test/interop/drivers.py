@@ -34,11 +34,12 @@ def bearer(task):
 
 
 @asynccontextmanager
-async def connect(task, bridged, mode="auto"):
+async def connect(task, bridged, mode="auto", **options):
     """Give the official Python client."""
     async with httpx2.AsyncClient(headers=bearer(task), timeout=30) as http:
         direct = streamable_http_client(task.mcp_url, http_client=http)
-        async with mcp.Client(mcp.StdioServerParameters(**bridge(task)) if bridged else direct, mode=mode) as client:
+        server = mcp.StdioServerParameters(**bridge(task)) if bridged else direct
+        async with mcp.Client(server, mode=mode, **options) as client:
             yield client
 
 

@@ -30,7 +30,7 @@ def task(tmp_path):
             yield running
 
 
-@pytest.mark.parametrize(("revision", "passes"), [("2025-11-25", 34), ("2026-07-28", 74)])
+@pytest.mark.parametrize(("revision", "passes"), [("2025-11-25", 37), ("2026-07-28", 74)])
 def test_the_suite_fails_only_the_checks_that_are_explained(revision, passes, task, tmp_path):
     command = ["node", NODE / "conformance.mjs", "server", "--suite=all", "--spec-version", revision, "-o", tmp_path]
     ran = subprocess.run(command, env=variables(task), capture_output=True, text=True, timeout=80)
