@@ -137,3 +137,48 @@ func TestACommandGetsTheUsualVariablesAndAUserWithCredentialsTheirOwnHome(t *tes
 		t.Errorf("a user with credentials of their own got %s", got)
 	}
 }
+
+func TestASlowStartGoesOnAfterItsCallerHasGivenUp(t *testing.T) {
+	self, err := os.Executable()
+	must(t, err)
+	dir := t.TempDir()
+	launcher := fmt.Sprintf(`command: [sh, -c, 'echo >>starts; until [ -e go ]; do sleep 0.01; done; exec "$0"', %q], dir: %q`, self, dir)
+	upstream := strings.Replace(upstreamtest.Start(t, upstreamtest.Stdio).Upstream(""), fmt.Sprintf("command: [%q]", self), launcher, 1)
+	r := newRig(t, upstream+upstreamtest.Catalog)
+	starts := func() int {
+		lines, _ := os.ReadFile(filepath.Join(dir, "starts"))
+		return len(lines)
+	}
+	hurried, giveUp := context.WithCancel(t.Context())
+	connected := make(chan error)
+	go func() { connected <- r.Connect(hurried, "anne", r.catalog.Tool("send")) }()
+	eventually(t, "the launcher runs", func() bool { return starts() == 1 })
+	giveUp()
+	if err := <-connected; err == nil || !strings.Contains(err.Error(), "still starting") {
+		t.Errorf("got %v", err)
+	}
+	r.age("anne", 2*idleLimit)
+	r.closeUnused()
+	must(t, os.WriteFile(filepath.Join(dir, "go"), nil, 0o600))
+	if got := r.root("send", `{}`); got != `"done"` || starts() != 1 {
+		t.Errorf("got %s after %d starts", got, starts())
+	}
+}
+
+func TestTheOlderTransportUsesTheAuthorizer(t *testing.T) {
+	sdk := sdkHandlers()["sse"]
+	at := host(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") != "Bearer fresh" {
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		sdk.ServeHTTP(w, r)
+	})
+	server := endpoint{Upstream: catalog.Upstream{URL: "http://" + at, Transport: "sse"}, oauth: &signIn{}}
+	s, listing, err := open(t.Context(), server, Notices(io.Discard), func() {})
+	must(t, err)
+	defer s.close()
+	if listing.Tool("send") == nil {
+		t.Error("the tool is not listed")
+	}
+}
