@@ -18,6 +18,7 @@ linters:
             - pkg: github.com/remit/remit/prompts
             - pkg: github.com/remit/remit/intent
             - pkg: github.com/remit/remit/internal/importer
+            - pkg: github.com/remit/remit/internal/oauth
             - pkg: github.com/remit/remit/internal/upstream
             - pkg: github.com/remit/remit/broker
             - pkg: github.com/remit/remit/approvals
@@ -34,6 +35,7 @@ linters:
             - pkg: github.com/remit/remit/prompts
             - pkg: github.com/remit/remit/intent
             - pkg: github.com/remit/remit/internal/importer
+            - pkg: github.com/remit/remit/internal/oauth
             - pkg: github.com/remit/remit/internal/upstream
             - pkg: github.com/remit/remit/broker
             - pkg: github.com/remit/remit/approvals
@@ -49,6 +51,7 @@ linters:
           deny:
             - pkg: github.com/remit/remit/intent
             - pkg: github.com/remit/remit/internal/importer
+            - pkg: github.com/remit/remit/internal/oauth
             - pkg: github.com/remit/remit/internal/upstream
             - pkg: github.com/remit/remit/broker
             - pkg: github.com/remit/remit/approvals
@@ -66,6 +69,7 @@ linters:
           allow: [github.com/remit/remit/broker/task]
           deny:
             - pkg: github.com/remit/remit/internal/importer
+            - pkg: github.com/remit/remit/internal/oauth
             - pkg: github.com/remit/remit/internal/upstream
             - pkg: github.com/remit/remit/broker
             - pkg: github.com/remit/remit/approvals
@@ -77,7 +81,7 @@ linters:
             - pkg: github.com/remit/remit/test
             - pkg: github.com/remit/remit/examples
         servers:
-          files: ["${base-path}/internal/importer/**", "${base-path}/internal/upstream/**", "!$test"]
+          files: ["${base-path}/internal/importer/**", "${base-path}/internal/oauth/**", "${base-path}/internal/upstream/**", "!$test"]
           deny:
             - pkg: github.com/remit/remit/broker
             - pkg: github.com/remit/remit/approvals

@@ -89,6 +89,8 @@ func New(b *broker.Broker, publicURL string, log *slog.Logger) *chi.Mux {
 		return b.Decide(r.ctx, r.caller, r.id, body)
 	}))
 
+	s.routeAccounts(mux)
+
 	mux.Post(evaluationPath, s.authzen(s.evaluateOne))
 	mux.Post(evaluationsPath, s.authzen(s.evaluateAll))
 	mux.Get(metadataPath, s.metadata)

@@ -112,6 +112,8 @@ func TestTheDescriptionListsExactlyTheRoutesAndFitsTheirReplies(t *testing.T) {
 	c.ok("orchestrator", "DELETE", one, "")
 	c.ok("anne", "GET", one+"/audit", "")
 
+	c.tryAccounts()
+
 	described := map[string]*openapi3.Operation{}
 	for path, item := range c.spec.Paths.Map() {
 		for method, operation := range item.Operations() {

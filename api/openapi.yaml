@@ -178,6 +178,81 @@ paths:
                   - $ref: "#/components/schemas/Page"
                   - properties: {items: {type: array, items: {$ref: "#/components/schemas/Tuple"}}}
         default: {$ref: "#/components/responses/Problem"}
+  /accounts:
+    get:
+      operationId: listAccounts
+      summary: List the caller's accounts with the servers that need a sign-in
+      description: For approvers and admins.
+      parameters: [{$ref: "#/components/parameters/holder"}]
+      responses:
+        "200":
+          description: All of them, on one page.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Page"
+                  - properties: {items: {type: array, items: {$ref: "#/components/schemas/Account"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /accounts/{id}:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    delete:
+      operationId: disconnectAccount
+      summary: Delete an account's tokens, and have its provider revoke them
+      description: The id is the account's name. 404 when it is not connected.
+      parameters: [{$ref: "#/components/parameters/holder"}]
+      responses:
+        "200":
+          description: The account is disconnected, whatever the provider said.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [name, revoked]
+                properties:
+                  name: {type: string}
+                  revoked: {type: boolean}
+                  reason: {type: string, description: Why the provider has not revoked the tokens.}
+        default: {$ref: "#/components/responses/Problem"}
+  /accounts/{id}/sign-in:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      operationId: beginSignIn
+      summary: Begin to connect one of the caller's accounts
+      description: The id is the account's name. It replaces any sign-in to that account that is under way, and lasts 10 minutes.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [redirect_uri]
+              properties:
+                redirect_uri: {type: string, description: "`http://127.0.0.1:PORT/callback`, or the same with `localhost`, where the caller listens."}
+      responses:
+        "200":
+          description: The link to open in a browser.
+          content: {application/json: {schema: {type: object, required: [url], properties: {url: {type: string}}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /sign-ins:
+    post:
+      operationId: finishSignIn
+      summary: Connect an account with its provider's answer
+      description: Any replica takes it. 403, and the sign-in ends, when another user began it.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [query]
+              properties:
+                query: {type: string, description: The query of the address that the browser came back to.}
+      responses:
+        "200":
+          description: The account.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Account"}}}
+        default: {$ref: "#/components/responses/Problem"}
   /approvals:
     get:
       operationId: listApprovals
@@ -400,6 +475,7 @@ components:
       scheme: bearer
       description: A principal's token, an OIDC token, or one of a task's two. An admin may do what any other role may.
   parameters:
+    holder: {name: user, in: query, description: "For admins: whose accounts, in place of the caller's own.", schema: {type: string, maxLength: 256}}
     id: {name: id, in: path, required: true, schema: {type: string}}
     wait:
       name: wait
@@ -445,6 +521,16 @@ components:
               status: {type: integer}
               detail: {type: string, description: Names the cause.}
   schemas:
+    Account:
+      type: object
+      required: [name, user, state]
+      properties:
+        name: {type: string, description: "Its catalog's file name, without the extension."}
+        user: {type: string}
+        state: {type: string, enum: [connected, not_connected, expired, needs_scopes, locked, unused]}
+        connected_at: {type: string, format: date-time}
+        scopes: {type: array, items: {type: string}, description: Those that the sign-in asked for.}
+        callback_port: {type: integer, description: The port that `redirect_uri` must have.}
     Page:
       type: object
       required: [items, next]

@@ -18,6 +18,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/oklog/ulid/v2"
 
+	"github.com/remit/remit/broker/accounts"
 	"github.com/remit/remit/broker/auth"
 	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/store"
@@ -78,6 +79,8 @@ func (r *Rules) forTask(t *task.Task) task.Rules {
 type Parts struct {
 	Store  *store.Store
 	Tuples Tuples
+	// Accounts keeps the accounts that users have connected.
+	Accounts *accounts.Keeper
 	// StoreID names the store behind Tuples, and UserType is the type of users in its model.
 	StoreID, UserType string
 	Rates             Rates
@@ -94,7 +97,7 @@ type Broker struct {
 	// stopping is closed once the service should be sent nothing more.
 	stopping chan struct{}
 
-	signIns, plans, creations, checks throttle
+	signIns, plans, creations, checks, connections throttle
 	// familiar holds the addresses that each of the operator's tokens has come from.
 	familiar *lru.Cache[string, bool]
 
@@ -114,7 +117,8 @@ type Broker struct {
 func Open(ctx context.Context, parts Parts, rules Rules) (*Broker, error) {
 	rates := parts.Rates
 	b := &Broker{parts: parts, metrics: newMetrics(), stopping: make(chan struct{}), familiar: remembered[bool](), scanned: map[string]scanPlaces{},
-		signIns: newThrottle(rates.FailedSignIns), plans: newThrottle(rates.Plans), creations: newThrottle(rates.Tasks), checks: newThrottle(rates.Checks)}
+		signIns: newThrottle(rates.FailedSignIns), plans: newThrottle(rates.Plans), creations: newThrottle(rates.Tasks), checks: newThrottle(rates.Checks),
+		connections: newThrottle(signInsPerMinute)}
 	return b, b.Reload(ctx, rules)
 }
 

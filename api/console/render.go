@@ -41,6 +41,7 @@ type frame struct {
 	Data         any
 	Person       string
 	Admin        bool
+	HasAccounts  bool
 	Proof        string
 	Now          time.Time
 	ShadowAll    bool
@@ -52,6 +53,7 @@ type frame struct {
 func (c Console) show(v *visit, p page, data any) error {
 	f := frame{page: p, Data: data, Person: v.person.Name, Admin: v.person.Role == auth.Admin, Proof: v.proof(), Now: time.Now()}
 	f.ShadowAll, f.ShadowAgents = c.Broker.Rules().Ceilings.Shadowed()
+	f.HasAccounts = len(c.Broker.Rules().Catalog.Accounts()) > 0
 	var html strings.Builder
 	if err := pages[p.Name].ExecuteTemplate(&html, "layout", f); err != nil {
 		return err

@@ -47,11 +47,13 @@ func (c catalogCheck) Run(ctx context.Context, g *globals) error {
 	if c.From != "" && len(cat.Files) > 1 {
 		return errors.New("--from is compared with one catalog; name it")
 	}
+	accounts := accountsOf(func() (*config.Config, error) { return config.Load(g.Config) })
+	defer accounts.close()
 	var status error
 	unknown := slices.Clone(c.Only)
 	for _, f := range cat.Files {
 		report := catalogReport{Catalog: f.Name, Tools: len(f.Tools)}
-		if err := c.check(ctx, f, &report); err != nil {
+		if err := c.check(ctx, f, accounts, &report); err != nil {
 			report.Error = err.Error()
 		}
 		unknown = slices.DeleteFunc(unknown, func(name string) bool { return slices.Contains(report.looked, name) })
@@ -79,12 +81,12 @@ func (c catalogCheck) load(ctx context.Context, g *globals) (*catalog.Catalog, e
 	return conf.LoadCatalog(ctx)
 }
 
-func (c catalogCheck) check(ctx context.Context, f *catalog.File, report *catalogReport) (err error) {
+func (c catalogCheck) check(ctx context.Context, f *catalog.File, accounts *storedAccounts, report *catalogReport) (err error) {
 	var listing *catalog.Listing
 	if c.From != "" {
 		listing, _, err = c.read(ctx)
 	} else if f.Upstream != nil {
-		listing, err = c.list(ctx, f.Upstream, filepath.Dir(f.Name))
+		listing, err = c.listCatalog(ctx, f, accounts)
 	}
 	if listing == nil {
 		return err

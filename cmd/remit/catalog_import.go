@@ -97,7 +97,7 @@ func (c catalogImport) gather(ctx context.Context) (listing *catalog.Listing, se
 		if err := server.Validate(); err != nil {
 			return nil, nil, nil, err
 		}
-		listing, err = c.list(ctx, server, ".")
+		listing, err = c.listOrSignIn(ctx, server)
 	}
 	return listing, server, pack, err
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -24,7 +23,7 @@ type listingSource struct {
 	Env      []string `placeholder:"NAME" sep:"none" help:"Give the command this variable. It gets no other but PATH. Repeatable."`
 	Dir      string   `placeholder:"FOLDER" help:"Run the command in this folder, and not in a private one."`
 	TokenEnv string   `placeholder:"NAME" help:"The variable that holds the URL's bearer token."`
-	User     string   `help:"Whose credentials to use where the upstream has {user}."`
+	User     string   `help:"Whose credentials to use where the upstream has {user} or needs a sign-in."`
 }
 
 // isFile tells a saved listing from a program by its name, and else by its mode.
@@ -80,7 +79,7 @@ func (s listingSource) read(ctx context.Context) (*catalog.Listing, *catalog.Ups
 	if err != nil {
 		return nil, nil, err
 	}
-	listing, err := s.list(ctx, u, ".")
+	listing, err := s.listOrSignIn(ctx, u)
 	return listing, u, err
 }
 
@@ -89,10 +88,7 @@ func (s listingSource) list(ctx context.Context, u *catalog.Upstream, catalogDir
 		return nil, errors.New("the upstream has credentials for each user; choose one with --user")
 	}
 	listing, err := upstream.List(ctx, u, catalogDir, s.User, slog.New(slog.DiscardHandler))
-	if err != nil {
-		return nil, fmt.Errorf("the upstream: %s", upstream.Explain(err))
-	}
-	return listing, nil
+	return listing, explained(err)
 }
 
 // readListing refuses a file with any faulty entry, since a file can be mended.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"time"
 
 	"github.com/remit/remit/api/client"
@@ -14,10 +13,11 @@ import (
 	"github.com/remit/remit/internal/config"
 	"github.com/remit/remit/internal/display"
 	"github.com/remit/remit/internal/service"
+	"github.com/remit/remit/internal/upstream"
 )
 
 type doctorCommand struct {
-	User string `help:"Whose credentials to try where an upstream has {user}."`
+	User string `help:"Whose credentials to try where an upstream has {user} or needs a sign-in."`
 }
 
 // finding is how one test came out.
@@ -77,9 +77,14 @@ func (c doctorCommand) Run(ctx context.Context, g *globals) error {
 	if conf.OIDC != nil {
 		e.test("the sign-in provider", conf.OIDC.Reachable(), "Check that oidc.issuer is exactly the issuer in the provider's discovery document.")
 	}
+	accounts := localAccounts(conf)
+	defer accounts.close()
+	if len(rules.Catalog.Accounts()) > 0 {
+		e.test("the key to users' accounts", accounts.checkKeys(ctx), "Put the key back. The accounts are kept as they are until then.")
+	}
 	for _, f := range rules.Catalog.Files {
 		if f.Upstream != nil {
-			e.upstream(ctx, f, c.User)
+			e.upstream(ctx, f, c.User, accounts)
 		}
 	}
 	e.model(ctx, conf)
@@ -132,8 +137,12 @@ func reachNATS(ctx context.Context, conf *config.Config) error {
 	return err
 }
 
-func (e *examination) upstream(ctx context.Context, f *catalog.File, user string) {
-	listing, err := listingSource{User: user}.list(ctx, f.Upstream, filepath.Dir(f.Name))
+func (e *examination) upstream(ctx context.Context, f *catalog.File, user string, accounts *storedAccounts) {
+	listing, err := listingSource{User: user}.listCatalog(ctx, f, accounts)
+	if upstream.NeedsSignIn(err) {
+		e.test("the account "+f.Account(), err, "Run `remit connect`, or try another user's account with --user.")
+		return
+	}
 	if !e.test("the upstream of "+f.Name, err, "Run its command or open its URL yourself, and check that the variables which it names are set.") {
 		return
 	}

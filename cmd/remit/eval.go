@@ -54,6 +54,8 @@ func (c evalCommand) Run(ctx context.Context, g *globals) error {
 	if err != nil {
 		return conf.Locate(err, "model")
 	}
+	accounts := localAccounts(conf)
+	defer accounts.close()
 	plans := 0
 	for _, path := range c.Tasks {
 		suite, err := c.suite(ctx, conf, path)
@@ -62,6 +64,7 @@ func (c evalCommand) Run(ctx context.Context, g *globals) error {
 		}
 		// A server starts only when a look-up needs it.
 		upstreams := upstream.New(suite.Catalog, conf.DataDir, slog.New(slog.DiscardHandler))
+		upstreams.UseAccounts(accounts)
 		defer upstreams.Close()
 		suite.Live = func(user string) grants.Lookups {
 			return broker.Environment(ctx, upstreams, user, grants.Context{}).Lookups

@@ -26,6 +26,7 @@ type commands struct {
 	globals
 
 	Init      initCommand       `cmd:"" help:"Write a working remit.yaml and a sample catalog."`
+	Connect   connectCommand    `cmd:"" help:"Sign in to the servers that need your account, or disconnect one."`
 	Doctor    doctorCommand     `cmd:"" help:"Test the config, the stores, the upstreams and the model."`
 	Serve     serveCommand      `cmd:"" help:"Run the service."`
 	Plan      planCommand       `cmd:"" help:"Show what a prompt would be granted, without starting a task."`

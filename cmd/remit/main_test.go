@@ -8,13 +8,17 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/remit/remit/test/intenttest"
+	"github.com/remit/remit/test/oauthtest"
 	"github.com/remit/remit/test/remittest"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"remit": main}) }
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"remit": main, "browser": oauthtest.Browser})
+}
 
 // TestScripts runs testdata/*.txtar. Each has $OFFICE, the text of a catalog; $MODEL,
-// the URL of a scripted model; $ADDRESS, a free one; and these commands:
+// the URL of a scripted model; $ADDRESS, a free one; $OAUTH_URL, that of an MCP server which
+// needs a sign-in, and a $BROWSER that gives it; and these commands:
 //
 //	keep NAME REGEXP   set a variable to the first group's match in the last output
 //	until COMMAND...   run remit with these arguments until it succeeds
@@ -30,6 +34,8 @@ func TestScripts(t *testing.T) {
 			env.Setenv("OFFICE", remittest.Catalog)
 			env.Setenv("MODEL", model.URL)
 			env.Setenv("ADDRESS", remittest.FreeAddress(t))
+			env.Setenv("OAUTH_URL", oauthtest.Start(t, oauthtest.Options{}).URL)
+			env.Setenv("BROWSER", "browser")
 			env.Setenv("ESC", "\x1b")
 			env.Setenv("RLO", "\u202e")
 			env.Setenv("ZWSP", "\u200b")

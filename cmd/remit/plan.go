@@ -70,7 +70,10 @@ func dryPlan(ctx context.Context, conf *config.Config, cat *catalog.Catalog, req
 	if err != nil {
 		return result, err
 	}
+	accounts := localAccounts(conf)
+	defer accounts.close()
 	upstreams := upstream.New(cat, conf.DataDir, slog.New(slog.DiscardHandler))
+	upstreams.UseAccounts(accounts)
 	defer upstreams.Close()
 	plan, refused := grants.Admit(proposal.Permissions, grants.Terms{Catalog: cat, Ceiling: ceiling,
 		Attended: req.Mode == task.Interactive, Environment: broker.Environment(ctx, upstreams, req.User, req.Context)})

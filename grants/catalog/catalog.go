@@ -106,6 +106,9 @@ func New(files ...*File) (*Catalog, error) {
 		}
 		c.Tools = append(c.Tools, f.Tools...)
 	}
+	if err := c.checkAccountNames(); err != nil {
+		return nil, err
+	}
 	return c, nil
 }
 
@@ -135,7 +138,7 @@ func (f *File) prepare() error {
 			return located.Within(err, "upstream")
 		}
 	}
-	if len(f.Tools) == 0 {
+	if len(f.Tools) == 0 && !f.Upstream.SignsIn() { // Such a server lists its tools only after a sign-in.
 		return located.At([]any{"tools"}, "the catalog lists no tools")
 	}
 	if f.Kinds == nil {

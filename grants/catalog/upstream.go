@@ -69,6 +69,9 @@ func (u *Upstream) Validate() error {
 			return located.At([]any{"env", i}, "write NAME, NAME=$OTHER or NAME=text")
 		}
 	}
+	if err := u.validateOAuth(); err != nil {
+		return err
+	}
 	if u.URL == "" {
 		return nil
 	}
@@ -106,6 +109,9 @@ func (u *Upstream) For(user string) (Upstream, error) {
 // Reads reports whether a variable is one that the upstream takes, for any user.
 func (u *Upstream) Reads(variable string) bool {
 	names := []string{u.TokenEnv}
+	if u.OAuth != nil {
+		names = append(names, u.OAuth.ClientSecretEnv)
+	}
 	for _, entry := range u.Env {
 		if source, given := EnvSource(entry); given {
 			names = append(names, source)

@@ -31,6 +31,8 @@ type Config struct {
 	PublicURL string  `json:"public_url"`
 	TLS       KeyPair `json:"tls"`
 	DataDir   string  `json:"data_dir"`
+	// AccountsKeyEnv names the variable with the key that seals users' accounts, in place of the data folder's.
+	AccountsKeyEnv string `json:"accounts_key_env"`
 
 	Catalogs   canon.List[string] `json:"catalogs"`
 	Model      intent.Config      `json:"model"`

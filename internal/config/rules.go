@@ -24,6 +24,9 @@ func (c *Config) Rules(ctx context.Context) (rules broker.Rules, err error) {
 	if c.OpenFGA.URL == "" && len(fga.Mapped(rules.Catalog)) > 0 {
 		return rules, c.doc.Locate(located.At([]any{"catalogs"}, "an argument is mapped to your own OpenFGA model, so openfga.url must name the server that has it"))
 	}
+	if err := c.checkAccountKeys(rules.Catalog); err != nil {
+		return rules, err
+	}
 	rules.Ceilings, err = c.Ceilings(rules.Catalog)
 	if err != nil {
 		return rules, err
@@ -72,5 +75,5 @@ func (c *Config) Reread() (*Config, error) {
 
 // fixed lists what only a start reads. Listen is left out, since a flag may override it.
 func (c *Config) fixed() []any {
-	return []any{c.PublicURL, c.TLS.CertFile == "", c.DataDir, c.Database, c.OpenFGA, c.NATS, c.RateLimits, c.Retention, c.ShutdownDelay}
+	return []any{c.PublicURL, c.TLS.CertFile == "", c.DataDir, c.AccountsKeyEnv, c.Database, c.OpenFGA, c.NATS, c.RateLimits, c.Retention, c.ShutdownDelay}
 }

@@ -78,6 +78,7 @@ func (s *Service) Reload(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	next.upstreams.UseAccounts(s.accounts)
 	if err := s.Broker.Reload(ctx, next.rules); err != nil {
 		next.close()
 		return err

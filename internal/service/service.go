@@ -21,6 +21,7 @@ import (
 	"github.com/remit/remit/api/status"
 	"github.com/remit/remit/approvals"
 	"github.com/remit/remit/broker"
+	"github.com/remit/remit/broker/accounts"
 	"github.com/remit/remit/broker/auth"
 	"github.com/remit/remit/internal/config"
 )
@@ -35,6 +36,7 @@ type Service struct {
 	conf     *config.Config
 	log      *slog.Logger
 	listener net.Listener
+	accounts *accounts.Keeper
 	// loaded is what a reload replaces.
 	loaded    atomic.Pointer[loaded]
 	reloading sync.Mutex
@@ -77,6 +79,7 @@ func (s *Service) open(ctx context.Context, c *config.Config, adjust func(*broke
 	if adjust != nil {
 		adjust(&parts)
 	}
+	s.openAccounts(ctx, &parts)
 	s.Broker, err = broker.Open(ctx, parts, first.rules)
 	if err != nil {
 		return err
@@ -89,6 +92,7 @@ func (s *Service) open(ctx context.Context, c *config.Config, adjust func(*broke
 	s.Routes.HandleFunc("/mcp", s.gateway)
 	s.Routes.Handle(envoy.Path, envoy.New(s.Broker, s.log))
 	s.mountConsole()
+	s.mountAccounts()
 	s.workers = append(s.workers, s.Broker.Run)
 	return s.openNATS(ctx, c)
 }

@@ -143,6 +143,9 @@ func (b observedBody) Read(p []byte) (int, error) {
 // explain turns the SDK's error for this exchange into a [*Failure].
 func (x *exchange) explain(sdkErr error) error {
 	sdkErr = withoutURL(sdkErr)
+	if refusal := accountRefusal(sdkErr); refusal != nil {
+		return refusal
+	}
 	switch a := x.latest(); {
 	case a.connectionErr != nil:
 		return &Failure{"the connection to its server failed; the call may or may not have run", a.connectionErr}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/remit/remit/internal/display"
+	"github.com/remit/remit/internal/oauth"
 )
 
 // Failure is why a server could not serve a request.
@@ -14,13 +15,19 @@ type Failure struct {
 	Cause  error
 }
 
-func (f *Failure) Error() string { return f.Reason }
+// Error gives the reason, unless a sign-in would cure the failure. It then says where to sign in.
+func (f *Failure) Error() string {
+	if needed, ok := errors.AsType[*oauth.SignInError](f.Cause); ok {
+		return needed.Advice
+	}
+	return f.Reason
+}
 
 func (f *Failure) Unwrap() error { return f.Cause }
 
 // Explain gives an error's text for the operator, which includes its causes.
 func Explain(err error) string {
-	if f, ok := errors.AsType[*Failure](err); ok && f.Cause != nil {
+	if f, ok := errors.AsType[*Failure](err); ok && f.Cause != nil && !NeedsSignIn(f) {
 		return f.Reason + ": " + Explain(f.Cause)
 	}
 	return err.Error()

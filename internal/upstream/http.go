@@ -47,7 +47,7 @@ func newHTTPTransport(server endpoint, in *inbox) (transport, error) {
 	}
 	t := &httpTransport{url: server.URL, inbox: in, authorizer: authorizer}
 	t.listening, t.stopListening = context.WithCancel(context.Background())
-	return t, nil
+	return concealing(t, authorizer), nil
 }
 
 // connect makes the SDK connection for one message. It does no I/O.

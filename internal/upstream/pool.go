@@ -21,6 +21,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/remit/remit/grants/catalog"
@@ -38,6 +39,8 @@ type Pool struct {
 	dataDir string
 	log     *slog.Logger
 	lookups lookupCache
+	// accounts is nil until [Pool.UseAccounts].
+	accounts atomic.Pointer[Accounts]
 
 	// life ends at Close. It bounds the work that outlives the call that began it.
 	life context.Context
@@ -74,6 +77,7 @@ func (p *Pool) Run(ctx context.Context) error {
 		select {
 		case <-ticks:
 			p.closeUnused()
+			p.closeDisconnected(ctx)
 		case <-ctx.Done():
 			return nil
 		}
@@ -84,7 +88,7 @@ func (p *Pool) Run(ctx context.Context) error {
 // reached without a user. When ctx ends first it returns, and the work goes on.
 func (p *Pool) Refresh(ctx context.Context) {
 	for _, f := range p.catalog.Files {
-		if f.Upstream != nil && !f.Upstream.NamesUser() {
+		if f.Upstream != nil && !f.Upstream.PerUser() {
 			_, _ = p.link(f, "") // Only a closed pool refuses Remit's own link.
 		}
 	}
@@ -138,6 +142,9 @@ func (p *Pool) link(f *catalog.File, user string) (*link, error) {
 	if f.Upstream == nil {
 		return nil, errNoUpstream
 	}
+	if err := p.checkAccount(p.life, f, user); err != nil {
+		return nil, err
+	}
 	key := keyOf(f, user)
 	l, err := p.findOrAdd(key)
 	for errors.Is(err, errFull) {
@@ -184,6 +191,7 @@ func (p *Pool) add(key linkKey) error {
 	if err != nil {
 		return err
 	}
+	server.oauth = p.accountHandler(f, key.user)
 	log := p.log.With("catalog", f.Name, "user", key.user)
 	p.links[key] = newLink(p.life, key, server, log, func() { p.alertWatcher(key) })
 	return nil
@@ -212,7 +220,7 @@ func (p *Pool) Drift(tool *catalog.Tool) string {
 // Connected reports, with no I/O, whether a call of the tool could be sent now.
 func (p *Pool) Connected(user string, tool *catalog.Tool) bool {
 	l := p.existing(tool.File, user)
-	if l == nil {
+	if l == nil || tool.File.Upstream.SignsIn() { // Only the database knows whether an account is still connected.
 		return false
 	}
 	s := l.currentSession()
