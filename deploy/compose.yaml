@@ -14,6 +14,7 @@ x-remit: &remit
     - ../cmd/remit/sample/catalog.yaml:/etc/remit/catalog.yaml:ro
   environment:
     DATABASE_URL: postgres://remit:${POSTGRES_PASSWORD:?}@postgres/remit?sslmode=disable
+    ACCOUNTS_KEY: ${ACCOUNTS_KEY:-}
     OPENFGA_TOKEN: ${OPENFGA_TOKEN:?}
     NATS_REMIT_PASSWORD: ${NATS_REMIT_PASSWORD:?}
     ORCHESTRATOR_TOKEN: ${ORCHESTRATOR_TOKEN:?}

@@ -13,7 +13,8 @@ func startWithAccount(t *testing.T) (*rt.Remit, *oauthtest.Server, *consoletest.
 	server := oauthtest.Start(t, oauthtest.Options{})
 	r := rt.Start(t, rt.Options{Catalog: server.Upstream("") + oauthtest.Tools})
 	tab := consoletest.Open(t)
-	tab.SignIn(r.URL+"/console/accounts", rt.Token("anne"))
+	tab.SignIn(r.URL, rt.Token("anne"))
+	tab.Click("nav [href$=accounts]")
 	return r, server, tab
 }
 
@@ -27,11 +28,11 @@ func TestAPersonConnectsAndDisconnectsAnAccount(t *testing.T) {
 	tab.Click("[data-account] .primary")
 	tab.Shows("catalog is connected", "Signed in")
 	tab.Screenshot("accounts")
+	tab.Click("[data-account] .danger")
+	tab.Shows("catalog is disconnected, and its provider has revoked", "Not connected")
 	if faults := tab.Violations(); len(faults) > 0 {
 		t.Errorf("the page is not accessible: %v", faults)
 	}
-	tab.Click("[data-account] .danger")
-	tab.Shows("catalog is disconnected, and its provider has revoked", "Not connected")
 }
 
 func TestALinkThatAnotherUserForwardsConnectsNothing(t *testing.T) {

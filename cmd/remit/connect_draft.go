@@ -78,7 +78,7 @@ func isBare(f *catalog.File) bool {
 // prefixFor sets a catalog's tools apart from others of the same names.
 func prefixFor(f *catalog.File) string {
 	return strings.Map(func(r rune) rune {
-		if catalog.CheckName(string(r)) != nil {
+		if r == '.' || catalog.CheckName(string(r)) != nil { // Some models take no dot in a tool's name.
 			return '_'
 		}
 		return r

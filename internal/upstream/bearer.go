@@ -10,6 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"golang.org/x/oauth2"
 
+	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/internal/oauth"
 )
 
@@ -33,7 +34,7 @@ func (s endpoint) authorizer() (auth.OAuthHandler, error) {
 	case s.SignsIn():
 		return nil, &oauth.SignInError{Advice: "its server needs a sign-in; run `remit connect`"}
 	case s.OAuth != nil:
-		return &clientToken{account: oauth.Account{URL: s.URL, Settings: *s.OAuth}}, nil
+		return &clientToken{settings: *s.OAuth}, nil
 	default:
 		return noToken{}, nil
 	}
@@ -83,8 +84,8 @@ func (noToken) Authorize(ctx context.Context, req *http.Request, resp *http.Resp
 // clientToken is the [auth.OAuthHandler] of a client that acts as itself. It gets its first token
 // when the server asks for one.
 type clientToken struct {
-	account oauth.Account
-	source  atomic.Pointer[oauth2.TokenSource]
+	settings catalog.OAuth
+	source   atomic.Pointer[oauth2.TokenSource]
 	sentTokens
 }
 
@@ -108,7 +109,7 @@ func (c *clientToken) Authorize(ctx context.Context, req *http.Request, resp *ht
 	if resp.StatusCode != http.StatusUnauthorized {
 		return errors.New("the server does not let the client in upstream.oauth do this")
 	}
-	source, err := oauth.ClientCredentials(ctx, c.account, oauth.ChallengeOf(resp))
+	source, err := oauth.ClientCredentials(ctx, oauth.Account{URL: req.URL.String(), Settings: c.settings}, oauth.ChallengeOf(resp))
 	if err != nil {
 		return err
 	}

@@ -68,20 +68,28 @@ type concealingTransport struct {
 
 func (t concealingTransport) roundTrip(ctx context.Context, req *jsonrpc.Request, header http.Header) (*jsonrpc.Response, error) {
 	response, err := t.transport.roundTrip(ctx, req, header)
-	if sent, ok := errors.AsType[*rpcError](err); ok {
-		sent.Message = t.conceal(sent.Message)
-	}
-	if failure, ok := errors.AsType[*Failure](err); ok && failure.Cause != nil {
-		if cause := Explain(failure.Cause); t.conceal(cause) != cause {
-			return nil, &Failure{failure.Reason, errors.New(t.conceal(cause))}
-		}
-	}
 	if err != nil {
-		return nil, err
+		return nil, t.concealIn(err)
 	}
 	if sent, ok := errors.AsType[*jsonrpc.Error](response.Error); ok {
 		sent.Message = t.conceal(sent.Message)
 	}
 	response.Result = []byte(t.conceal(string(response.Result)))
 	return response, nil
+}
+
+func (t concealingTransport) send(ctx context.Context, msg jsonrpc.Message) error {
+	return t.concealIn(t.transport.send(ctx, msg))
+}
+
+func (t concealingTransport) concealIn(err error) error {
+	if sent, ok := errors.AsType[*rpcError](err); ok {
+		sent.Message = t.conceal(sent.Message)
+	}
+	if failure, ok := errors.AsType[*Failure](err); ok && failure.Cause != nil {
+		if cause := Explain(failure.Cause); t.conceal(cause) != cause {
+			return &Failure{failure.Reason, errors.New(t.conceal(cause))}
+		}
+	}
+	return err
 }
