@@ -2,6 +2,8 @@ package accounts_test
 
 import (
 	"bytes"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"io"
 	"net/http"
 	"strings"
@@ -117,4 +119,13 @@ func isCall(r *http.Request) bool {
 	body, _ := io.ReadAll(r.Body)
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	return bytes.Contains(body, []byte(`"tools/call"`))
+}
+
+// idOf gives the id of a request to the server.
+func idOf(req *http.Request) jsontext.Value {
+	var sent struct {
+		ID jsontext.Value `json:"id"`
+	}
+	_ = json.UnmarshalRead(req.Body, &sent)
+	return sent.ID
 }

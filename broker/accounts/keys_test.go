@@ -2,13 +2,13 @@ package accounts_test
 
 import (
 	"encoding/json/jsontext"
-	"encoding/json/v2"
 	"fmt"
 	"io/fs"
 	"log/slog"
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,6 +16,7 @@ import (
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/internal/config"
 	"github.com/remit/remit/internal/service"
+	"github.com/remit/remit/internal/upstream"
 	"github.com/remit/remit/test/oauthtest"
 	rt "github.com/remit/remit/test/remittest"
 )
@@ -41,6 +42,12 @@ func TestNoTokenReachesAnAgentALogOrTheDisk(t *testing.T) {
 	if got := agent.call("show_token"); got != "Bearer [token]" {
 		t.Errorf("the agent is told %q", got)
 	}
+	rules := r.Broker.Rules()
+	var report string
+	_, err := rules.Upstreams.(*upstream.Pool).Call(t.Context(), "anne", rules.Catalog.Tool("show_token"), jsontext.Value("{}"), func(p upstream.Progress) { report = p.Message })
+	if err != nil || report != "Bearer [token]" {
+		t.Errorf("the report of progress is %q, %v", report, err)
+	}
 	for _, status := range []int{http.StatusOK, http.StatusInternalServerError} {
 		r.server.Intercept(func(w http.ResponseWriter, req *http.Request) bool {
 			if !isCall(req) {
@@ -64,6 +71,9 @@ func TestAMissingOrWrongKeyLocksAccountsAndLosesNothing(t *testing.T) {
 	rt.Must(t, err)
 	if info, _ := os.Stat(r.keyFile()); info.Mode().Perm() != 0o600 {
 		t.Errorf("the key's mode is %v", info.Mode())
+	}
+	if !slices.Contains(r.Broker.Rules().OwnFiles, r.keyFile()) {
+		t.Error("a task's folder could sweep the key in")
 	}
 	rt.Must(t, os.Remove(r.keyFile()))
 	r.Restart(r.options)
@@ -146,12 +156,4 @@ func TestAChangedURLNeverGetsTheOldOnesToken(t *testing.T) {
 	if done, err := r.Anne.Disconnect(t.Context(), name); err != nil || !done.Revoked {
 		t.Errorf("%+v, %v", done, err)
 	}
-}
-
-func idOf(req *http.Request) jsontext.Value {
-	var sent struct {
-		ID jsontext.Value `json:"id"`
-	}
-	_ = json.UnmarshalRead(req.Body, &sent)
-	return sent.ID
 }

@@ -179,3 +179,16 @@ func TestReplicasShareASignInARefreshAndADisconnection(t *testing.T) {
 		t.Errorf("the task has spent %d", spent)
 	}
 }
+
+func TestASignInWithNoRefreshTokenEndsWithItsAccessToken(t *testing.T) {
+	t.Parallel()
+	r := start(t, oauthtest.Options{NoRefresh: true}, "", "")
+	r.connect(r.Anne)
+	r.Advance(oauthtest.TokenLife - 30*time.Second)
+	agent := r.agent("anne")
+	agent.hears(asAnne)
+	r.Advance(time.Minute)
+	r.wantState(r.Anne, task.AccountExpired)
+	agent.hears("has been signed out")
+	r.wantCount("refresh_token", 0)
+}

@@ -84,3 +84,19 @@ func prefixFor(f *catalog.File) string {
 		return r
 	}, f.Account()) + "_"
 }
+
+// noteEmptyCatalogs says why a task will lack some server's tools. The config may be nil.
+func noteEmptyCatalogs(ctx context.Context, conf *config.Config) {
+	if conf == nil {
+		return
+	}
+	cat, err := conf.LoadCatalog(ctx)
+	if err != nil {
+		return // The service reports it.
+	}
+	for _, f := range cat.Accounts() {
+		if len(f.Tools) == 0 {
+			note("%s has no tools until you sign in to its server: run `remit connect`.", f.Name)
+		}
+	}
+}

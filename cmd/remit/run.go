@@ -89,6 +89,7 @@ func (c runCommand) runTask(ctx context.Context, g *globals, conf *config.Config
 	if err != nil {
 		return err
 	}
+	noteEmptyCatalogs(ctx, conf)
 	approver := c.findApprover(conf)
 	req, err := c.request(c.Prompt)
 	if err != nil {

@@ -47,7 +47,7 @@ func (c *Config) Rules(ctx context.Context) (rules broker.Rules, err error) {
 
 // ownFiles gives the real paths of all that decides what a task may do, or holds Remit's secrets.
 func (c *Config) ownFiles(cat *catalog.Catalog) (own []string) {
-	paths := []string{c.doc.Name, c.DataDir, c.TLS.KeyFile, c.NATS.CredentialsFile, c.NATS.KeyFile}
+	paths := []string{c.doc.Name, c.DataDir, c.AccountKeys().File, c.TLS.KeyFile, c.NATS.CredentialsFile, c.NATS.KeyFile}
 	for _, file := range cat.Files {
 		paths = append(paths, file.Name)
 	}

@@ -1,6 +1,7 @@
 package oauth
 
 import (
+	"cmp"
 	"context"
 	"encoding/json/v2"
 	"errors"
@@ -77,24 +78,25 @@ func (p *provider) readResource(ctx context.Context, challenge Challenge) (issue
 	if challenge.Metadata != "" {
 		places = slices.Insert(places, 0, challenge.Metadata)
 	}
-	var foreign error
+	var firstFault error
 	for _, place := range places {
 		described, err := p.fetchResource(ctx, place)
 		if err != nil {
-			return "", fmt.Errorf("the server's metadata cannot be read: %w", withoutSecrets(err))
+			firstFault = cmp.Or(firstFault, fmt.Errorf("the server's metadata cannot be read: %w", withoutSecrets(err)))
+			continue
 		}
 		if len(described.AuthorizationServers) == 0 {
 			continue
 		}
 		resource, err := url.Parse(described.Resource)
 		if err != nil || !covers(resource, p.resource) {
-			foreign = fmt.Errorf("the server's metadata is for %.200q, which is not the url in its catalog", described.Resource)
+			firstFault = cmp.Or(firstFault, fmt.Errorf("the server's metadata is for %.200q, which is not the url in its catalog", described.Resource))
 			continue
 		}
 		p.resource, p.document, p.scopes = resource, place, described.ScopesSupported
 		return described.AuthorizationServers[0], nil
 	}
-	return origin, foreign
+	return origin, firstFault
 }
 
 // fetchResource gives empty metadata for a place that has none.

@@ -133,3 +133,12 @@ func TestAServerThatOnlyTakesAKeyOffersNoSignIn(t *testing.T) {
 		t.Error("it is taken to offer one")
 	}
 }
+
+func TestAServersAddressGivesItsZone(t *testing.T) {
+	for address, want := range map[string]zone{"http://LocalHost:1": loopback, "https://[::1]": loopback, "https://10.0.0.1": private, "https://8.8.8.8": public} {
+		server, _ := url.Parse(address)
+		if got := locate(t.Context(), server); got != want { // None of these is dialled.
+			t.Errorf("%s is in zone %d, want %d", address, got, want)
+		}
+	}
+}

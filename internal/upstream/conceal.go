@@ -93,3 +93,15 @@ func (t concealingTransport) concealIn(err error) error {
 	}
 	return err
 }
+
+// concealProgress keeps a transport's OAuth tokens out of a call's reports. It keeps nil.
+func concealProgress(t transport, progress func(Progress)) func(Progress) {
+	tokens, ok := t.(concealer)
+	if !ok || progress == nil {
+		return progress
+	}
+	return func(p Progress) {
+		p.Message = tokens.conceal(p.Message)
+		progress(p)
+	}
+}

@@ -148,7 +148,7 @@ func (s *session) list(ctx context.Context) (*catalog.Listing, error) {
 func (s *session) call(ctx context.Context, call toolCall) (*Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, s.timeout)
 	defer cancel()
-	m := message{method: "tools/call", params: map[string]any{"name": call.tool, "arguments": call.arguments}, progress: call.progress}
+	m := message{method: "tools/call", params: map[string]any{"name": call.tool, "arguments": call.arguments}, progress: concealProgress(s.transport, call.progress)}
 	if s.revision == statelessRevision {
 		m.header = mirroredHeader((*s.mirrors.Load())[call.tool], call.arguments)
 	}

@@ -36,6 +36,8 @@ type Options struct {
 	NoRegistration, NoRevocation bool
 	// Documents has the provider take an https URL as a client's id. It reads the document there with this function.
 	Documents func(clientID string) (*http.Response, error)
+	// NoRefresh has the provider give no refresh token.
+	NoRefresh bool
 	// Stateless has the MCP server keep no sessions.
 	Stateless bool
 }

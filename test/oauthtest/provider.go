@@ -34,7 +34,7 @@ func (s *Server) providerHandler() http.Handler {
 	_ = s.clients.Set(ClientID, &models.Client{ID: ClientID, Secret: ClientSecret, Domain: "http://127.0.0.1/callback http://localhost/callback"})
 	s.manager.MapClientStorage(s.clients)
 	s.manager.MustTokenStorage(store.NewMemoryTokenStore())
-	s.manager.SetAuthorizeCodeTokenCfg(&manage.Config{AccessTokenExp: TokenLife, RefreshTokenExp: 24 * TokenLife, IsGenerateRefresh: true})
+	s.manager.SetAuthorizeCodeTokenCfg(&manage.Config{AccessTokenExp: TokenLife, RefreshTokenExp: 24 * TokenLife, IsGenerateRefresh: !s.options.NoRefresh})
 	s.manager.SetValidateURIHandler(checkRedirect)
 
 	config := server.NewConfig()

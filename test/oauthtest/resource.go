@@ -39,8 +39,11 @@ func (s *Server) resourceHandler() http.Handler {
 
 func (s *Server) addTool(server *mcp.Server, name, description string, answer func(*mcp.RequestExtra) string) {
 	tool := &mcp.Tool{Name: name, Description: description, InputSchema: map[string]any{"type": "object"}, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true}}
-	server.AddTool(tool, func(_ context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	server.AddTool(tool, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		s.note("call")
+		if token := req.Params.GetProgressToken(); token != nil {
+			_ = req.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Message: answer(req.Extra)})
+		}
 		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: answer(req.Extra)}}}, nil
 	})
 }
