@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"sync"
 
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/intent/model"
@@ -18,13 +19,30 @@ import (
 // A model that cannot be used costs only its advice, and the person at the terminal is told.
 func draftListing(ctx context.Context, listing *catalog.Listing, pack *importer.Pack, conf *model.Config) (*importer.Draft, error) {
 	d, err := importer.New(listing, pack)
-	if err != nil || pack != nil || conf == nil {
+	if err != nil || pack != nil {
 		return d, err
+	}
+	return d, tryAdvice(ctx, d, conf)
+}
+
+// draftOwn drafts an operator's own server with the pack that fits it, or else with the advice of a model, which may be nil.
+func draftOwn(ctx context.Context, u *catalog.Upstream, listing *catalog.Listing, hides func(string) bool, conf *model.Config) (d *importer.Draft, pack string, err error) {
+	d, pack, err = importer.Own(u, listing, hides)
+	if err != nil || pack != "" {
+		return d, pack, err
+	}
+	return d, "", tryAdvice(ctx, d, conf)
+}
+
+// tryAdvice fails only when it is interrupted. The model may be nil.
+func tryAdvice(ctx context.Context, d *importer.Draft, conf *model.Config) error {
+	if conf == nil {
+		return nil
 	}
 	if err := advise(ctx, d, *conf); err != nil {
 		noteNoModel(err)
 	}
-	return d, ctx.Err()
+	return ctx.Err()
 }
 
 func advise(ctx context.Context, d *importer.Draft, conf model.Config) error {
@@ -57,4 +75,7 @@ func configuredModel(g *globals) *model.Config {
 	return &conf.Model
 }
 
-func noteNoModel(why error) { note("Drafted without a model: %v.", why) }
+// notedNoModel keeps an import of many servers from saying the same thing for each.
+var notedNoModel sync.Once
+
+func noteNoModel(why error) { notedNoModel.Do(func() { note("Drafted without a model: %v.", why) }) }

@@ -11,6 +11,7 @@ import (
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/intent/model"
 	"github.com/remit/remit/internal/display"
+	"github.com/remit/remit/internal/hostfile"
 	"github.com/remit/remit/internal/importer"
 )
 
@@ -22,9 +23,11 @@ type catalogCommands struct {
 
 type catalogImport struct {
 	listingSource
-	Pack   string `placeholder:"NAME" help:"Take effects, roles and descriptions from a pack: atlassian, fetch, filesystem:FOLDER, git[:FOLDER], github, gmail, linear, memory, notion, playwright, slack, sqlite:FILE or time. Without --from its usual server is asked."`
-	Prefix string `help:"Put this before every tool's name."`
-	Model  bool   `default:"true" negatable:"" help:"Show the tools to the config's model, if there is one. Its answers stay marked."`
+	Pack   string   `placeholder:"NAME" help:"Take effects, roles and descriptions from a pack: atlassian, fetch, filesystem:FOLDER, git[:FOLDER], github, gmail, linear, memory, notion, playwright, slack, sqlite:FILE or time. Without --from its usual server is asked."`
+	Prefix string   `help:"Put this before every tool's name."`
+	Server []string `placeholder:"NAME" sep:"none" help:"Of the servers in a host's settings, take only this one. Repeatable."`
+	Out    string   `placeholder:"FOLDER" help:"Save the catalogs of a host's settings here. By default a single one is printed, and several go to catalogs/."`
+	Model  bool     `default:"true" negatable:"" help:"Show the tools to the config's model, if there is one. Its answers stay marked."`
 }
 
 // note tells the person at the terminal something beside the output.
@@ -33,6 +36,12 @@ func note(format string, args ...any) {
 }
 
 func (c catalogImport) Run(ctx context.Context, g *globals) error {
+	if c.isFile() && hostfile.Is(c.From) {
+		return c.importFromHost(ctx, g)
+	}
+	if c.Out != "" || len(c.Server) > 0 {
+		return errors.New("--server and --out are for the settings of a host, such as --from mcp.json")
+	}
 	if c.Prefix != "" {
 		if err := catalog.CheckName(c.Prefix); err != nil {
 			return fmt.Errorf("--prefix: %w", err)
@@ -95,7 +104,7 @@ func (c catalogImport) gather(ctx context.Context) (listing *catalog.Listing, se
 		if err := server.Validate(); err != nil {
 			return nil, nil, nil, err
 		}
-		listing, err = c.list(ctx, server, ".")
+		listing, err = c.listOrSignIn(ctx, server)
 	}
 	return listing, server, pack, err
 }

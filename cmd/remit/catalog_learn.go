@@ -1,12 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -15,6 +15,7 @@ import (
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/intent/eval"
+	"github.com/remit/remit/internal/config"
 	"github.com/remit/remit/internal/display"
 	"github.com/remit/remit/internal/importer"
 	"github.com/remit/remit/internal/upstream"
@@ -29,6 +30,8 @@ type catalogLearn struct {
 	Live   bool     `default:"true" negatable:"" help:"Call the catalog's plain reads on its server."`
 	User   string   `help:"Whose credentials to use where the upstream has them for each user."`
 	Accept bool     `help:"Write the proposals into the catalog, marked for review."`
+
+	accounts *storedAccounts
 }
 
 // learningReport is what was learnt for one catalog.
@@ -54,6 +57,8 @@ func (c catalogLearn) Run(ctx context.Context, g *globals) error {
 	if err != nil {
 		return err
 	}
+	c.accounts = accountsOf(func() (*config.Config, error) { return config.Load(g.Config) })
+	defer c.accounts.close()
 	var suites []*eval.Suite
 	for _, path := range c.Tasks {
 		suite, err := eval.Load(path, cat)
@@ -111,7 +116,10 @@ func (c catalogLearn) learn(ctx context.Context, cat *catalog.Catalog, f *catalo
 
 // explore calls the reads of a catalog's server, in a folder that it then deletes.
 func (c catalogLearn) explore(ctx context.Context, cat *catalog.Catalog, f *catalog.File, learner *importer.Learner, report *learningReport) error {
-	listing, err := listingSource{User: c.User}.list(ctx, f.Upstream, filepath.Dir(f.Name))
+	if f.Upstream.SignsIn() {
+		c.User = cmp.Or(c.User, c.accounts.usualUser())
+	}
+	listing, err := listingSource{User: c.User}.listCatalog(ctx, f, c.accounts)
 	if err != nil {
 		return err
 	}
@@ -122,6 +130,7 @@ func (c catalogLearn) explore(ctx context.Context, cat *catalog.Catalog, f *cata
 	defer os.RemoveAll(folder)
 	pool := upstream.New(cat, folder, slog.New(slog.DiscardHandler))
 	defer pool.Close()
+	pool.UseAccounts(c.accounts)
 	bounded, cancel := context.WithTimeout(ctx, maxLearningTime)
 	defer cancel()
 	report.Calls, err = learner.Explore(bounded, listing, func(ctx context.Context, tool *catalog.Tool, arguments map[string]any) (any, error) {

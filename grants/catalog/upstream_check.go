@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"errors"
 	"net"
 	"net/url"
@@ -15,7 +16,7 @@ import (
 
 // Validate checks that the fields name one server.
 func (u *Upstream) Validate() error {
-	if err := u.checkKeys(); err != nil {
+	if err := cmp.Or(u.checkKeys(), u.validateOAuth()); err != nil {
 		return err
 	}
 	sample, _ := u.For("user") // Only a user's name can be wrong.

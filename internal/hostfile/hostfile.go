@@ -6,12 +6,14 @@
 package hostfile
 
 import (
+	"bytes"
 	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -99,18 +101,30 @@ func Read(path, here string) ([]Server, error) {
 	return servers, nil
 }
 
-// Secrets reads the values that [Read] kept out of an upstream.
-func Secrets(source catalog.SecretSource) (map[string]string, error) {
+// Is reports whether a file seems to be a host's settings, even faulty ones.
+func Is(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > document.MaxSize {
+		return false // A pipe could be read only once.
+	}
+	_, err := Read(path, "")
+	text, _ := os.ReadFile(path) // A file that cannot be read is none.
+	return err == nil || document.IsTOML(path) || listsServers.Match(text) && !bytes.Contains(text, []byte(`"inputSchema"`))
+}
+
+var listsServers = regexp.MustCompile(`"(mcpServers|servers)"\s*:`)
+
+// Find reads one server's entry again.
+func Find(source catalog.SecretSource) (Server, error) {
 	servers, err := Read(source.File, source.Project)
 	if err != nil {
-		return nil, err
+		return Server{}, err
 	}
 	for _, s := range servers {
 		if s.Name == source.Server {
-			return s.Secrets, nil
+			return s, nil
 		}
 	}
-	return nil, fmt.Errorf("%s no longer lists the server %.80q", source.File, source.Server)
+	return Server{}, fmt.Errorf("%s no longer lists the server %.80q", source.File, source.Server)
 }
 
 // origin is what a file's name and place say about its entries.

@@ -22,6 +22,7 @@ import (
 	"github.com/remit/remit/api/status"
 	"github.com/remit/remit/approvals"
 	"github.com/remit/remit/broker"
+	"github.com/remit/remit/broker/accounts"
 	"github.com/remit/remit/broker/auth"
 	"github.com/remit/remit/internal/config"
 )
@@ -36,6 +37,7 @@ type Service struct {
 	conf     *config.Config
 	log      *slog.Logger
 	listener net.Listener
+	accounts *accounts.Keeper
 	// loaded is what a reload replaces.
 	loaded    atomic.Pointer[loaded]
 	reloading sync.Mutex
@@ -78,6 +80,7 @@ func (s *Service) open(ctx context.Context, c *config.Config, adjust func(*broke
 	if adjust != nil {
 		adjust(&parts)
 	}
+	s.openAccounts(ctx, &parts)
 	s.Broker, err = broker.Open(ctx, parts, first.rules)
 	if err != nil {
 		return err
@@ -91,6 +94,7 @@ func (s *Service) open(ctx context.Context, c *config.Config, adjust func(*broke
 	s.Routes.Handle("/mcp/", mcp)
 	s.Routes.Handle(envoy.Path, envoy.New(s.Broker, s.log))
 	s.mountConsole()
+	s.mountAccounts()
 	s.workers = append(s.workers, s.Broker.Run, first.upstreams.Run)
 	return s.openNATS(ctx, c)
 }

@@ -44,6 +44,34 @@ func newEndpoint(u *catalog.Upstream, user, catalogDir, private string) (endpoin
 // runs as it does in a pool, except that its private folder is a temporary one.
 // When a URL turns out to speak the older transport, List sets u.Transport, for a draft to keep.
 func List(ctx context.Context, u *catalog.Upstream, catalogDir, user string, log *slog.Logger) (*catalog.Listing, error) {
+	return listAnd(ctx, u, survey{catalogDir: catalogDir, user: user, log: log}, func() {})
+}
+
+// ListTwice is [List] for no user. It also reports whether a second process can start while the first
+// runs, which it cannot if the server binds a port or locks a file.
+func ListTwice(ctx context.Context, u *catalog.Upstream, catalogDir string, log *slog.Logger) (listing *catalog.Listing, runsTwice bool, err error) {
+	listing, err = listAnd(ctx, u, survey{catalogDir: catalogDir, log: log}, func() {
+		ctx, cancel := context.WithTimeout(ctx, secondStartLimit)
+		defer cancel()
+		_, second := List(ctx, u, catalogDir, "", log)
+		runsTwice = second == nil
+	})
+	return listing, runsTwice, err
+}
+
+// secondStartLimit ends a start that waits for the first process's lock. Nothing is left to download by then.
+const secondStartLimit = time.Minute
+
+// survey is how a server is reached just to list its tools.
+type survey struct {
+	catalogDir, user string
+	// oauth may be nil.
+	oauth auth.OAuthHandler
+	log   *slog.Logger
+}
+
+// listAnd does something more before it disconnects.
+func listAnd(ctx context.Context, u *catalog.Upstream, as survey, meanwhile func()) (*catalog.Listing, error) {
 	var private string
 	if len(u.Command) > 0 {
 		var err error
@@ -53,17 +81,19 @@ func List(ctx context.Context, u *catalog.Upstream, catalogDir, user string, log
 		}
 		defer os.RemoveAll(private)
 	}
-	server, err := newEndpoint(u, user, catalogDir, private)
+	server, err := newEndpoint(u, as.user, as.catalogDir, private)
 	if err != nil {
 		return nil, err
 	}
-	s, listing, err := open(ctx, server, log, func() {})
+	server.oauth = as.oauth
+	s, listing, err := open(ctx, server, as.log, func() {})
 	if err != nil {
 		return nil, err
 	}
-	if _, older := s.transport.(*sseTransport); older {
+	if s.olderTransport {
 		u.Transport = catalog.TransportSSE
 	}
+	meanwhile()
 	s.close()
 	return listing, nil
 }

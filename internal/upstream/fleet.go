@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/remit/remit/grants/catalog"
@@ -15,6 +16,8 @@ import (
 type fleet struct {
 	dataDir string
 	log     *slog.Logger
+	// accounts is nil until [Pool.UseAccounts].
+	accounts atomic.Pointer[Accounts]
 
 	// life ends at Close. It bounds the work that outlives the call that began it.
 	life context.Context
@@ -52,6 +55,7 @@ func (f *fleet) Run(ctx context.Context) error {
 		select {
 		case <-refreshes:
 			f.closeUnused()
+			f.newest().closeDisconnected(ctx)
 			go f.newest().Refresh(ctx)
 		case <-sweeps:
 			f.closeReplaced()

@@ -44,7 +44,7 @@ func newHTTPTransport(server endpoint, in *inbox) (transport, error) {
 	}
 	t := &httpTransport{address: a, inbox: in}
 	t.listening, t.stopListening = context.WithCancel(context.Background())
-	return t, nil
+	return concealing(t, a.authorizer), nil
 }
 
 func (t *httpTransport) newExchange(header http.Header) *exchange {

@@ -62,7 +62,7 @@ func (f *fleet) newPool(cat *catalog.Catalog) *Pool {
 // reached without a user. When ctx ends first it returns, and the work goes on.
 func (p *Pool) Refresh(ctx context.Context) {
 	for _, f := range p.catalog.Files {
-		if f.Upstream != nil && !f.Upstream.NamesUser() && p.existing(f, "") == nil {
+		if f.Upstream != nil && !f.Upstream.PerUser() && p.existing(f, "") == nil {
 			_, _ = p.findOrAdd(f, p.keyOf(f, "")) // No server is stopped just to watch another.
 		}
 	}
@@ -102,6 +102,9 @@ func (p *Pool) link(f *catalog.File, user string) (*link, error) {
 	if f.Upstream == nil {
 		return nil, errNoUpstream
 	}
+	if err := p.checkAccount(p.life, f, user); err != nil {
+		return nil, err
+	}
 	key := p.keyOf(f, user)
 	for {
 		l, err := p.findOrAdd(f, key)
@@ -137,6 +140,7 @@ func (p *Pool) add(f *catalog.File, key linkKey) error {
 	if err := p.checkRoom(f, key); err != nil {
 		return err
 	}
+	server.oauth = p.accountHandler(f, key.user)
 	l := newLink(p.life, key, server, p.log.With("catalog", f.Name, "user", key.user), p.fleet)
 	l.file.Store(f)
 	p.links[key] = l
@@ -167,7 +171,7 @@ func (p *Pool) Drift(tool *catalog.Tool) string {
 // Connected reports, with no I/O, whether a call of the tool could be sent now.
 func (p *Pool) Connected(user string, tool *catalog.Tool) bool {
 	l := p.existing(tool.File, user)
-	if l == nil {
+	if l == nil || tool.File.Upstream.SignsIn() { // Only the database knows whether an account is still connected.
 		return false
 	}
 	s := l.currentSession()

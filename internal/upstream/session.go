@@ -25,6 +25,8 @@ const (
 type session struct {
 	client
 	workload workload
+	// olderTransport is set when the server is reached by SSE.
+	olderTransport bool
 	// unsubscribe ends the subscription to changes of the tools, if there is one.
 	unsubscribe context.CancelFunc
 	// mirrors holds each tool's mirrors as of the last listing.
@@ -102,7 +104,7 @@ func (s *session) call(ctx context.Context, call toolCall) (*Result, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	m := message{method: "tools/call", params: map[string]any{"name": call.tool, "arguments": call.arguments}, progress: call.progress}
+	m := message{method: "tools/call", params: map[string]any{"name": call.tool, "arguments": call.arguments}, progress: concealProgress(s.transport, call.progress)}
 	if s.revision == statelessRevision {
 		m.header = mirroredHeader((*s.mirrors.Load())[call.tool], call.arguments)
 	}

@@ -44,7 +44,7 @@ func newSSETransport(ctx context.Context, server endpoint, in *inbox) (transport
 		hangUp()
 		return nil, a.secrets.hideIn(unreachable(err))
 	}
-	return t, nil
+	return concealing(t, a.authorizer), nil
 }
 
 // begin opens the stream and learns where to post.

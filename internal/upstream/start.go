@@ -73,6 +73,7 @@ func dial(ctx context.Context, server endpoint, log *slog.Logger, in *inbox, new
 		defer stop()
 	}
 	s := &session{client: client{transport: t, inbox: in}, workload: workload{turn: make(chan struct{}, 1), concurrent: server.URL != ""}}
+	s.olderTransport = server.Transport == catalog.TransportSSE
 	needsSubscription, err := s.handshake(ctx, newest)
 	if err != nil {
 		return nil, abandon(t, unreachable(err))

@@ -1,24 +1,42 @@
 package upstream
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/internal/hostfile"
 )
 
 // variable gives the value of a variable that the catalog names, or "" if it is not set.
 // No other function reads one.
-func (s endpoint) variable(name string) string { return strings.TrimSpace(os.Getenv(name)) }
+func (s endpoint) variable(name string) string {
+	inFile, _ := s.hostSecrets() // The environment may have it. If not, credential gives this error.
+	return strings.TrimSpace(cmp.Or(inFile[name], os.Getenv(name)))
+}
+
+// hostSecrets reads the values that upstream.secrets_from supplies.
+func (s endpoint) hostSecrets() (map[string]string, error) {
+	if s.SecretsFrom == nil {
+		return nil, nil
+	}
+	entry, err := hostfile.Find(*s.SecretsFrom)
+	return entry.Secrets, err
+}
 
 // credential gives the value of a variable that must be set.
 func (s endpoint) credential(name string) (string, error) {
 	if value := s.variable(name); value != "" {
 		return value, nil
 	}
-	return "", &Failure{"Remit has no credential for its server", fmt.Errorf("the variable %s is not set", name)}
+	cause := fmt.Errorf("the variable %s is not set", name)
+	if _, unread := s.hostSecrets(); unread != nil {
+		cause = fmt.Errorf("%w, and upstream.secrets_from cannot supply it: %w", cause, unread)
+	}
+	return "", &Failure{"Remit has no credential for its server", cause}
 }
 
 // expander fills in the variables of an endpoint's settings, and collects their values as secrets.
