@@ -18,7 +18,7 @@ import (
 // initialized gives the path of a config as `remit init` writes it.
 func initialized(t *testing.T) string {
 	path := filepath.Join(t.TempDir(), "remit.yaml")
-	rt.Must(t, writeSamples(path, filepath.Join(filepath.Dir(path), "catalog.yaml")))
+	rt.Must(t, initCommand{}.Run(t.Context(), &globals{Config: path}))
 	return path
 }
 
