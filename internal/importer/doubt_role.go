@@ -32,6 +32,14 @@ var (
 	settingNames = lexical.SetOf(`symbol ticker currency environment region country follower`)
 	// changingFlags start the name of a flag that acts, even in a tool that its server calls read-only.
 	changingFlags = lexical.SetOf(`mark create delete clear reset update write fix repair`)
+	// reachingWords name a flag that lets a read go further than its target says.
+	reachingWords = lexical.SetOf(`url remote hidden dotfiles symlink symlinks ignored gitignore secret secrets reveal unmask decrypt decryption`)
+	// engineWords name the choice of what does the work, which may be another service.
+	engineWords = lexical.SetOf(`method engine provider backend`)
+	// storeWords name a place that holds data.
+	storeWords = lexical.SetOf(`schema database db namespace collection table bucket`)
+	// matchingWords name a text by which a thing is found.
+	matchingWords = lexical.SetOf(`search find match matching containing query pattern`)
 	outputWords   = lexical.SetOf(`output out save dest destination export download outfile outdir`)
 	// attributeWords name what a call adds to a thing. Leaving one out cannot move the call elsewhere.
 	attributeWords = lexical.SetOf(`cc bcc attachment label tag milestone assignee reviewer follower watcher subscriber attendee
@@ -86,6 +94,14 @@ func (t *tool) doubtReadContent(a *argument) {
 	last := singular(a.lastWord())
 	isThing := len(a.words) == 1 && (thingNames[last] || t.things.nouns[last]) && !queryWords[a.name] && !rangeWords[last] && !a.hasType("boolean")
 	switch {
+	case a.hasType("boolean") && reachingWords.HasAny(a.words):
+		a.Role, a.note = catalog.Option, "it may let the read reach further; make it content if not"
+	case len(a.Enum) > 0 && engineWords[last] && !a.Required:
+		a.note = "it may choose another service to do the work; make it an option if so"
+	case storeWords[a.name] && a.TakesText():
+		a.note = "it may pick where the read looks; make it a target if so"
+	case a.List && a.Required && !a.hasType("string") && !a.numeric() && !queryWords[a.lastWord()]:
+		a.note = "it holds steps or records, which could name a target"
 	case t.mayBeCode(a) || searchVerbs[t.verb] && a.TakesText():
 	case isThing && len(a.Enum) > 0 && thingNames[last]:
 		a.Role = catalog.Option
@@ -118,7 +134,7 @@ func (t *tool) doubtWrittenContent(a *argument) {
 	case handleWords[last] && a.Required && a.Path == a.root() && a.firstWord() != "new" && !adds && !t.hasRequiredTarget(),
 		handleWords[last] && picksExisting.MatchString(a.opening()) && !t.hasRequiredTarget():
 		t.makeTarget(a, "it may pick what is changed; make it content if it is only wording")
-	case rangeWords[last] && (destructiveVerbs[t.verb] || graveIn(t.words) != "" && last == "version"):
+	case destructiveVerbs[t.verb] && matchingWords.HasAny(a.words), rangeWords[last] && (destructiveVerbs[t.verb] || graveIn(t.words) != "" && last == "version"):
 		a.Role, a.note = catalog.Target, "it may pick what is lost or replaced; make it content if not"
 	case last == "version" || last == "prompt" || last == "instruction":
 		a.note = "it may steer what the call does; make it a target if so"

@@ -132,3 +132,18 @@ func TestOwnersAndRepositoriesIgnoreCase(t *testing.T) {
 		want(t, name+" ignores case", k.Case == catalog.CaseInsensitive, name == "owner" || name == "repo")
 	}
 }
+
+func TestWhatMayWidenAReadOrPickWhatIsLostIsMarked(t *testing.T) {
+	for argument, tool := range map[string]string{
+		"follow_symlinks": needing("list_notes", "*path: {}, follow_symlinks: {type: boolean}"),
+		"engine":          needing("get_advice", "engine: {enum: [rules, hosted]}"),
+		"namespace":       needing("search_things", "namespace: {type: string, description: Filter to one namespace}"),
+		"steps":           needing("get_report", "*report_id: {}, *steps: {type: array, items: {type: object, properties: {text: {type: string}}}}"),
+		"match_text":      needing("delete_paragraph", "*path: {}, match_text: {type: string}"),
+	} {
+		c := drafted(t, listingOf(t, tool), "")
+		if c.mark(c.Tools[0].Name, argument) == "" {
+			t.Errorf("%s is not marked in %s", argument, c.roles(c.Tools[0].Name))
+		}
+	}
+}
