@@ -127,7 +127,7 @@ func wholePath(call *Call, a *catalog.Argument, name value, env Environment) val
 func contentValue(a *catalog.Argument, v value, env Environment) value {
 	reading := a.Read(v.Text)
 	read := valuesOf(reading)[0]
-	read.sound = reading.Sound && len(reading.Values) == 1 && strings.EqualFold(reading.Sent, v.Text)
+	read.sound = reading.Sound && !v.twoWays && len(reading.Values) == 1 && strings.EqualFold(reading.Sent, v.Text)
 	read.followLinks(env.Disk, a)
 	return read
 }
@@ -152,7 +152,7 @@ func (c *Ceiling) forbidsValue(a *catalog.Argument, v value, env Environment) (s
 		return forbiddenValue(a, v), nil
 	}
 	for _, limit := range c.values[a.Kind] {
-		passes, err := limit.passes(v, env)
+		passes, err := limit.passes(a, v, env)
 		if err != nil {
 			return "", fmt.Errorf("the operator's policy cannot be checked for %s: %w", shown(v.Text), err)
 		}

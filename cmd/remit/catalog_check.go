@@ -47,11 +47,13 @@ func (c catalogCheck) Run(ctx context.Context, g *globals) error {
 	if c.From != "" && len(cat.Files) > 1 {
 		return errors.New("--from is compared with one catalog; name it")
 	}
+	accounts := accountsOf(func() (*config.Config, error) { return config.Load(g.Config) })
+	defer accounts.close()
 	var status error
 	unknown := slices.Clone(c.Only)
 	for _, f := range cat.Files {
 		report := catalogReport{Catalog: f.Name, Tools: len(f.Tools)}
-		if err := c.check(ctx, f, &report); err != nil {
+		if err := c.check(ctx, f, accounts, &report); err != nil {
 			report.Error = err.Error()
 		}
 		unknown = slices.DeleteFunc(unknown, func(name string) bool { return slices.Contains(report.looked, name) })
@@ -79,12 +81,12 @@ func (c catalogCheck) load(ctx context.Context, g *globals) (*catalog.Catalog, e
 	return conf.LoadCatalog(ctx)
 }
 
-func (c catalogCheck) check(ctx context.Context, f *catalog.File, report *catalogReport) (err error) {
+func (c catalogCheck) check(ctx context.Context, f *catalog.File, accounts *storedAccounts, report *catalogReport) (err error) {
 	var listing *catalog.Listing
 	if c.From != "" {
 		listing, _, err = c.read(ctx)
 	} else if f.Upstream != nil {
-		listing, err = c.list(ctx, f.Upstream, filepath.Dir(f.Name))
+		listing, err = c.listCatalog(ctx, f, accounts)
 	}
 	if listing == nil {
 		return err
@@ -106,6 +108,11 @@ func (c catalogCheck) check(ctx context.Context, f *catalog.File, report *catalo
 }
 
 func accept(f *catalog.File, listing *catalog.Listing, changes []catalog.Change) error {
+	return editCatalog(f, true, func(source []byte) ([]byte, error) { return importer.Accept(f, source, listing, changes) })
+}
+
+// editCatalog passes a catalog's text through edit, and saves the outcome if it is told to.
+func editCatalog(f *catalog.File, save bool, edit func([]byte) ([]byte, error)) error {
 	path, err := filepath.EvalSymlinks(f.Name)
 	if err != nil {
 		return err
@@ -117,9 +124,9 @@ func accept(f *catalog.File, listing *catalog.Listing, changes []catalog.Change)
 	defer file.Close()
 	text, err := document.Text(file)
 	if err == nil {
-		text, err = importer.Accept(f, text, listing, changes)
+		text, err = edit(text)
 	}
-	if err != nil {
+	if err != nil || !save {
 		return err
 	}
 	return renameio.WriteFile(path, text, 0o600) // It keeps the mode that the file has.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -20,18 +19,18 @@ import (
 
 // listingSource holds the flags that say where a list of tools comes from.
 type listingSource struct {
-	From     string   `placeholder:"SOURCE" help:"An MCP server's command or URL, or a file (- for standard input) with a saved tools/list or OpenAI tool definitions."`
+	From     string   `placeholder:"SOURCE" help:"An MCP server's command or URL, or a file (- for standard input) with a saved tools/list or OpenAI tool definitions. Import also takes a host's settings, such as mcp.json."`
 	Env      []string `placeholder:"NAME" sep:"none" help:"Give the command this variable. It gets no others but the usual ones, such as PATH and HOME. Repeatable."`
 	Dir      string   `placeholder:"FOLDER" help:"Run the command in this folder, and not in a private one."`
 	TokenEnv string   `placeholder:"NAME" help:"The variable that holds the URL's bearer token."`
 	Header   []string `placeholder:"NAME=VALUE" sep:"none" help:"Send this header to the URL. Write $VARIABLE for a secret, in single quotes. Repeatable."`
-	User     string   `help:"Whose credentials to use where the upstream has {user}."`
+	User     string   `help:"Whose credentials to use where the upstream has {user} or needs a sign-in."`
 }
 
 // isFile tells a saved listing from a program by its name, and else by its mode.
 func (s listingSource) isFile() bool {
 	info, err := os.Stat(s.From)
-	named := slices.Contains([]string{".json", ".yaml", ".yml"}, strings.ToLower(filepath.Ext(s.From)))
+	named := slices.Contains([]string{".json", ".jsonc", ".toml", ".yaml", ".yml"}, strings.ToLower(filepath.Ext(s.From)))
 	if err != nil {
 		return s.From == "-" || named && !strings.Contains(s.From, " ") && !strings.Contains(s.From, "://")
 	}
@@ -97,7 +96,7 @@ func (s listingSource) read(ctx context.Context) (*catalog.Listing, *catalog.Ups
 	if err != nil {
 		return nil, nil, err
 	}
-	listing, err := s.list(ctx, u, ".")
+	listing, err := s.listOrSignIn(ctx, u)
 	return listing, u, err
 }
 
@@ -106,10 +105,7 @@ func (s listingSource) list(ctx context.Context, u *catalog.Upstream, catalogDir
 		return nil, errors.New("the upstream has credentials for each user; choose one with --user")
 	}
 	listing, err := upstream.List(ctx, u, catalogDir, s.User, upstream.Notices(os.Stderr))
-	if err != nil {
-		return nil, fmt.Errorf("the upstream: %s", upstream.Explain(err))
-	}
-	return listing, nil
+	return listing, explained(err)
 }
 
 // readListing refuses a file with any faulty entry, since a file can be mended.

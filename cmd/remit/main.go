@@ -25,7 +25,8 @@ type globals struct {
 type commands struct {
 	globals
 
-	Init      initCommand       `cmd:"" help:"Write a working remit.yaml and a sample catalog."`
+	Init      initCommand       `cmd:"" help:"Write a working remit.yaml with a sample catalog, or with those of the MCP servers that you already use."`
+	Connect   connectCommand    `cmd:"" help:"Sign in to the servers that need your account, or disconnect one."`
 	Doctor    doctorCommand     `cmd:"" help:"Test the config, the stores, the upstreams and the model."`
 	Serve     serveCommand      `cmd:"" help:"Run the service."`
 	Plan      planCommand       `cmd:"" help:"Show what a prompt would be granted, without starting a task."`

@@ -77,6 +77,7 @@ func ensureService(ctx context.Context, conf *config.Config) (url string, stop f
 			log.Error("the service has stopped", "error", err)
 		}
 	}()
+	s.AwaitServers(ctx) // A server that is still being downloaded would be stopped with the task.
 	return s.URL, func() { cancel(); <-done; s.Close() }, nil
 }
 
@@ -89,6 +90,7 @@ func (c runCommand) runTask(ctx context.Context, g *globals, conf *config.Config
 	if err != nil {
 		return err
 	}
+	noteEmptyCatalogs(ctx, conf)
 	approver := c.findApprover(conf)
 	req, err := c.request(c.Prompt)
 	if err != nil {

@@ -108,6 +108,9 @@ func New(files ...*File) (*Catalog, error) {
 		}
 		c.Tools = append(c.Tools, f.Tools...)
 	}
+	if err := c.checkAccountNames(); err != nil {
+		return nil, err
+	}
 	return c, nil
 }
 
@@ -137,7 +140,7 @@ func (f *File) prepare() error {
 			return located.Within(err, "upstream")
 		}
 	}
-	if len(f.Tools) == 0 {
+	if len(f.Tools) == 0 && !f.Upstream.SignsIn() { // Such a server lists its tools only after a sign-in.
 		return located.At([]any{"tools"}, "the catalog lists no tools")
 	}
 	if f.Kinds == nil {
@@ -187,7 +190,7 @@ func (f *File) kind(name string) *Kind {
 }
 
 // guardKeys are the keys whose absence loosens a tool, so that one with no value must not pass for absent.
-var guardKeys = []string{"kind", "format", "within", "effect_by", "openfga", "user", "one_line", "root", "local", "below", "pin", "audience", "search", "relative_to", "sensitive"}
+var guardKeys = []string{"kind", "format", "case", "within", "effect_by", "openfga", "user", "one_line", "root", "local", "below", "pin", "audience", "search", "relative_to", "sensitive"}
 
 // isGuard reports whether a place in a catalog is one of [guardKeys], and not part of a schema or a name.
 func isGuard(place jsontext.Pointer) bool {

@@ -17,9 +17,11 @@ import (
 
 // Kind is a sort of value, such as a channel or an address.
 type Kind struct {
-	Format    canon.Format `json:"format,omitempty"`
-	Directory Directory    `json:"directory,omitempty"`
-	Lookup    *Lookup      `json:"lookup,omitzero"`
+	Format canon.Format `json:"format,omitempty"`
+	// Case says whether the service tells values apart by their letter case. It does, unless the catalog says.
+	Case      Case      `json:"case,omitempty"`
+	Directory Directory `json:"directory,omitempty"`
+	Lookup    *Lookup   `json:"lookup,omitzero"`
 	// Root is the folder that the server resolves a relative path from.
 	Root string `json:"root,omitempty"`
 	// Local says whether paths are on Remit's own disk. See [Kind.OnLocalDisk].
@@ -34,6 +36,8 @@ type Kind struct {
 
 	// formatGiven tells `format: exact` from an entry that gives no format.
 	formatGiven bool
+	// inCaseSensitiveScope is set when a target of this kind lies within one in which letter case counts.
+	inCaseSensitiveScope bool
 }
 
 // UnmarshalJSONFrom implements json.UnmarshalerFrom.
@@ -61,6 +65,8 @@ func (k *Kind) validate() error {
 	switch {
 	case k.Format != canon.Path && (k.Root != "" || k.Local != nil):
 		return errors.New("root and local are for a kind with the format path")
+	case k.IgnoresCase() && (k.Format == canon.Path || k.Format == canon.URL):
+		return located.At([]any{"case"}, "insensitive is for ids, and not for a kind with the format %s", k.Format)
 	case k.Root != "" && !path.IsAbs(k.Root):
 		return located.At([]any{"root"}, "must be an absolute path, such as /srv/docs")
 	case k.Root != "":
@@ -143,10 +149,11 @@ func (d Directory) Find(name string) []Entry {
 	return found
 }
 
-// NamesOf gives the names of an id, in no fixed order.
-func (d Directory) NamesOf(id string) (names []string) {
+// NamesOf gives the names of an id of a kind, in no fixed order.
+func (d Directory) NamesOf(kind *Kind, id string) (names []string) {
+	id = kind.FoldID(id)
 	for name, listed := range d {
-		if listed.Text == id || listed.Bare && listed.AsNumber().Text == id {
+		if kind.FoldID(listed.Text) == id || listed.Bare && listed.AsNumber().Text == id {
 			names = append(names, name)
 		}
 	}

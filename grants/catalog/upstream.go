@@ -87,6 +87,9 @@ func replaceInEach(r *strings.Replacer, entries []string) (replaced []string) {
 // Variables lists the variables that the upstream takes. A * in a name stands for the user.
 func (u *Upstream) Variables() (names []string) {
 	pieces := []Piece{{Variable: anyUser.Replace(u.TokenEnv)}}
+	if u.OAuth != nil {
+		pieces = append(pieces, Piece{Variable: u.OAuth.ClientSecretEnv})
+	}
 	for _, entry := range replaceInEach(anyUser, slices.Concat(u.Env, u.Headers)) {
 		_, value, _ := EntryPieces(entry) // Validate has refused a faulty one.
 		pieces = append(pieces, value...)

@@ -83,6 +83,9 @@ func draftPack(ctx context.Context, pack *importer.Pack, folder, dir string) ([]
 	if err != nil {
 		return nil, err
 	}
+	if server.SignsIn() { // `remit connect` drafts its tools.
+		return (&importer.Draft{Upstream: server}).YAML()
+	}
 	listing, err := upstream.List(ctx, server, dir, "", upstream.Notices(os.Stderr))
 	if err != nil {
 		return nil, err

@@ -24,6 +24,9 @@ func (c *Config) Rules(ctx context.Context) (rules broker.Rules, err error) {
 	if c.OpenFGA.URL == "" && len(fga.Mapped(rules.Catalog)) > 0 {
 		return rules, c.doc.Locate(located.At([]any{"catalogs"}, "an argument is mapped to your own OpenFGA model, so openfga.url must name the server that has it"))
 	}
+	if err := c.checkAccountKeys(rules.Catalog); err != nil {
+		return rules, err
+	}
 	rules.Ceilings, err = c.Ceilings(rules.Catalog)
 	if err != nil {
 		return rules, err
@@ -48,10 +51,13 @@ func (c *Config) Rules(ctx context.Context) (rules broker.Rules, err error) {
 
 // ownFiles gives the real paths of all that decides what a task may do, or holds Remit's secrets.
 func (c *Config) ownFiles(cat *catalog.Catalog) (own []string) {
-	paths := []string{c.doc.Name, c.DataDir, c.TLS.KeyFile, c.NATS.CredentialsFile, c.NATS.KeyFile}
+	paths := []string{c.doc.Name, c.DataDir, c.AccountKeys().File, c.TLS.KeyFile, c.NATS.CredentialsFile, c.NATS.KeyFile}
 	for _, file := range cat.Files {
 		if !file.BuiltIn {
 			paths = append(paths, file.Name)
+		}
+		if file.Upstream != nil && file.Upstream.SecretsFrom != nil {
+			paths = append(paths, file.Upstream.SecretsFrom.File)
 		}
 	}
 	for _, path := range paths {
@@ -84,5 +90,5 @@ func (c *Config) Reread() (*Config, error) {
 
 // fixed lists what only a start reads. Listen is left out, since a flag may override it.
 func (c *Config) fixed() []any {
-	return []any{c.PublicURL, c.TLS.CertFile == "", c.DataDir, c.Database, c.OpenFGA, c.NATS, c.RateLimits, c.Retention, c.ShutdownDelay}
+	return []any{c.PublicURL, c.TLS.CertFile == "", c.DataDir, c.AccountsKeyEnv, c.Database, c.OpenFGA, c.NATS, c.RateLimits, c.Retention, c.ShutdownDelay}
 }

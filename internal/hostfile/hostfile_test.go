@@ -140,8 +140,8 @@ func TestNoSecretIsCopiedAndEachCanBeReadAgain(t *testing.T) {
 			t.Errorf("%s became %s", entry, written)
 			continue
 		}
-		secrets, err := Secrets(*servers[0].Upstream.SecretsFrom)
-		for variable, value := range secrets {
+		again, err := Find(*servers[0].Upstream.SecretsFrom)
+		for variable, value := range again.Secrets {
 			written = strings.ReplaceAll(written, variable, value)
 		}
 		if err != nil || !strings.Contains(written, "swordfish") {

@@ -67,7 +67,9 @@ func (t *translation) upstream() (*catalog.Upstream, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(t.Secrets) > 0 {
+	// The tools of a server that needs a sign-in are drafted later, and the choice among them is read then.
+	choosesTools := u.URL != "" && (t.only != nil || len(t.excluded) > 0)
+	if len(t.Secrets) > 0 || choosesTools {
 		u.SecretsFrom = &catalog.SecretSource{File: t.path, Server: t.Name}
 		if !t.inProject {
 			u.SecretsFrom.Project = t.project
@@ -98,7 +100,9 @@ func (t *translation) fillURL(u *catalog.Upstream, address string) {
 	if t.HeadersHelper != "" {
 		t.Notes = append(t.Notes, "Remit does not run its headersHelper; put those headers under upstream.headers")
 	}
-	u.OAuth = t.oauth()
+	if !u.SetsAuthorization() {
+		u.OAuth = t.oauth()
+	}
 }
 
 // oauth gives nil unless the entry names a client or scopes. Asking the server shows whether it needs a sign-in.

@@ -149,7 +149,11 @@ func (b observedBody) Read(p []byte) (int, error) {
 
 // explain turns the SDK's error for this exchange into a [*Failure].
 func (x *exchange) explain(sdkErr error) error {
-	return x.address.secrets.hideIn(x.latest().failure(withoutURL(sdkErr)))
+	sdkErr = withoutURL(sdkErr)
+	if refusal := accountRefusal(sdkErr); refusal != nil {
+		return refusal
+	}
+	return x.address.secrets.hideIn(x.latest().failure(sdkErr))
 }
 
 func (a attempt) failure(sdkErr error) error {

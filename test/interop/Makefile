@@ -18,6 +18,7 @@ lint: $(VENV)/installed
 
 test: $(VENV)/installed $(ROOT)/bin/remit $(addprefix $(NODE)/,$(SCRIPTS)) $(TOOLS)/conformance-server $(SERVERS)
 	$(PYTHON) -m pytest -q $(ARGS)
+	cd $(ROOT) && REMIT_TEST_SERVERS=$(abspath $(TOOLS)) go test -count 1 ./cmd/remit -run TestScripts/real_
 
 $(NODE)/installed: package.json package-lock.json
 	mkdir -p $(NODE)
