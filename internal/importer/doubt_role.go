@@ -100,8 +100,6 @@ func (t *tool) doubtReadContent(a *argument) {
 		a.note = "it may choose another service to do the work; make it an option if so"
 	case storeWords[a.name] && a.TakesText():
 		a.note = "it may pick where the read looks; make it a target if so"
-	case a.List && a.Required && !a.hasType("string") && !a.numeric() && !queryWords[a.lastWord()]:
-		a.note = "it holds steps or records, which could name a target"
 	case t.mayBeCode(a) || searchVerbs[t.verb] && a.TakesText():
 	case isThing && len(a.Enum) > 0 && thingNames[last]:
 		a.Role = catalog.Option

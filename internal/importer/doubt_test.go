@@ -137,7 +137,7 @@ func TestWhatMayWidenAReadOrPickWhatIsLostIsMarked(t *testing.T) {
 	for argument, tool := range map[string]string{
 		"follow_symlinks": needing("list_notes", "*path: {}, follow_symlinks: {type: boolean}"),
 		"engine":          needing("get_advice", "engine: {enum: [rules, hosted]}"),
-		"namespace":       needing("search_things", "namespace: {type: string, description: Filter to one namespace}"),
+		"schema":          needing("search_things", "schema: {type: string, description: Filter to one schema}"),
 		"steps":           needing("get_report", "*report_id: {}, *steps: {type: array, items: {type: object, properties: {text: {type: string}}}}"),
 		"match_text":      needing("delete_paragraph", "*path: {}, match_text: {type: string}"),
 	} {

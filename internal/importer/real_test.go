@@ -129,7 +129,7 @@ func TestRealSearchThatItsServerCallsDestructiveIsLeftToTheOperator(t *testing.T
 
 func TestRealServersWithoutHintsOrOutputSchemasGetSafeDrafts(t *testing.T) {
 	c := drafted(t, realListing(t, "google-drive-community"), "")
-	want(t, "effects", c.effect("drive_search")+" "+c.effect("drive_share")+" "+c.effect("drive_file_empty_trash"), "read write destructive")
+	want(t, "effects", c.effect("drive_search")+" "+c.effect("drive_share")+" "+c.effect("drive_file_empty_trash"), "read destructive? destructive")
 	want(t, "something is yielded", slices.ContainsFunc(c.Tools, func(tool *catalog.Tool) bool { return tool.Yields != nil }), false)
 	want(t, "a write whose schema is empty", c.mark("drive_permission_add_anyone", "name"), "?")
 	c.wantMatches(t, "drive_permission_add_anyone", "{}", map[string]bool{"fileId: f1": false})

@@ -119,7 +119,9 @@ func (t *tool) draftProperty(a *argument, depth int) []*argument {
 	filters := t.Effect == catalog.Read && queryWords.HasAny(a.words)
 	if filters || !slices.ContainsFunc(parts, func(part *argument) bool { return part.Role != catalog.Content }) {
 		a.Role, a.KindName, a.note = catalog.Content, "", ""
-		if !filters && slices.ContainsFunc(parts, func(part *argument) bool { return part.note != "" }) {
+		// A list of records that a read requires is a program of some sort, such as a pipeline.
+		isProgram := t.Effect == catalog.Read && a.List && a.Required && t.things != nil
+		if !filters && (isProgram || slices.ContainsFunc(parts, func(part *argument) bool { return part.note != "" })) {
 			a.note = "some of its parts could name a target"
 		}
 		return []*argument{a}
