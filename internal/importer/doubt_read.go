@@ -81,6 +81,9 @@ func (t *tool) savesWhereItIsTold() bool {
 }
 
 func mayBeRemote(a *argument) bool {
+	if a.hasType("boolean") && a.lastWord() == "url" && a.firstWord() != "include" {
+		return true // It makes an address of another argument.
+	}
 	if a.Role == catalog.Forbidden || !a.TakesText() {
 		return false
 	}

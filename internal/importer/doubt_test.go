@@ -133,6 +133,10 @@ func TestOwnersAndRepositoriesIgnoreCase(t *testing.T) {
 	}
 }
 
+func TestAReadWithAFlagForAnAddressIsAFetch(t *testing.T) {
+	wantEffectsOf(t, "fetch?", needing("read_page", "*source: {}, from_url: {type: boolean}"))
+}
+
 func TestWhatMayWidenAReadOrPickWhatIsLostIsMarked(t *testing.T) {
 	for argument, tool := range map[string]string{
 		"follow_symlinks": needing("list_notes", "*path: {}, follow_symlinks: {type: boolean}"),

@@ -88,7 +88,7 @@ func (t concealingTransport) concealIn(err error) error {
 	}
 	if failure, ok := errors.AsType[*Failure](err); ok && failure.Cause != nil {
 		if cause := Explain(failure.Cause); t.conceal(cause) != cause {
-			return &Failure{failure.Reason, errors.New(t.conceal(cause))}
+			return &Failure{failure.Reason, &redacted{t.conceal(cause), failure.Cause}}
 		}
 	}
 	return err
