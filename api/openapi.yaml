@@ -825,7 +825,7 @@ components:
         type:
           type: string
           enum: [task.created, task.activated, task.updated, task.message, task.ended, approval.requested, approval.decided,
-            call.checked, call.reported, tuples.deleted]
+            call.checked, call.reported, call.ran_in_host, tuples.deleted]
         actor: {type: string}
         status: {type: string}
         tool: {type: string}

@@ -18,7 +18,7 @@ func moments(entries []task.Entry) []moment {
 	all := make([]moment, len(entries))
 	for i, e := range entries {
 		headline, tone := headline(e)
-		if e.Type == task.CallReported || e.Decision == task.Allow && e.Would == "" && !e.Repeat {
+		if e.Type == task.CallReported || e.Type == task.CallRanInHost || e.Decision == task.Allow && e.Would == "" && !e.Repeat {
 			e.Reason = "" // It is bookkeeping.
 		}
 		all[i] = moment{e, headline, tone}
@@ -45,6 +45,8 @@ func headline(e task.Entry) (text, tone string) {
 		return "Its permissions were removed", ""
 	case task.CallReported:
 		return "A result came back from", ""
+	case task.CallRanInHost:
+		return "The user allowed, in their agent's own prompt,", "good"
 	case task.CallChecked:
 		return checked(e)
 	case task.ApprovalRequested, task.ApprovalDecided:
