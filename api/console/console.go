@@ -30,6 +30,8 @@ type Console struct {
 	// PublicURL is how browsers reach the service, or empty for the request's own host.
 	PublicURL string
 	Log       *slog.Logger
+	// Links, unless nil, lets a command on this machine sign a browser in.
+	Links *Links
 }
 
 // Handler gives the pages behind their guards.
@@ -40,6 +42,10 @@ func (c Console) Handler() http.Handler {
 	mux.Handle("POST /console/sign-in", c.public(c.signInByToken))
 	mux.Handle("GET /console/sign-in/oidc", c.public(c.leaveForProvider))
 	mux.Handle("GET "+callbackPath, c.public(c.returnFromProvider))
+	if c.Links != nil {
+		mux.HandleFunc("POST "+LinksPath, c.makeLink)
+		mux.Handle("GET /console/sign-in/link", c.public(c.signInByLink))
+	}
 	mux.Handle("POST /console/sign-out", c.private(c.signOut))
 
 	mux.Handle("GET /console/{$}", c.private(c.inbox))

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/remit/remit/api/status"
@@ -15,7 +16,7 @@ import (
 )
 
 // pages holds each page by its name, parsed with the parts that they share.
-var pages = func() map[string]*template.Template {
+var pages = sync.OnceValue(func() map[string]*template.Template {
 	shared := template.Must(template.New("").Funcs(formats).ParseFS(files, "templates/_*.html"))
 	names, _ := fs.Glob(files, "templates/[a-z]*.html") // The pattern is sound.
 	parsed := map[string]*template.Template{}
@@ -24,7 +25,7 @@ var pages = func() map[string]*template.Template {
 		parsed[name] = template.Must(template.Must(shared.Clone()).ParseFS(files, file))
 	}
 	return parsed
-}()
+})
 
 // page is what a handler says of its page, besides the data.
 type page struct {
@@ -55,7 +56,7 @@ func (c Console) show(v *visit, p page, data any) error {
 	f.ShadowAll, f.ShadowAgents = c.Broker.Rules().Ceilings.Shadowed()
 	f.HasAccounts = len(c.Broker.Rules().Catalog.Accounts()) > 0
 	var html strings.Builder
-	if err := pages[p.Name].ExecuteTemplate(&html, "layout", f); err != nil {
+	if err := pages()[p.Name].ExecuteTemplate(&html, "layout", f); err != nil {
 		return err
 	}
 	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")

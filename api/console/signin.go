@@ -29,9 +29,9 @@ func (c Console) signInPage(v *visit) error { return c.showSignIn(v, nil) }
 func (c Console) showSignIn(v *visit, failure error) error {
 	p := page{Name: "sign-in", Title: "Sign in"}
 	data := struct {
-		Next, Failure string
-		Provider      bool
-	}{Next: inside(v.FormValue("next")), Provider: c.Broker.Rules().OIDC != nil}
+		Next, Failure   string
+		Provider, Links bool
+	}{Next: inside(v.FormValue("next")), Provider: c.Broker.Rules().OIDC != nil, Links: c.Links != nil}
 	if failure != nil {
 		refusal := status.Logged(c.Log, failure)
 		p.Status, data.Failure = refusal.Status, refusal.Detail
@@ -49,11 +49,18 @@ func (c Console) signInByToken(v *visit) error {
 
 func (c Console) signIn(v *visit, person auth.Principal, next string) error {
 	secret, err := c.Broker.SignIn(person)
-	if old := c.cookie(v, sessionCookie); err == nil && old != "" {
-		err = c.Broker.SignOut(old)
-	}
 	if err != nil {
 		return c.showSignIn(v, err)
+	}
+	return c.beginSession(v, secret, next)
+}
+
+// beginSession gives the browser a session in place of the one that it has.
+func (c Console) beginSession(v *visit, secret, next string) error {
+	if old := c.cookie(v, sessionCookie); old != "" {
+		if err := c.Broker.SignOut(old); err != nil {
+			return c.showSignIn(v, err)
+		}
 	}
 	c.setCookie(v, sessionCookie, secret, broker.SessionLength)
 	return v.redirect(inside(next))

@@ -106,5 +106,7 @@ func openBrowser(link string) {
 	for i, word := range words {
 		words[i] = strings.ReplaceAll(word, "%s", link)
 	}
-	go exec.Command(words[0], words[1:]...).Run() //nolint:errcheck // See above.
+	if browser := exec.Command(words[0], words[1:]...); browser.Start() == nil {
+		go browser.Wait() //nolint:errcheck // See above.
+	}
 }

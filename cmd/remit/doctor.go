@@ -63,6 +63,7 @@ func (c doctorCommand) Run(ctx context.Context, g *globals) error {
 	if !e.test("the config", err, "Mend that line, or make a config with `remit init`.") {
 		return e.status
 	}
+	e.hooks(ctx, conf)
 	unlock, locked := service.Lock(conf)
 	defer unlock()
 	rules, err := conf.Rules(ctx)

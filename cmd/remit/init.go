@@ -76,7 +76,7 @@ func (c initCommand) fromHost(ctx context.Context, g *globals) error {
 }
 
 func requireAbsent(path string) error {
-	if _, err := os.Lstat(path); err == nil {
+	if exists(path) {
 		return fmt.Errorf("%s is there already, so nothing was written", path)
 	}
 	return nil

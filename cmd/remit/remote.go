@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +11,7 @@ import (
 	"github.com/remit/remit/api/client"
 	"github.com/remit/remit/broker/auth"
 	"github.com/remit/remit/internal/config"
+	"github.com/remit/remit/internal/ondemand"
 )
 
 // remote holds the flags of the commands that call a running service.
@@ -31,6 +33,12 @@ func (r remote) connect(g *globals, roles ...auth.Role) (*client.Client, error) 
 	}
 	if err != nil {
 		return nil, err
+	}
+	if conf.Hooks != nil && r.URL == "" {
+		// The service stops when idle, and no token may go to whoever has its port then.
+		if err := ondemand.Start(context.Background(), conf, false); err != nil {
+			return nil, err
+		}
 	}
 	c := client.New(cmp.Or(r.URL, conf.URL()), r.Token)
 	if c.Token == "" || r.As != "" {

@@ -8,11 +8,13 @@ import (
 	"syscall"
 
 	"github.com/remit/remit/internal/config"
+	"github.com/remit/remit/internal/hookclient"
 	"github.com/remit/remit/internal/service"
 )
 
 type serveCommand struct {
-	Listen string `placeholder:"HOST:PORT" help:"Serve HTTP here, whatever the config says."`
+	Listen   string `placeholder:"HOST:PORT" help:"Serve HTTP here, whatever the config says."`
+	OnDemand bool   `hidden:"" help:"Stop when idle, and let hooks replace the service."`
 }
 
 func (c serveCommand) Run(ctx context.Context, g *globals) error {
@@ -22,6 +24,9 @@ func (c serveCommand) Run(ctx context.Context, g *globals) error {
 	}
 	if c.Listen != "" {
 		conf.Listen = c.Listen
+	}
+	if c.OnDemand && conf.Hooks != nil {
+		conf.Card = new(hookclient.NewCard(conf.Path(), conf.Model.APIKeyEnv))
 	}
 	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
 	if g.JSON {

@@ -2,6 +2,7 @@
 package config
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json/jsontext"
 	"net"
@@ -20,6 +21,7 @@ import (
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/intent"
 	"github.com/remit/remit/internal/document"
+	"github.com/remit/remit/internal/hookclient"
 	"github.com/remit/remit/internal/httpx"
 	"github.com/remit/remit/internal/located"
 	"github.com/remit/remit/internal/upstream"
@@ -53,6 +55,9 @@ type Config struct {
 	// ShutdownDelay is how long a stopping service goes on answering while it is not ready.
 	ShutdownDelay canon.Duration `json:"shutdown_delay"`
 
+	// Card is set in a service that was started on demand.
+	Card *hookclient.Card `json:"-"`
+
 	doc *document.Document
 }
 
@@ -70,6 +75,19 @@ func Load(path string) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
+	return fromDocument(doc)
+}
+
+// Parse is [Load] for a text that is not yet in its file.
+func Parse(path string, text []byte) (*Config, error) {
+	doc, err := document.Read(path, bytes.NewReader(text))
+	if err != nil {
+		return nil, err
+	}
+	return fromDocument(doc)
+}
+
+func fromDocument(doc *document.Document) (*Config, error) {
 	c := &Config{doc: doc, RateLimits: broker.DefaultRates, MaxProcesses: upstream.DefaultMaxProcesses}
 	if err := doc.Decode(c); err != nil {
 		return nil, err

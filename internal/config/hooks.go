@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -15,6 +14,8 @@ import (
 	"github.com/remit/remit/broker"
 	"github.com/remit/remit/broker/auth"
 	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/hookclient"
+	"github.com/remit/remit/internal/hostsetup"
 )
 
 // Hooks turns on the guarding of one person's coding agents on this machine.
@@ -25,10 +26,35 @@ type Hooks struct {
 	Commands canon.List[string] `json:"commands"`
 	// Wait is how long a call waits for a verdict in the console.
 	Wait canon.Duration `json:"wait"`
+	// Idle is how long a service that was started on demand runs on without a request.
+	Idle canon.Duration `json:"idle"`
 }
 
+// IdleLimit is Idle with its default.
+func (h *Hooks) IdleLimit() time.Duration { return h.Idle.Or(4 * time.Hour) }
+
+// Path gives the absolute path of the config's file.
+func (c *Config) Path() string { return absolutePath(c.doc.Name) }
+
+// HookFolder is the data folder, in which hooks find the service.
+func (c *Config) HookFolder() hookclient.Folder { return hookclient.Folder(absolutePath(c.DataDir)) }
+
 // HookTokenFile is where the hooks' credential is kept.
-func (c *Config) HookTokenFile() string { return filepath.Join(c.DataDir, "hook-token") }
+func (c *Config) HookTokenFile() string { return c.HookFolder().TokenFile() }
+
+// hookFiles gives all else that decides whether a hook runs and who answers it. The socket lies in the data folder.
+func (c *Config) hookFiles() []string {
+	if c.Hooks == nil {
+		return nil
+	}
+	// What cannot be found is empty, and is left out by the caller.
+	program, _ := os.Executable()
+	own := append(hostsetup.GuardedFiles(), program)
+	if folder, err := hookclient.UserFolder(); err == nil {
+		own = append(own, folder)
+	}
+	return own
+}
 
 // addHooks gives the rules what coding agents need, and makes the hooks' credential at its first use.
 func (c *Config) addHooks(rules *broker.Rules) error {

@@ -52,6 +52,7 @@ func (c *Config) Rules(ctx context.Context) (rules broker.Rules, err error) {
 // ownFiles gives the real paths of all that decides what a task may do, or holds Remit's secrets.
 func (c *Config) ownFiles(cat *catalog.Catalog) (own []string) {
 	paths := []string{c.doc.Name, c.DataDir, c.AccountKeys().File, c.TLS.KeyFile, c.NATS.CredentialsFile, c.NATS.KeyFile}
+	paths = append(paths, c.hookFiles()...)
 	for _, file := range cat.Files {
 		if !file.BuiltIn {
 			paths = append(paths, file.Name)
@@ -72,10 +73,15 @@ func (c *Config) ownFiles(cat *catalog.Catalog) (own []string) {
 
 // realPath gives where a path leads, or the absolute path itself when that cannot be found out.
 func realPath(path string) string {
-	absolute, _ := filepath.Abs(path) // Without a working folder, no relative path could have been opened.
+	absolute := absolutePath(path)
 	if place, err := disk.Follow(os.DirFS("/"), absolute); err == nil {
 		return place.Real
 	}
+	return absolute
+}
+
+func absolutePath(path string) string {
+	absolute, _ := filepath.Abs(path) // Without a working folder, no relative path could have been opened.
 	return absolute
 }
 
@@ -90,5 +96,5 @@ func (c *Config) Reread() (*Config, error) {
 
 // fixed lists what only a start reads. Listen is left out, since a flag may override it.
 func (c *Config) fixed() []any {
-	return []any{c.PublicURL, c.TLS.CertFile == "", c.DataDir, c.AccountsKeyEnv, c.Database, c.OpenFGA, c.NATS, c.RateLimits, c.Retention, c.ShutdownDelay}
+	return []any{c.PublicURL, c.TLS.CertFile == "", c.DataDir, c.AccountsKeyEnv, c.Database, c.OpenFGA, c.NATS, c.RateLimits, c.Retention, c.ShutdownDelay, c.Hooks == nil}
 }

@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/remit/remit/broker/auth"
 	"github.com/remit/remit/internal/httpx"
 )
@@ -46,16 +48,13 @@ func (s *Service) serveHTTP(ctx context.Context) error {
 		return err
 	}
 	defer flush()
-	server := &http.Server{
-		Handler: handler, TLSConfig: s.tlsConfig(), Protocols: &http.Protocols{}, ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
-		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 30 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
-		ConnContext: func(ctx context.Context, conn net.Conn) context.Context { return auth.From(ctx, conn.RemoteAddr()) },
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	if s.conf.Card != nil {
+		handler = whenIdle(handler, s.conf.Hooks.IdleLimit(), stop)
 	}
-	// Envoy speaks gRPC to this port, with or without TLS.
-	server.Protocols.SetHTTP1(true)
-	server.Protocols.SetHTTP2(true)
-	server.Protocols.SetUnencryptedHTTP2(true)
-	failed := make(chan error, 1)
+	server, local := s.newServer(handler, s.tlsConfig()), s.newServer(handler, nil)
+	failed := make(chan error, 2)
 	go func() {
 		if server.TLSConfig != nil {
 			failed <- server.ServeTLS(s.listener, "", "")
@@ -63,6 +62,9 @@ func (s *Service) serveHTTP(ctx context.Context) error {
 			failed <- server.Serve(s.listener)
 		}
 	}()
+	if s.socket != nil {
+		go func() { failed <- local.Serve(s.socket) }()
+	}
 	select {
 	case err := <-failed:
 		return err
@@ -73,6 +75,27 @@ func (s *Service) serveHTTP(ctx context.Context) error {
 	time.Sleep(time.Duration(s.conf.ShutdownDelay))
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
 	defer cancel()
+	var group errgroup.Group
+	group.Go(func() error { return shutDown(grace, server) })
+	group.Go(func() error { return shutDown(grace, local) })
+	return group.Wait()
+}
+
+func (s *Service) newServer(handler http.Handler, secure *tls.Config) *http.Server {
+	server := &http.Server{
+		Handler: handler, TLSConfig: secure, Protocols: &http.Protocols{}, ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 30 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
+		ConnContext: func(ctx context.Context, conn net.Conn) context.Context { return auth.From(ctx, conn.RemoteAddr()) },
+	}
+	// Envoy speaks gRPC to this port, with or without TLS.
+	server.Protocols.SetHTTP1(true)
+	server.Protocols.SetHTTP2(true)
+	server.Protocols.SetUnencryptedHTTP2(true)
+	return server
+}
+
+// shutDown lets the replies that are under way finish until the grace is over.
+func shutDown(grace context.Context, server *http.Server) error {
 	if err := server.Shutdown(grace); errors.Is(err, context.DeadlineExceeded) {
 		return server.Close()
 	}

@@ -40,6 +40,8 @@ type Service struct {
 	conf     *config.Config
 	log      *slog.Logger
 	listener net.Listener
+	// socket is nil without hooks.
+	socket   *net.UnixListener
 	accounts *accounts.Keeper
 	// loaded is what a reload replaces.
 	loaded    atomic.Pointer[loaded]
@@ -65,6 +67,9 @@ func (s *Service) open(ctx context.Context, c *config.Config, adjust func(*broke
 		return err
 	}
 	s.closers = append(s.closers, unlock)
+	if err := s.claimFolder(); err != nil {
+		return err
+	}
 	first, err := load(ctx, c, s.log, nil)
 	if err != nil {
 		return err
@@ -98,10 +103,13 @@ func (s *Service) open(ctx context.Context, c *config.Config, adjust func(*broke
 	s.Routes.Handle(envoy.Path, envoy.New(s.Broker, s.log))
 	s.Hooks = hook.New(s.Broker, cmp.Or(c.PublicURL, s.URL), s.log)
 	s.Routes.Method(http.MethodPost, hook.Route, s.Hooks)
-	s.mountConsole()
+	s.mountConsole(parts.Now)
 	s.mountAccounts()
 	s.workers = append(s.workers, s.Broker.Run, first.upstreams.Run)
-	return s.openNATS(ctx, c)
+	if err := s.openNATS(ctx, c); err != nil {
+		return err
+	}
+	return s.listenForHooks() // It comes last, since whoever starts the service takes it for success.
 }
 
 func (s *Service) openData(ctx context.Context, c *config.Config, parts *broker.Parts) error {
