@@ -22,7 +22,7 @@ func Named(name string) (Host, bool) {
 	return host, known
 }
 
-var byName = map[string]Host{}
+var byName = map[string]Host{"claude": claude{}, "codex": codex{}, "gemini": gemini{}, "cursor": cursor{}}
 
 // Kind is what has happened in a conversation.
 type Kind int
@@ -36,6 +36,8 @@ const (
 	// Woken is a turn that anything else starts, such as a timer or a finished background job.
 	Woken
 	BeforeCall
+	// Confirming is the host about to ask its own question about a call that has been checked.
+	Confirming
 	AfterCall
 	// Idle is the end of a turn, with no work left in the background.
 	Idle
@@ -70,6 +72,9 @@ type Event struct {
 
 	// CanAsk is set when [Ask] is sure to reach a person.
 	CanAsk bool
+
+	// mode is the host's name for how freely the agent may act.
+	mode string
 }
 
 // MCPTool names a server's tool as the host does. The host may have changed or cut either name.
