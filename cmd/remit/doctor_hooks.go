@@ -39,6 +39,7 @@ func (e *examination) installation(ctx context.Context, i hostsetup.Installation
 	e.test(title+" has hooks turned on", i.CheckSwitches(), "Take that setting out. Nothing is checked meanwhile.")
 	if i.NeedsTrust() {
 		e.test(title+" trusts the hooks", i.CheckTrust(), "Type /hooks in Codex and trust them. Nothing is checked meanwhile.")
+		e.test(title+" does nothing without a hook", i.CheckBypasses(), "Set that, unless you accept it.")
 	}
 	if e.test(title+" can run "+i.Command.Program, i.CheckProgram(), again+" Every call is stopped meanwhile.") {
 		e.test(title+" gets the service's answer", i.RoundTrip(ctx), "Mend what that names. Every call is stopped meanwhile.")

@@ -65,9 +65,13 @@ func (c setupCommand) Run(ctx context.Context, g *globals) error {
 	if err != nil {
 		return err
 	}
-	changes := []hostsetup.Change{hooksChange}
+	changes, err := host.CloseBypasses(file)
+	if err != nil {
+		return err
+	}
+	changes = slices.Insert(changes, 0, hooksChange)
 	if configChange.IsNeeded() {
-		changes = []hostsetup.Change{configChange, hooksChange}
+		changes = slices.Insert(changes, 0, configChange) // Hooks without their config would stop every call.
 	}
 	outcome, err := c.apply(ctx, g, changes)
 	if err != nil {
@@ -91,7 +95,11 @@ func (c setupCommand) undo(ctx context.Context, g *globals, host *hostsetup.Host
 	if err != nil {
 		return err
 	}
-	changes := []hostsetup.Change{hooksChange}
+	changes, err := host.ReopenBypasses(file)
+	if err != nil {
+		return err
+	}
+	changes = append(changes, hooksChange)
 	configFile := hostsetup.ConfigOf(file)
 	isLast := configFile != "" && !hostsetup.UsedElsewhere(configFile, file)
 	if isLast {
@@ -187,44 +195,6 @@ func (c setupCommand) report(g *globals, outcome setupOutcome, result string) er
 		}
 		return strings.Join(lines, "\n")
 	})
-}
-
-func (c setupCommand) advice(host *hostsetup.Host, file, program string, conf *config.Config) (next []string) {
-	if err := (hostsetup.Installation{Host: host, File: file}).CheckSwitches(); err != nil {
-		next = append(next, fmt.Sprintf("Turn hooks on, or NOTHING IS CHECKED: %v.", err))
-	}
-	next = append(next, host.Advice...)
-	if key := conf.Model.APIKeyEnv; conf.Model.Name == "" {
-		next = append(next, fmt.Sprintf("Name a model in %s. Until then Remit asks about all but reading the project.", conf.Path()))
-	} else if key != "" && os.Getenv(key) == "" {
-		next = append(next, fmt.Sprintf("Set %s where you start %s, or name another model in %s. Until then Remit asks about all but reading the project.",
-			key, host.Title, conf.Path()))
-	} else {
-		next = append(next, fmt.Sprintf("Your prompts will be sent to the model %s, to be planned. %s can name another.", conf.Model.Name, conf.Path()))
-	}
-	if project, holdsData := projectWithData(conf); holdsData {
-		next = append(next, fmt.Sprintf("The data folder lies in %s, so searches of that whole folder will be refused. Set data_dir in %s to a folder outside it.",
-			project, conf.Path()))
-	}
-	if c.Project && host.Name != "claude" {
-		next = append(next, file+" names paths on this machine, so keep it out of version control.")
-	}
-	user, _ := host.UserFile() // Setup has found the home folder by now.
-	project, _ := host.ProjectFile()
-	if slices.ContainsFunc(host.Installations(program), func(i hostsetup.Installation) bool {
-		return i.File != file && (i.File == user || i.File == project)
-	}) {
-		next = append(next, "Both your own settings and this project's have Remit's hooks, so a call may be checked twice. Undo one of them.")
-	}
-	return append(next, "Restart any "+host.Title+" that is open. `remit doctor` tests the set-up, and `remit console` shows questions and tasks.")
-}
-
-// projectWithData gives the working folder if the data folder lies in it. The home folder is not taken for a project.
-func projectWithData(conf *config.Config) (project string, holdsData bool) {
-	project, err := os.Getwd()
-	home, _ := os.UserHomeDir()
-	relative, _ := filepath.Rel(project, string(conf.HookFolder()))
-	return project, err == nil && project != home && filepath.IsLocal(relative)
 }
 
 // ownProgram gives this program's path as it was called, since a link on the PATH outlasts an upgrade where its target may not.

@@ -23,7 +23,9 @@ const (
 var (
 	promptNames = []string{"userpromptsubmit", "beforeagent", "beforesubmitprompt"}
 	newsNames   = []string{"stop", "stopfailure", "subagentstop", "sessionstart", "sessionend", "interrupt", "notification",
-		"precompact", "precompress", "teammateidle", "taskcompleted"}
+		"precompact", "precompress", "teammateidle", "taskcompleted",
+		"permissionrequest"} // Without an answer to this, the host asks the person.
+
 	newsPrefixes = []string{"post", "after"}
 )
 

@@ -37,6 +37,13 @@ func Fingerprint(text string) string {
 	return fmt.Sprintf("%016x", hash.Sum64())
 }
 
+// IsSameFile reports whether two paths lead to one file or folder.
+func IsSameFile(a, b string) bool {
+	first, noFirst := os.Stat(a)
+	second, noSecond := os.Stat(b)
+	return noFirst == nil && noSecond == nil && os.SameFile(first, second)
+}
+
 // TokenFile holds the hooks' credential.
 func (f Folder) TokenFile() string { return path.Join(string(f), "hook-token") }
 

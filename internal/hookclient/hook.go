@@ -26,8 +26,8 @@ const (
 )
 
 // variables are those of the hook's environment that the service is told.
-var variables = []string{"CLAUDE_CODE_ENTRYPOINT", "CLAUDE_PROJECT_DIR", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_PROJECT_DIR",
-	"GEMINI_CLI_HOME", "CURSOR_PROJECT_DIR", "CURSOR_VERSION", "HOME", "TMPDIR"}
+var variables = []string{"CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CODE_TMPDIR", "CLAUDE_PROJECT_DIR", "CLAUDE_CONFIG_DIR",
+	"CODEX_HOME", "GEMINI_PROJECT_DIR", "GEMINI_CLI_HOME", "CURSOR_PROJECT_DIR", "CURSOR_VERSION", "HOME", "TMPDIR"}
 
 // Main serves one hook for the program's arguments, and gives the exit status.
 func Main(args []string) int {

@@ -6,7 +6,6 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -45,17 +44,22 @@ func (h *Host) Installations(program string) (found []Installation) {
 	return found
 }
 
-func (h *Host) callLine(file, program string) string {
+// listIn gives a file's list of hooks for an event, if that can be read.
+func listIn(file, event string) (list *hujson.Array, found bool) {
 	text, err := readSettings(file)
 	if err != nil {
-		return ""
+		return nil, false
 	}
 	s, err := parseSettings(text)
 	if err != nil {
-		return ""
+		return nil, false
 	}
 	hooks, _ := memberAs[*hujson.Object](s.root, "hooks")
-	list, found := memberAs[*hujson.Array](hooks, h.call)
+	return memberAs[*hujson.Array](hooks, event)
+}
+
+func (h *Host) callLine(file, program string) string {
+	list, found := listIn(file, h.call)
 	if !found {
 		return ""
 	}
@@ -128,7 +132,7 @@ func (i Installation) CheckSwitches() error {
 	for _, file := range slices.Concat(h.switchesBeside(i.File), h.switchesBeside(user), h.switchesBeside(project)) {
 		s, err := readSwitches(file)
 		switch {
-		case err != nil && !errors.Is(err, fs.ErrNotExist):
+		case err != nil:
 			return err
 		case s.DisableAllHooks:
 			return fmt.Errorf("%s sets disableAllHooks", file)
@@ -141,59 +145,6 @@ func (i Installation) CheckSwitches() error {
 		}
 	}
 	return nil
-}
-
-// NeedsTrust reports whether the host skips a hook until the user has trusted it.
-func (i Installation) NeedsTrust() bool { return i.Host.Name == "codex" }
-
-// codexEvents gives the names under which Codex records its trust in the hooks that stop things.
-var codexEvents = map[string]string{"UserPromptSubmit": "user_prompt_submit", "PreToolUse": "pre_tool_use"}
-
-// CheckTrust makes sure that Codex has a record of trust for those hooks. Only Codex can tell whether they have changed since.
-func (i Installation) CheckTrust() error {
-	user, err := i.Host.UserFile()
-	if err != nil {
-		return err
-	}
-	s, err := readSwitches(i.Host.switchesBeside(user)[0])
-	if err != nil {
-		return err
-	}
-	text, err := readSettings(i.File)
-	if err != nil {
-		return err
-	}
-	settings, err := parseSettings(text)
-	if err != nil {
-		return err
-	}
-	hooks, _ := memberAs[*hujson.Object](settings.root, "hooks")
-	for _, event := range i.Host.gates() {
-		list, found := memberAs[*hujson.Array](hooks, event)
-		if !found {
-			continue // CheckEntries reports that.
-		}
-		place := slices.IndexFunc(list.Elements, func(item hujson.Value) bool {
-			return len(i.Host.linesIn(&hujson.Array{Elements: []hujson.Value{item}}, i.Command.Program)) > 0
-		})
-		isTrusted := false
-		for key, state := range s.Hooks.State {
-			file, isThisHook := strings.CutSuffix(key, fmt.Sprintf(":%s:%d:0", codexEvents[event], place))
-			if isThisHook && isSameFile(file, i.File) {
-				isTrusted = state.TrustedHash != "" && !isOff(state.Enabled)
-			}
-		}
-		if !isTrusted {
-			return fmt.Errorf("the %s hook is not trusted or is turned off, so Codex skips it", event)
-		}
-	}
-	return nil
-}
-
-func isSameFile(a, b string) bool {
-	first, noFirst := os.Stat(a)
-	second, noSecond := os.Stat(b)
-	return noFirst == nil && noSecond == nil && os.SameFile(first, second)
 }
 
 // RoundTrip runs the hook as the host would, for a call in a conversation that has had no prompt. The service must deny it.

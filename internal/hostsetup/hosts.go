@@ -19,9 +19,8 @@ type Host struct {
 	// folder, in a home folder or a project, holds the settings. The variables name another folder, or another home.
 	folder, folderVariable, homeVariable string
 	userFile, projectFile                string
-	// prompt, call and moreGates are the events that can stop something, and news the others that Remit needs.
+	// prompt and call are the events that can stop something, and news the others that Remit needs.
 	prompt, call string
-	moreGates    []string
 	news         []string
 	// isFlat is set where an event lists its hooks, and not groups of them.
 	isFlat bool
@@ -61,11 +60,11 @@ var Hosts = []*Host{
 	{
 		Name: "codex", Title: "Codex", folder: ".codex", folderVariable: "CODEX_HOME",
 		userFile: "hooks.json", projectFile: "hooks.json", switchFiles: []string{"config.toml"},
-		prompt: "UserPromptSubmit", call: "PreToolUse", news: []string{"PostToolUse", "Stop", "SessionEnd"},
+		prompt: "UserPromptSubmit", call: "PreToolUse", news: []string{"PermissionRequest", "PostToolUse", "Stop", "SessionEnd"},
 		entry: claudeEntry, shellTool: "Bash",
 		Advice: []string{
 			"Type /hooks in Codex and trust Remit's hooks. Until then Codex skips them, and NOTHING IS CHECKED.",
-			"Codex asks its own questions on top of Remit's. With `--ask-for-approval never` only Remit asks, and the sandbox stays on.",
+			"Codex still asks before a command leaves its sandbox. With `--ask-for-approval never` only Remit asks, and the sandbox stays on.",
 		},
 	},
 	{
@@ -80,8 +79,7 @@ var Hosts = []*Host{
 	},
 	{
 		Name: "cursor", Title: "Cursor", folder: ".cursor", userFile: "hooks.json", projectFile: "hooks.json", isFlat: true,
-		prompt: "beforeSubmitPrompt", call: "preToolUse", moreGates: []string{"beforeMCPExecution"},
-		news:  []string{"postToolUse", "afterMCPExecution", "stop", "sessionEnd"},
+		prompt: "beforeSubmitPrompt", call: "preToolUse", news: []string{"postToolUse", "postToolUseFailure", "stop", "sessionEnd"},
 		entry: cursorEntry, shellTool: "Shell",
 		Advice: []string{"Cursor may ask its own questions on top of Remit's. Its auto-run setting turns those off."},
 	},
@@ -135,7 +133,7 @@ func cursorEntry(_, command string, isGate bool) entry {
 	return e
 }
 
-func (h *Host) gates() []string { return append([]string{h.prompt, h.call}, h.moreGates...) }
+func (h *Host) gates() []string { return []string{h.prompt, h.call} }
 
 func (h *Host) events() []string { return slices.Concat(h.gates(), h.news) }
 

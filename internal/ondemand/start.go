@@ -41,7 +41,7 @@ func Start(ctx context.Context, c *config.Config, renew bool) error {
 	}
 	defer unlock()
 	// The link still leads to the old folder when the config has named another since.
-	if link.IsOutdated(c.Path()) && (renew || !isSameFolder(link, c.HookFolder())) {
+	if link.IsOutdated(c.Path()) && (renew || !hookclient.IsSameFile(string(link), c.DataDir)) {
 		if _, err := stop(ctx, link); err != nil {
 			return err
 		}
@@ -75,12 +75,6 @@ func takeTurn(ctx context.Context, c *config.Config) (link hookclient.Folder, un
 		return "", nil, err
 	}
 	return link, func() { lock.Close() }, nil
-}
-
-func isSameFolder(a, b hookclient.Folder) bool {
-	first, noFirst := os.Stat(string(a))
-	second, noSecond := os.Stat(string(b))
-	return noFirst == nil && noSecond == nil && os.SameFile(first, second)
 }
 
 // awaitFolder waits until the data folder is served or free. A service that is starting or stopping has it meanwhile.
