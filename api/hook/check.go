@@ -26,6 +26,7 @@ type decided struct {
 	turn *broker.Mediation
 	// allowed and asked hold the ids of its parts that Remit allowed, and that the host put to the person.
 	allowed, asked []string
+	verdict        hosts.Verdict
 }
 
 // callKey is the same before and after a call.
@@ -74,8 +75,17 @@ func (e *exchange) check(ctx context.Context) (hosts.Answer, error) {
 	if len(questions) > 0 {
 		answer = hosts.Answer{Verdict: hosts.Ask, Reason: strings.Join(questions, "\n")}
 	}
+	outcome.verdict = answer.Verdict
 	e.running.Add(e.callKey(), outcome)
 	return answer, nil
+}
+
+// confirm spares the person the host's own question about a call that Remit has just allowed.
+func (e *exchange) confirm() hosts.Answer {
+	if outcome, known := e.running.Peek(e.callKey()); known && outcome.verdict == hosts.Allow {
+		return hosts.Answer{Verdict: hosts.Allow}
+	}
+	return pass
 }
 
 // needsPerson takes in the limits on Remit's own questions, which the host's do not count against.

@@ -121,6 +121,8 @@ func (e *exchange) answer(ctx context.Context) (hosts.Answer, error) {
 		return e.begin(ctx)
 	case hosts.BeforeCall:
 		return e.check(ctx)
+	case hosts.Confirming:
+		return e.confirm(), nil
 	case hosts.AfterCall:
 		e.logFailure(e.report(ctx))
 	case hosts.Idle, hosts.Closed:
