@@ -11,7 +11,6 @@ import (
 	"github.com/remit/remit/broker"
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants"
-	"github.com/remit/remit/internal/display"
 )
 
 // How long a call waits for a verdict in the console. The first is below the hook's own deadline.
@@ -64,7 +63,7 @@ func (e *exchange) check(ctx context.Context) (hosts.Answer, error) {
 			outcome.allowed = append(outcome.allowed, d.CallID)
 		case e.CanAsk && needsPerson(d):
 			outcome.asked = append(outcome.asked, d.CallID)
-			questions = append(questions, e.question(ctx, turn, d))
+			questions = append(questions, e.question(ctx, turn, d.ApprovalID))
 		default:
 			return e.refusal(d), nil
 		}
@@ -102,17 +101,13 @@ func (e *exchange) decide(ctx context.Context, turn *broker.Mediation, part task
 		return checked.Decision, err
 	}
 	wait := waitUntold
-	if e.Notify(ctx, e.summary(ctx, turn, checked.Decision), e.link(checked.ApprovalID)) {
+	if e.notify(ctx, turn, checked.ApprovalID) {
 		wait = waitWhenTold
 	}
 	wait = min(cmp.Or(checked.Rules.Hooks.Wait, wait), waitWhenTold)
 	part.CallID = checked.CallID
 	checked, err = turn.Check(ctx, part, time.Until(began.Add(wait)), runner)
 	return checked.Decision, err
-}
-
-func (e *exchange) link(approvalID string) string {
-	return e.baseURL + "/console/approvals/" + approvalID
 }
 
 func (e *exchange) refusal(d task.Decision) hosts.Answer {
@@ -127,37 +122,6 @@ func (e *exchange) refusal(d task.Decision) hosts.Answer {
 	default:
 		return stop("Denied by Remit: %s.", d.Reason)
 	}
-}
-
-// summary says in a line what a person is asked.
-func (e *exchange) summary(ctx context.Context, turn *broker.Mediation, d task.Decision) string {
-	approval, found := turn.Approval(ctx, d.ApprovalID)
-	if !found || approval.Kind == task.Plan {
-		return "Your request needs more than the workspace."
-	}
-	return display.Visible(display.Clip(approval.Permissions[0].Summary, 300))
-}
-
-// question words a call for the host's own prompt, which shows the call itself.
-func (e *exchange) question(ctx context.Context, turn *broker.Mediation, d task.Decision) string {
-	approval, found := turn.Approval(ctx, d.ApprovalID)
-	if !found {
-		return "Remit: this call is outside your request."
-	}
-	lines := []string{"Remit: " + e.summary(ctx, turn, d)}
-	for _, origin := range approval.Origins {
-		if origin.Tool != "" {
-			lines = append(lines, origin.Value+": "+origin.Summary)
-		}
-	}
-	for _, read := range approval.Read {
-		lines = append(lines, "It could send out this, which you did not ask it to read: "+read)
-	}
-	lines = append(lines, "To allow it for the whole task: "+e.link(approval.ID))
-	for i, line := range lines {
-		lines[i] = display.Visible(line)
-	}
-	return strings.Join(lines, "\n")
 }
 
 // report records what became of a call. Its result counts as that of its first part, which is a read if any is.

@@ -29,6 +29,13 @@ func TestReadingAndEditingTheWorkspaceAsksNothing(t *testing.T) {
 	}
 }
 
+func TestAFileThatThePromptNamesIsEditedWithNoQuestion(t *testing.T) {
+	a := start(t, "", "")
+	a.prompt("Add notes.md", "[{tool: host_edit_files, serves: Add, arguments: {paths: {one_of: [notes.md, APP/notes.md]}}}]")
+	a.expect("allow", a.write("notes.md"))
+	a.expect("Pending", a.write("main.go"))
+}
+
 func TestAPromptGetsOnlyItsOwnPlanAndOnlyUntilTheAgentIsIdle(t *testing.T) {
 	a := start(t, "", "")
 	a.expect("Denied", a.read("main.go"))

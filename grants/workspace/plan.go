@@ -96,7 +96,8 @@ func (w Workspace) Keeps(p grants.Permission) bool {
 }
 
 func (w Workspace) holds(tool string, arguments map[string]grants.Bounds) bool {
-	isOutside := func(place string) bool { return !canon.Path.Under(w.Folder, place) }
+	// A plan may list a path as it was typed, too. That admits nothing, since every path of a call is absolute.
+	isOutside := func(place string) bool { return path.IsAbs(place) && !canon.Path.Under(w.Folder, place) }
 	for _, bounds := range arguments {
 		if bounds.Any || len(bounds.From) > 0 || slices.ContainsFunc(placesOf(bounds), isOutside) {
 			return false
