@@ -15,7 +15,7 @@ override DEMO_PROMPT := $(if $(filter command line,$(origin PROMPT)),$(value PRO
 export DEMO_PROMPT
 unexport PROMPT
 
-.PHONY: help build bin/remit demo demo-browser test test-quick test-model test-clients stack test-stack test-faults test-guards lint lint-clients bench bench-stack bench-ways bench-console fuzz release
+.PHONY: help build bin/remit demo demo-browser test test-quick test-model test-clients test-hosts stack test-stack test-faults test-guards lint lint-clients bench bench-stack bench-ways bench-console fuzz release
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' Makefile
@@ -40,6 +40,9 @@ test-model: bin/remit ## Run the tests that need the local model (a 3.4 GB downl
 test-clients: bin/remit ## Test the Python client, and the gateway with other makers' programs. Needs Python 3.15 and Node 26.
 	$(MAKE) -C api/client/python test
 	$(MAKE) -C test/interop test
+
+test-hosts: bin/remit bin/hosts/package-lock.json ## Run Claude Code, Codex and Gemini CLI under Remit's hooks, with scripted models. Needs Node 26.
+	$(TEST) -count 1 -tags hosts ./test/hosts/...
 
 stack: $(STACK) ## Run two replicas on PostgreSQL, OpenFGA and NATS, without Docker. Needs PostgreSQL installed.
 	deploy/stack.sh
@@ -95,6 +98,12 @@ bin/openfga:
 
 bin/nats-server:
 	$(INSTALL) $(NATS_SERVER)
+
+# Claude Code's script only links its program.
+bin/hosts/package-lock.json: test/hosts/package.json test/hosts/package-lock.json
+	rm -rf $(@D) && mkdir -p $(@D) && cp $^ $(@D)
+	cd $(@D) && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error \
+		&& node node_modules/@anthropic-ai/claude-code/install.cjs || { rm -f package-lock.json; exit 1; }
 
 # With this there, `make test` also checks the console's accessibility.
 bin/axe:
