@@ -106,10 +106,13 @@ func (t tool) calls(args arguments, at place) (calls []workspace.Call, understoo
 	switch {
 	case t.Line != "":
 		line := args.text(t.Line)
+		if line == "" {
+			return nil, false
+		}
 		for _, folder := range at.resolve(args.text(t.Folder)) {
 			calls = append(calls, shell.Calls(line, shell.Place{Folder: folder, Home: at.home, Disk: os.DirFS("/")})...)
 		}
-		return calls, line != ""
+		return calls, true
 	case t.Patch != "":
 		return patchCalls(args.text(t.Patch), at)
 	case t.Links != "":

@@ -63,7 +63,9 @@ func patchIn(line string) (patch, folder string, found bool) {
 	delimiter := strings.Trim(match[2], `'"`)
 	patch, after, ends := strings.Cut("\n"+line[len(match[0]):]+"\n", "\n"+delimiter+"\n")
 	expands := delimiter == match[2] && strings.ContainsAny(patch, "$`\\")
-	if !ends || after != "" || expands {
+	// A shell may pass over these characters as it looks for the delimiter.
+	isOdd := strings.ContainsAny(patch, "\x00\r")
+	if !ends || after != "" || expands || isOdd {
 		return "", "", false
 	}
 	return strings.TrimPrefix(patch, "\n"), match[1], true
