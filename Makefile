@@ -15,7 +15,7 @@ override DEMO_PROMPT := $(if $(filter command line,$(origin PROMPT)),$(value PRO
 export DEMO_PROMPT
 unexport PROMPT
 
-.PHONY: help build bin/remit demo demo-browser test test-quick test-model test-clients test-hosts stack test-stack test-faults test-guards lint lint-clients bench bench-stack bench-ways bench-console fuzz release
+.PHONY: help build bin/remit demo demo-browser test test-quick test-model test-clients test-hosts stack test-stack test-faults test-guards lint lint-clients bench bench-stack bench-ways bench-console bench-questions fuzz release
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' Makefile
@@ -80,6 +80,9 @@ bench-ways: bin/remit ## Time the gateway and the other ways in.
 
 bench-console: ## Time the console with 100,000 tasks stored. Needs Chromium.
 	go test -run '^$$' -bench Console -benchtime 30x -timeout 1h ./api/console
+
+bench-questions: bin/remit bin/hosts/package-lock.json ## Count the questions of ten coding tasks in Claude Code, with and without Remit.
+	go test -v -count 1 -tags hosts ./test/hosts -run HalfAsOften -questions
 
 # Go sometimes reports the end of the time as a failure.
 fuzz: ## Fuzz each parser for FUZZTIME (10s).

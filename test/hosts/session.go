@@ -25,6 +25,8 @@ type Session struct {
 	// Model is the agent's, and Planner is Remit's.
 	Model   *scripted.Model
 	Planner *intenttest.Server
+	// Wait is how long a call waits for a person. By default it is stopped at once.
+	Wait time.Duration
 
 	t       *testing.T
 	program string
@@ -51,9 +53,10 @@ func (s *Session) temporary() string { return filepath.Join(filepath.Dir(s.Home)
 // Config is the path of Remit's config.
 func (s *Session) Config() string { return filepath.Join(s.Home, ".remit", "remit.yaml") }
 
-// Guard runs `remit setup`. A call that needs a person is then stopped at once.
+// Guard runs `remit setup`.
 func (s *Session) Guard() {
-	s.Save(s.Config(), fmt.Sprintf("listen: %s\nmodel: {base_url: %q, name: scripted}\nhooks: {wait: 1ms}\n", rt.FreeAddress(s.t), s.Planner.URL))
+	s.Save(s.Config(), fmt.Sprintf("listen: %s\nmodel: {base_url: %q, name: scripted}\nhooks: {wait: %s}\n",
+		rt.FreeAddress(s.t), s.Planner.URL, max(s.Wait, time.Millisecond)))
 	config, err := os.ReadFile(s.Config())
 	rt.Must(s.t, err)
 	s.t.Cleanup(func() {
