@@ -94,11 +94,17 @@ func (c *command) edit(names ...string) {
 			c.tree.change(absolute)
 		}
 		// What git would run is read from the disk as it is now.
-		real, _ := c.tree.real(absolute)
-		if isInGit(real) || slices.ContainsFunc(gitMarkers, func(marker string) bool { return strings.HasSuffix(strings.ToLower(real), marker) }) {
-			c.tree.unsettled = true
+		realPath, _ := c.tree.follow(absolute)
+		if isInGit(realPath) || slices.ContainsFunc(gitMarkers, func(marker string) bool { return strings.HasSuffix(strings.ToLower(realPath), marker) }) {
+			c.unsettle()
 		}
 	}
+}
+
+// unsettle is for a change that the disk will not show to later commands. In a pipeline, earlier ones are later too.
+func (c *command) unsettle() {
+	c.require(!c.inPipeline)
+	c.tree.unsettled = true
 }
 
 // output notes files that are written, where a standard stream will do as well.

@@ -40,7 +40,7 @@ func rm(c *command, o options) {
 		c.tree.change(absolute)
 		// Without its .git, a folder belongs to another repository.
 		if c.tree.isLink(absolute) || isInGit(absolute) {
-			c.tree.unsettled = true
+			c.unsettle()
 		}
 	}
 }
@@ -64,7 +64,7 @@ func (c *command) transfer(operands []string, moves bool) {
 		// A link leads elsewhere from its new place, and BSD's cp follows it.
 		if c.tree.isLink(source) || c.tree.holds(source, isLinkEntry) {
 			c.require(moves)
-			c.tree.unsettled = true
+			c.unsettle()
 		}
 		for _, target := range c.targets(name, destination) {
 			c.requireNoGit(target)
@@ -80,8 +80,8 @@ func (c *command) transfer(operands []string, moves bool) {
 }
 
 func (c *command) requireNoGit(absolute string) {
-	real, _ := c.tree.real(absolute)
-	c.require(!isInGit(absolute) && !isInGit(real) && !c.tree.holds(absolute, isGitEntry))
+	realPath, _ := c.tree.follow(absolute)
+	c.require(!isInGit(absolute) && !isInGit(realPath) && !c.tree.holds(absolute, isGitEntry))
 }
 
 // targets gives the paths at which a source may arrive.

@@ -17,10 +17,14 @@ type judge struct {
 
 	calls []workspace.Call
 	// unknown holds the commands that cannot be judged. The first runs in unknownIn.
-	unknown   []string
-	unknownIn string
+	unknown      []string
+	unknownIn    string
+	unknownBytes int
 	// lost is set when the line can only be put to a person as a whole.
 	lost bool
+
+	// globbed holds the folders that globs have looked in.
+	globbed []string
 
 	language        syntax.LangVariant
 	depth, commands int
@@ -81,7 +85,7 @@ func parsesAlike(text string, file *syntax.File) bool {
 		if comment, ok := node.(*syntax.Comment); ok {
 			start := min(int(comment.Hash.Offset()), len(text))
 			rest, _, _ := strings.Cut(text[start:], "\n")
-			beginsWord := start == 0 || strings.Contains(" \t\n", text[start-1:start])
+			beginsWord := start == 0 || strings.ContainsAny(text[start-1:start], " \t\n")
 			alike = alike && beginsWord && !strings.HasSuffix(rest, `\`)
 		}
 		return alike
@@ -219,7 +223,7 @@ func (j *judge) pipeline(c *syntax.BinaryCmd, folder string) {
 	outer, wasFed := j.pipe, j.fedFromOutside
 	defer func() { j.pipe, j.fedFromOutside = outer, wasFed }()
 	j.pipe = &pipe{beganSettled: !j.tree.unsettled}
-	in := folders{folder}
+	in, globbedBefore := folders{folder}, len(j.globbed)
 	for i, s := range stagesOf(&syntax.Stmt{Cmd: c}, "", nil) {
 		if j.commands++; j.commands > maxCommands {
 			j.lost = true
@@ -241,6 +245,8 @@ func (j *judge) pipeline(c *syntax.BinaryCmd, folder string) {
 			j.lost = true
 		}
 	}
+	// A later stage can make a file before an earlier one expands its globs.
+	j.lost = j.lost || slices.ContainsFunc(j.globbed[globbedBefore:], j.tree.namesChangeIn)
 }
 
 // within follows a group or a script that may be one stage of a pipeline, without taking its commands for stages.

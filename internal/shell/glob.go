@@ -74,6 +74,7 @@ func (j *judge) matchesIn(folder, prefix, segment string) (matches []string, ok 
 	if !ok || j.tree.unsettled || j.tree.namesChangeIn(dir) {
 		return nil, false
 	}
+	j.globbed = append(j.globbed, dir)
 	names := []string{unescape(pattern, "")}
 	if isGlob(pattern) {
 		if names, ok = j.namesLike(dir, pattern); !ok {

@@ -14,7 +14,7 @@ type program struct {
 }
 
 // programs leaves out each flag that runs something, writes or reads a file that is not reported,
-// follows links below a folder, or takes a value in only one of GNU's and BSD's versions.
+// or takes a value in only one of GNU's and BSD's versions.
 var programs = map[string]program{
 	":":        {nil, nothing},
 	"true":     {nil, nothing},
@@ -96,7 +96,7 @@ var programs = map[string]program{
 	"wget": {wgetFlags, wget},
 }
 
-var grepFlags = allow(`ANYWHERE -NUMBER -abcEFGhHiIlLnoPqrsvwxz -ABCefm= --recursive --line-number --ignore-case --invert-match
+var grepFlags = allow(`ANYWHERE -NUMBER -abcEFGhHiIlLnoPqrRsvwxz -ABCefm= --recursive --line-number --ignore-case --invert-match
 	--count --files-with-matches --files-without-match --extended-regexp --fixed-strings --only-matching --word-regexp --quiet
 	--line-buffered --color? --colour? --include= --exclude= --exclude-dir= --regexp= --max-count= --binary-files=`)
 

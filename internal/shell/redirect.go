@@ -27,7 +27,7 @@ func (s streams) after(words string, withOutputs bool) string {
 // redirect notes the files that a statement's redirections read and write.
 func (j *judge) redirect(s *syntax.Stmt, folder string) (found streams) {
 	for _, r := range s.Redirs {
-		c := &command{tree: &j.tree, folder: folder}
+		c := &command{tree: &j.tree, folder: folder, inPipeline: j.pipe != nil}
 		wasSettled := !j.tree.unsettled
 		text, isInput, ok := j.stream(r, c)
 		// To sh, &> ends one command, and the words after it are another.
@@ -68,7 +68,7 @@ func (j *judge) stream(r *syntax.Redirect, c *command) (text string, isInput, ok
 		return text, true, number == ""
 	case syntax.RdrIn:
 		c.read(word)
-		return text, true, number == ""
+		return text, true, number == "" && !zshRange.MatchString(word)
 	case syntax.DplOut:
 		return number + ">&" + word, false, isOutput && (word == "1" || word == "2")
 	case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll:
@@ -81,7 +81,9 @@ func (j *judge) stream(r *syntax.Redirect, c *command) (text string, isInput, ok
 
 var (
 	plainDelimiter = regexp.MustCompile(`^[\w.-]+$`)
-	leadingTabs    = regexp.MustCompile(`(?m)^\t+`)
+	// zshRange matches the inside of <1-9>, which is a glob to zsh.
+	zshRange    = regexp.MustCompile(`^\d*-\d*$`)
+	leadingTabs = regexp.MustCompile(`(?m)^\t+`)
 )
 
 // delimiterOf gives the word that ends a here-document, or "" for an odd one.

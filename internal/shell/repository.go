@@ -52,11 +52,11 @@ func (t *tree) text(absolute string) (contents string, ok bool) {
 
 // repositoryOf finds the repository that git would use in a folder. It gives nil unless that is a plain one.
 func (t *tree) repositoryOf(folder, home string) *repository {
-	real, ok := t.real(folder)
+	realPath, ok := t.follow(folder)
 	if !ok {
 		return nil
 	}
-	for root := real; ; root = path.Dir(root) {
+	for root := realPath; ; root = path.Dir(root) {
 		// git may take a folder with a HEAD for a bare repository.
 		if t.exists(path.Join(root, "HEAD")) && !t.isFolder(path.Join(root, "HEAD")) || t.isChanged(root) {
 			return nil
@@ -77,7 +77,9 @@ func (t *tree) open(root, home string, depth int) *repository {
 	}
 	head, _ := t.text(r.own + "/HEAD")
 	isWhole := validHead.MatchString(head) && t.isFolder(r.shared+"/objects") && t.isFolder(r.shared+"/refs")
-	borrows := t.isLink(r.shared+"/objects") || t.exists(r.shared+"/objects/info/alternates")
+	// Through a link, an edit outside .git could change the settings.
+	borrows := t.exists(r.shared+"/objects/info/alternates") ||
+		slices.ContainsFunc([]string{r.shared + "/objects", r.shared + "/config", r.own + "/config.worktree"}, t.isLink)
 	if !isWhole || borrows || !t.readSettings(r, r.shared+"/config") || !t.readSettings(r, r.own+"/config.worktree") {
 		return nil
 	}
@@ -104,8 +106,8 @@ func (t *tree) pointee(folder, name string) string {
 	if !ok {
 		return ""
 	}
-	real, _ := t.real(absolute)
-	return real
+	realPath, _ := t.follow(absolute)
+	return realPath
 }
 
 // locate finds a repository's folders.
@@ -167,6 +169,9 @@ func (t *tree) readSettings(r *repository, file string) bool {
 // findHooks fails when even git status would run a hook.
 func (t *tree) findHooks(r *repository, home string) bool {
 	hookFolders := []string{r.shared + "/hooks"}
+	if r.hasHooks = t.isLink(hookFolders[0]); r.hasHooks && t.isChanged(hookFolders[0]) {
+		return false
+	}
 	for _, name := range r.settings["core.hookspath"] {
 		folder, ok := t.resolve(r.root, name)
 		if !ok && name != "/dev/null" || ok && t.isChanged(folder) {

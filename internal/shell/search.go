@@ -17,8 +17,11 @@ func (c *command) afterScript(o options, scriptFlags ...string) []string {
 
 func grep(c *command, o options) {
 	files := c.afterScript(o, "-e", "--regexp", "-f")
-	if o.has("-r", "--recursive") {
+	if o.has("-r", "-R", "--recursive") {
 		files = orHere(files)
+	}
+	if o.has("-R") {
+		c.requireNoLinks(files)
 	}
 	c.read(o.values("-f")...)
 	c.read(files...)
@@ -36,14 +39,18 @@ func ripgrep(c *command, o options) {
 	c.read(files...)
 }
 
-// diff follows the links in a folder.
 func diff(c *command, o options) {
-	for _, name := range o.operands {
+	c.requireNoLinks(o.operands)
+	c.read(o.operands...)
+}
+
+// requireNoLinks is for a program that follows the links in a folder.
+func (c *command) requireNoLinks(names []string) {
+	for _, name := range names {
 		if name != "-" && name != "/dev/null" {
 			c.require(!c.tree.holds(c.path(name), isLinkEntry))
 		}
 	}
-	c.read(o.operands...)
 }
 
 // jqOutside matches what lets a filter read the environment or other files.

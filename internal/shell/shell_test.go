@@ -18,10 +18,12 @@ import (
 const layout = `
 mkdir -p home/.ssh work && echo secret | tee home/.ssh/key > home/notes
 printf '[user]\nname = T\nemail = t@example.test\n[maintenance]\nauto = false\n' > home/.gitconfig
-for name in work hooked husky watched outer outer/inner loose loose/inner; do git init -q -b main --template= $name; done
+for name in work hooked linked husky watched outer outer/inner loose loose/inner; do git init -q -b main --template= $name; done
 mkdir hooked/.git/hooks && touch hooked/.git/hooks/pre-commit
+mkdir linked/scripts && ln -s ../scripts linked/.git/hooks
 git -C husky config core.hooksPath .husky
-git -C outer/inner commit -q --allow-empty -m first && git -C outer add inner
+git -C outer/inner commit -q --allow-empty -m first && git -C outer add inner 2> /dev/null
+git init -q -b main --template= super && git -C super -c protocol.file.allow=always submodule add -q ../outer/inner module
 for name in watched outer/inner loose/inner; do git -C $name config core.fsmonitor false; done
 mkdir pointer && echo 'gitdir: ../work/.git' > pointer/.git
 cd work && mkdir src docs links odd bare
@@ -141,6 +143,7 @@ func TestALinePastALimitIsOneCommand(t *testing.T) {
 		"parser":   strings.Repeat("( ", 100_000),
 		"commands": strings.Repeat("pwd;", 501),
 		"stages":   strings.Repeat("pwd|", 50_000) + "pwd",
+		"inputs":   "echo " + strings.Repeat("a", 1<<19) + "|a|b|c",
 		"folders":  "cd a; cd b; cd c; cd d; pwd",
 		"words":    "ls" + strings.Repeat(" a", 1001),
 		"braces":   "ls " + strings.Repeat("{a,b}", 16),

@@ -97,6 +97,9 @@ func (j *judge) ask(text, folder string) {
 	if folder != j.unknownIn {
 		text = "cd " + quote(folder) + " && " + text
 	}
+	// Each stage of a pipeline repeats those before it.
+	j.unknownBytes += len(text)
+	j.lost = j.unknownBytes > maxBytes
 	if !slices.Contains(j.unknown, text) {
 		j.unknown = append(j.unknown, text)
 	}
@@ -146,7 +149,7 @@ func (j *judge) changeFolder(c *command, streams streams) (outcome, bool) {
 		return outcome{}, false
 	}
 	out := outcome{passed: folders{target}}
-	if len(streams.all) > 0 || strings.Contains(name, "/..") || !j.tree.canEnter(target) {
+	if len(streams.all) > 0 || c.inPipeline || strings.Contains(name, "/..") || !j.tree.canEnter(target) {
 		out.failed = folders{c.folder}
 	}
 	return out, true

@@ -48,20 +48,20 @@ func (t *tree) resolve(folder, name string) (string, bool) {
 	}
 	for segment := range strings.SplitSeq(name, "/") {
 		if segment == ".." {
-			inner, ok := t.real(at)
-			outer, _ := t.real(path.Dir(at))
+			inner, ok := t.follow(at)
+			outer, _ := t.follow(path.Dir(at))
 			if !ok || path.Dir(inner) != outer {
 				return "", false
 			}
 		}
 		at = path.Join(at, segment)
 	}
-	_, ok := t.real(at)
+	_, ok := t.follow(at)
 	return at, ok
 }
 
-// real follows the links in a path.
-func (t *tree) real(absolute string) (string, bool) {
+// follow gives a path with its links followed.
+func (t *tree) follow(absolute string) (string, bool) {
 	if !t.spend(1) {
 		return "", false
 	}
@@ -120,8 +120,8 @@ func (t *tree) canEnter(folder string) bool {
 
 // change notes that a path is made, moved or removed.
 func (t *tree) change(absolute string) {
-	real, ok := t.real(absolute)
-	t.changed = append(t.changed, real)
+	realPath, ok := t.follow(absolute)
+	t.changed = append(t.changed, realPath)
 	if !ok || len(t.changed) > maxWords {
 		t.unsettled, t.changed = true, nil
 	}
@@ -129,14 +129,14 @@ func (t *tree) change(absolute string) {
 
 // isChanged reports whether the line has made, moved or removed a path or a folder above it.
 func (t *tree) isChanged(absolute string) bool {
-	real, ok := t.real(absolute)
-	return !ok || slices.ContainsFunc(t.changed, func(changed string) bool { return isUnder(changed, real) })
+	realPath, ok := t.follow(absolute)
+	return !ok || slices.ContainsFunc(t.changed, func(changed string) bool { return isUnder(changed, realPath) })
 }
 
 // namesChangeIn reports whether a folder may hold other names by now than it does on the disk.
 func (t *tree) namesChangeIn(folder string) bool {
-	real, _ := t.real(folder)
-	return t.rewritten || t.isChanged(folder) || slices.ContainsFunc(t.changed, func(changed string) bool { return isUnder(real, changed) })
+	realPath, _ := t.follow(folder)
+	return t.rewritten || t.isChanged(folder) || slices.ContainsFunc(t.changed, func(changed string) bool { return isUnder(realPath, changed) })
 }
 
 // holds reports whether a folder may have some kind of entry below it.
@@ -144,12 +144,12 @@ func (t *tree) holds(folder string, is func(name string, entry fs.DirEntry) bool
 	if !t.isFolder(folder) {
 		return false
 	}
-	real, ok := t.real(folder)
+	realPath, ok := t.follow(folder)
 	// A search costs far more than a look at one path.
 	if !ok || !t.spend(maxEntries/100) {
 		return true
 	}
-	found, err := disk.Search(t.root, real, is)
+	found, err := disk.Search(t.root, realPath, is)
 	return found || err != nil
 }
 

@@ -16,6 +16,7 @@ var (
 	oddTilde = regexp.MustCompile(`[=:]~`)
 	// zshProgram matches what zsh replaces by a program's path.
 	zshProgram   = regexp.MustCompile(`^=[^=]`)
+	braceList    = regexp.MustCompile(`(?s)\{.*(,|\.\.).*\}`)
 	plainEscapes = regexp.MustCompile(`^([^\\]|\\[nrt])*$`)
 	controls     = strings.NewReplacer(`\n`, "\n", `\r`, "\r", `\t`, "\t")
 	globEscaper  = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`, `-`, `\-`, `!`, `\!`, `^`, `\^`)
@@ -71,7 +72,7 @@ func (j *judge) braces(word *syntax.Word) (words []*syntax.Word, ok bool) {
 		}
 	}
 	text := unquoted.String()
-	if !strings.Contains(text, "{") || !strings.Contains(text, ",") && !strings.Contains(text, "..") {
+	if !braceList.MatchString(text) {
 		return []*syntax.Word{word}, true
 	}
 	// Shells differ on sequences, and on braces that are escaped, empty or unmatched.

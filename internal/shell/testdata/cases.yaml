@@ -44,6 +44,8 @@ globs:
   sh -c 'cat {a,b}.txt': whole
   cat odd/*: list odd; run cat odd/a odd/null
   touch c.txt; cat *.txt: whole
+  (sleep 1; rg x *) | touch ./--pre=sh: read a.txt b.txt bare data.json docs links odd src; whole
+  cat <1-> a.txt: whole
   grep *.txt: list .; run grep a.txt b.txt
   cp *.txt: list .; run cp a.txt b.txt
 folders:
@@ -98,6 +100,7 @@ flags and scripts:
   uniq a.txt b.txt: run uniq a.txt b.txt
   head a.txt -n .env: run head a.txt -n .env
   rg --pre sh x: run rg --pre sh x
+  grep -R x src: read src
   grep -R x links: run grep -R x links
   diff -r links src: run diff -r links src
   jq -n '$ENV': run jq -n '$ENV'
@@ -152,10 +155,16 @@ git:
   git show HEAD:.env: history .; read .env
   cd src && git show :0:./main.go: history .; read src/main.go
   git branch --show-current: history .
+  git log @{u}..HEAD: history .
+  git -C ../super status: history ../super
+  git -C ../super/module log: history ../super/module
   git -C ../tree status: history ../tree
   git add a.txt && git commit -m x: stage a.txt; commit .
   git add .env && git diff --cached: stage .env; history .; read .env
   "git commit -am \"$(cat <<'EOF'\nFix `x` (again)\n\nIt's done.\nEOF\n)\"": stage .; commit .
+  git commit -qam x && git log --oneline: stage .; commit .; history .
+  git add .env && git show --oneline: stage .env; history .; read .env
+  git status | echo x >> .git/config: whole
   git checkout -b topic: switch .
   git checkout other && git status: switch .; history .
   git checkout other && cat a.txt: switch .; run cat a.txt
@@ -179,6 +188,7 @@ git:
   git diff ../home/notes a.txt: run git diff ../home/notes a.txt
   git -C ../hooked status: history ../hooked
   git -C ../hooked commit -m x: run git -C ../hooked commit -m x
+  git -C ../linked commit -m x: run git -C ../linked commit -m x
   git -C ../husky checkout -b x: run git -C ../husky checkout -b x
   git -C ../watched status: run git -C ../watched status
   git -C bare log: run git -C bare log
