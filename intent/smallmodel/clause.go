@@ -1,7 +1,6 @@
 package smallmodel
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,10 +11,10 @@ var (
 	respelled = strings.NewReplacer("e-mail", "email", "E-mail", "email", "E-Mail", "email", "set up", "schedule", "Set up", "schedule")
 	// destination ends the text before a value that something goes to, and origin
 	// that before one which it comes from.
-	destination = regexp.MustCompile(`(?i)(?:\b(?:to|into|in|with)|->|→)\s+(?:(?:the|our|my|both)\s+(?:\w+\s+)?)?['"“‘]?$`)
-	origin      = regexp.MustCompile(`(?i)\b(?:at|from)\s+['"“‘]?$`)
-	addressed   = regexp.MustCompile(`\bto \p{Lu}|\s#\pL|@`)
-	inflected   = regexp.MustCompile(`(?:ing|ed|ly|[^s]s)$`)
+	destination = lazyPattern(`(?i)(?:\b(?:to|into|in|with)|->|→)\s+(?:(?:the|our|my|both)\s+(?:\w+\s+)?)?['"“‘]?$`)
+	origin      = lazyPattern(`(?i)\b(?:at|from)\s+['"“‘]?$`)
+	addressed   = lazyPattern(`\bto \p{Lu}|\s#\pL|@`)
+	inflected   = lazyPattern(`(?:ing|ed|ly|[^s]s)$`)
 )
 
 // clause is one order, question or remark.
@@ -84,7 +83,7 @@ func order(words []string) (verb string, rest []string, negated bool) {
 // after "please", or before an object such as "it" or "the".
 func commands(words []string) bool {
 	verb, rest, _ := order(words)
-	if len(rest) == 0 || stopWords[verb] || linkWords[verb] || inflected.MatchString(verb) {
+	if len(rest) == 0 || stopWords[verb] || linkWords[verb] || inflected().MatchString(verb) {
 		return false
 	}
 	lead := words[:len(words)-len(rest)-1]

@@ -67,14 +67,14 @@ func fit(t *tool, c *clause, values []string) (score float64) {
 		before, _, found := strings.Cut(c.text, v)
 		switch {
 		case !found:
-		case origin.MatchString(before):
+		case origin().MatchString(before):
 			return score - 1
 		default:
-			return score + 0.5 + 0.7*asWeight(destination.MatchString(before))
+			return score + 0.5 + 0.7*asWeight(destination().MatchString(before))
 		}
 	}
 	// It names someone or some place that this action does not take.
-	return score - 0.7*asWeight(addressed.MatchString(c.text))
+	return score - 0.7*asWeight(addressed().MatchString(c.text))
 }
 
 func (c candidate) best() float64 { return slices.Max(append(c.fits, -10)) }

@@ -1,7 +1,6 @@
 package smallmodel
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,10 +13,10 @@ import (
 
 var (
 	// A mention is in quotes, or is a run of capitalised words, a handle, or a word with a digit.
-	mentioned = regexp.MustCompile(`(?:^|[\s(])['"“‘]([^'"“”‘’\n]{1,60})['"”’](?:$|[^\pL])|` +
+	mentioned = lazyPattern(`(?:^|[\s(])['"“‘]([^'"“”‘’\n]{1,60})['"”’](?:$|[^\pL])|` +
 		`[#@]?[\pL\pN]*\pN[\pL\pN_-]*|[#@][\pL\pN_-]+|\p{Lu}[\pL\pN_-]*(?: \p{Lu}[\pL\pN_-]*)*|[\pL\pN_-]+(?:[.@/][\pL\pN_-]+)*`)
-	ordinal = regexp.MustCompile(`^\d+\pL{1,2}$`)
-	joiner  = regexp.MustCompile(`^['"]?(?: \([^)]*\))?(?:,|,? and|,? &|,? \+)(?: to| in)? ['"]?$`)
+	ordinal = lazyPattern(`^\d+\pL{1,2}$`)
+	joiner  = lazyPattern(`^['"]?(?: \([^)]*\))?(?:,|,? and|,? &|,? \+)(?: to| in)? ['"]?$`)
 )
 
 // mention is a piece of the prompt that may name something.
@@ -33,7 +32,7 @@ type mention struct {
 }
 
 func mentions(prompt string, verbs set) (found []mention) {
-	for _, at := range mentioned.FindAllStringSubmatchIndex(prompt, -1) {
+	for _, at := range mentioned().FindAllStringSubmatchIndex(prompt, -1) {
 		start, end, quoted := at[0], at[1], at[2] >= 0
 		if quoted {
 			start, end = at[2], at[3]
@@ -60,7 +59,7 @@ func mentions(prompt string, verbs set) (found []mention) {
 		m.addressed = before[len(before)-1] == "to" && !quoted && !m.plain && !strings.ContainsAny(m.text, "#0123456789")
 		format, _ := source.Recognize(m.text)
 		switch {
-		case len(m.inner) == 0 || len(words) > 6 || calendar.HasAny(words) || ordinal.MatchString(m.text):
+		case len(m.inner) == 0 || len(words) > 6 || calendar.HasAny(words) || ordinal().MatchString(m.text):
 		case !quoted && (format != canon.Exact || strings.HasPrefix(rest, "@") || strings.HasSuffix(lead, "@")):
 		case m.plain && (before[len(before)-1] != "the" || strings.HasSuffix(m.text, "est") || strings.HasSuffix(after[0], "s")):
 		case len(found) < source.MaxCandidates:
@@ -136,7 +135,7 @@ func (r *reading) joins(chosen []string, value string) bool {
 	for _, other := range chosen {
 		for _, pair := range [][2]string{{other, value}, {value, other}} {
 			_, rest, _ := strings.Cut(r.prompt, pair[0])
-			if between, _, found := strings.Cut(rest, pair[1]); found && joiner.MatchString(between) {
+			if between, _, found := strings.Cut(rest, pair[1]); found && joiner().MatchString(between) {
 				return true
 			}
 		}

@@ -1,7 +1,6 @@
 package smallmodel
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,10 +11,10 @@ import (
 const maxServes = 160
 
 var (
-	sentenceEnd = regexp.MustCompile(`[.!?;]+['")]?(?:\s+|$)|[\n。！？]+`)
-	joint       = regexp.MustCompile(`(?i)[,:]\s+|\s+(?:and|then|but|to|or)\s+`)
+	sentenceEnd = lazyPattern(`[.!?;]+['")]?(?:\s+|$)|[\n。！？]+`)
+	joint       = lazyPattern(`(?i)[,:]\s+|\s+(?:and|then|but|to|or)\s+`)
 	// A quotation is matched whole, so that nothing inside it starts a clause.
-	quotation = regexp.MustCompile(`(?:^|[\s(])['"“‘][^'"“”‘’\n]{1,300}['"”’]`)
+	quotation = lazyPattern(`(?:^|[\s(])['"“‘][^'"“”‘’\n]{1,300}['"”’]`)
 )
 
 // reading is what a prompt's words say before any model reads them.
@@ -34,7 +33,7 @@ type reading struct {
 func read(prompt string, box *toolbox, src *source.Source) *reading {
 	r := &reading{prompt: prompt, terms: set{}, kinds: set{}, names: mentions(prompt, box.verbs), sweeping: quantifiers.HasAny(lexical.Words(prompt))}
 	start := 0
-	for _, end := range append(sentenceEnd.FindAllStringIndex(unquoted(prompt), -1), []int{len(prompt), len(prompt)}) {
+	for _, end := range append(sentenceEnd().FindAllStringIndex(unquoted(prompt), -1), []int{len(prompt), len(prompt)}) {
 		r.sentence(prompt[start:end[1]], box)
 		start = end[1]
 	}
@@ -55,7 +54,7 @@ func read(prompt string, box *toolbox, src *source.Source) *reading {
 
 // unquoted blanks the inside of each quotation, but for a mark that ends it.
 func unquoted(text string) string {
-	return quotation.ReplaceAllStringFunc(text, func(quoted string) string {
+	return quotation().ReplaceAllStringFunc(text, func(quoted string) string {
 		return " " + strings.Repeat("_", len(quoted)-3) + quoted[len(quoted)-2:]
 	})
 }
@@ -68,7 +67,7 @@ func (r *reading) sentence(text string, box *toolbox) {
 			c.reported, r.clauses = reported, append(r.clauses, c)
 		}
 	}
-	for _, at := range joint.FindAllStringIndex(unquoted(text), -1) {
+	for _, at := range joint().FindAllStringIndex(unquoted(text), -1) {
 		ahead, infinitive := lexical.Words(text[at[1]:min(len(text), at[1]+60)]), strings.TrimSpace(text[at[0]:at[1]]) == "to"
 		if verb, _, negated := order(ahead); box.verbs[verb] || negated || !infinitive && commands(ahead) {
 			add(at[0])

@@ -115,7 +115,7 @@ func (t *tool) expects(a *catalog.Argument) bool {
 func gist(description string) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(description), "\n\n")
 	line = strings.Join(strings.Fields(line), " ")
-	if end := sentenceEnd.FindStringIndex(strings.ReplaceAll(line, "e.g. ", "e_g_ ")); end != nil {
+	if end := sentenceEnd().FindStringIndex(strings.ReplaceAll(line, "e.g. ", "e_g_ ")); end != nil {
 		line = line[:end[0]]
 	}
 	runes := []rune(display.Clip(line, maxGist))
