@@ -131,6 +131,7 @@ func TestTheDescriptionListsExactlyTheRoutesAndFitsTheirReplies(t *testing.T) {
 		delete(described, route)
 		return nil
 	}))
+	delete(described, "POST /hooks/{host}") // The service mounts it beside these routes.
 	if len(described) > 0 {
 		t.Errorf("described but not served: %v", described)
 	}

@@ -394,6 +394,29 @@ paths:
           description: Prometheus's text format.
           content: {text/plain: {schema: {type: string}}}
         default: {$ref: "#/components/responses/Problem"}
+  /hooks/{host}:
+    post:
+      operationId: answerHook
+      summary: Answer a coding agent's hook
+      description: >
+        Needs `hooks` in the config, and the token in the data folder's `hook-token`. `remit hook` calls this over the socket in
+        that folder. A prompt may take a minute to plan, and a call may wait 90 s for a verdict. On any status but 200, the
+        hook must stop the prompt or the call.
+      parameters:
+        - {name: host, in: path, required: true, schema: {type: string, enum: [claude, codex, gemini, cursor]}}
+        - name: Remit-Variables
+          in: header
+          description: Those variables of the hook's environment that the host is known by, encoded as a query is.
+          schema: {type: string}
+      requestBody:
+        required: true
+        description: The hook's input as the host wrote it, up to 32 MiB.
+        content: {application/json: {schema: {type: object}}}
+      responses:
+        "200":
+          description: What the hook prints, in the host's terms. A denial is a 200 too. The body is empty where there is nothing to print.
+          content: {application/json: {schema: {type: object}}}
+        default: {$ref: "#/components/responses/Problem"}
   /access/v1/evaluation:
     post:
       operationId: evaluate
