@@ -124,15 +124,19 @@ linters:
             - pkg: github.com/remit/remit/cmd
             - pkg: github.com/remit/remit/test
             - pkg: github.com/remit/remit/examples
+        hookclient:
+          files: ["${base-path}/internal/hookclient/**", "!$test"]
+          list-mode: strict
+          allow: [$gostd, github.com/remit/remit/internal/display]
         config:
-          files: ["${base-path}/internal/config/**", "!$test"]
+          files: ["${base-path}/internal/config/**", "${base-path}/internal/hostsetup/**", "!$test"]
           deny:
             - pkg: github.com/remit/remit/internal/service
             - pkg: github.com/remit/remit/cmd
             - pkg: github.com/remit/remit/test
             - pkg: github.com/remit/remit/examples
         service:
-          files: ["${base-path}/internal/service/**", "!$test"]
+          files: ["${base-path}/internal/service/**", "${base-path}/internal/ondemand/**", "!$test"]
           deny:
             - pkg: github.com/remit/remit/cmd
             - pkg: github.com/remit/remit/test
