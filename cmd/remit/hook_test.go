@@ -31,7 +31,6 @@ func TestAHookRunsBeforeTheSlowPackagesAreInitialised(t *testing.T) {
 			t.Errorf("%s was initialised first", name)
 		}
 	}
-	// The whole program makes some 100,000.
 	if allocations == 0 || allocations > 5000 {
 		t.Errorf("the packages before the hook made %d allocations:\n%s", allocations, trace)
 	}
