@@ -117,7 +117,7 @@ func TestTheRestOfAPlanIsPutToThePersonWhenACallNeedsIt(t *testing.T) {
 }
 
 func TestACommandCanBeAllowedForTheTask(t *testing.T) {
-	a := start(t, "wait: 1ms, commands: [go vet ./...]", "")
+	a := start(t, "wait: 1ms, commands: [\"go  vet './...'\"]", "")
 	a.prompt("Fix it", edits)
 	a.expect("allow", shell("go vet ./..."))
 	if reason := a.expect("Pending", shell("npm test")); !strings.Contains(reason, "/console/approvals/") {

@@ -16,6 +16,7 @@ import (
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/internal/hookclient"
 	"github.com/remit/remit/internal/hostsetup"
+	"github.com/remit/remit/internal/shell"
 )
 
 // Hooks turns on the guarding of one person's coding agents on this machine.
@@ -32,6 +33,16 @@ type Hooks struct {
 
 // IdleLimit is Idle with its default.
 func (h *Hooks) IdleLimit() time.Duration { return h.Idle.Or(4 * time.Hour) }
+
+// commands writes the operator's commands as a check has them, so that quotes and spaces do not count.
+func (h *Hooks) commands(home string) (normal []string) {
+	for _, line := range h.Commands {
+		for _, call := range shell.Calls(line, shell.Place{Folder: home, Home: home, Disk: os.DirFS("/")}) {
+			normal = append(normal, call.Commands...)
+		}
+	}
+	return normal
+}
 
 // Path gives the absolute path of the config's file.
 func (c *Config) Path() string { return absolutePath(c.doc.Name) }
@@ -70,6 +81,6 @@ func (c *Config) addHooks(rules *broker.Rules) error {
 	if err := cmp.Or(err, noHome); err != nil {
 		return err
 	}
-	rules.Hooks = &broker.Hooks{Home: realPath(home), DataFolder: realPath(c.DataDir), Commands: c.Hooks.Commands, Wait: time.Duration(c.Hooks.Wait)}
+	rules.Hooks = &broker.Hooks{Home: realPath(home), DataFolder: realPath(c.DataDir), Commands: c.Hooks.commands(home), Wait: time.Duration(c.Hooks.Wait)}
 	return rules.Principals.Add(auth.Principal{Name: cmp.Or(c.Hooks.User, LocalUser()), Role: auth.Hook}, strings.TrimSpace(string(token)))
 }
