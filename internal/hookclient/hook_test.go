@@ -65,7 +65,7 @@ func TestTheHookPassesItsInputOnAndPrintsTheAnswer(t *testing.T) {
 			sent.Get("CLAUDE_PROJECT_DIR") != "/a b&c=\r\né" || sent.Has("OPENAI_API_KEY") {
 			t.Errorf("%s %v %s", r.URL, r.Header, body)
 		}
-		io.WriteString(w, "answer")
+		_, _ = io.WriteString(w, "answer")
 	})
 	if status, stdout, stderr := run(strings.NewReader(aCall), nil, nil); status != 0 || stdout != "answer" || stderr != "" {
 		t.Errorf("%d %q %q", status, stdout, stderr)
@@ -76,11 +76,13 @@ func TestEveryFaultStopsACallAndNoneKeepsTheAgentGoing(t *testing.T) {
 	var signals chan os.Signal
 	var deadline chan time.Time
 	for reason, handler := range map[string]http.HandlerFunc{
-		`mend \u001bit`: func(w http.ResponseWriter, _ *http.Request) { http.Error(w, `{"detail":"mend\n\u001bit"}`, http.StatusBadRequest) },
-		"404":           http.NotFound,
+		`mend \u001bit`: func(w http.ResponseWriter, _ *http.Request) {
+			http.Error(w, `{"detail":"mend\n\u001bit"}`, http.StatusBadRequest)
+		},
+		"404": http.NotFound,
 		"cut short": func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Length", "99")
-			io.WriteString(w, `{"decision":`)
+			_, _ = io.WriteString(w, `{"decision":`)
 		},
 		"signal":    func(_ http.ResponseWriter, r *http.Request) { signals <- syscall.SIGTERM; <-r.Context().Done() },
 		"no answer": func(_ http.ResponseWriter, r *http.Request) { deadline <- time.Time{}; <-r.Context().Done() },
