@@ -21,6 +21,14 @@ const (
 	aStop = `{"hook_event_name":"Stop"}`
 )
 
+// TestMain refuses to be `remit service start`, which a hook runs when its server has gone. That would run the tests again, without end.
+func TestMain(m *testing.M) {
+	if len(os.Args) > 1 && os.Args[1] == "service" {
+		os.Exit(1)
+	}
+	m.Run()
+}
+
 func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
