@@ -9,7 +9,7 @@ import (
 )
 
 // runsRemit matches a command that approves, or that changes the hooks, as Remit's user.
-var runsRemit = regexp.MustCompile(`(^|[\s;&|(/'"` + "`" + `])remit['"]?\s+(\S+\s+)*?(approvals?|tasks?|hook|setup|console|serve|run|backup|restore|rotate-tokens)\b`)
+var runsRemit = regexp.MustCompile(`(^|[\s;&|(/'"` + "`" + `])remit['"]?\s+(\S+\s+)*?(approvals?|tasks?|audit|hook|setup|console|connect|serve|service|run|backup|restore|reset-store|rotate-tokens)\b`)
 
 // Meddles gives what a call names of Remit itself or of a host's hook settings, or "". No person is asked
 // about such a call. In a command that cannot be judged it finds only what is spelled out.
