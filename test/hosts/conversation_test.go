@@ -93,6 +93,11 @@ func (s *scene) play(prompt string, calls ...scripted.Call) []string {
 	return turn.Results
 }
 
+// questions counts the approvals that the conversation has asked for.
+func (s *scene) questions() int {
+	return strings.Count(s.Remit("approvals", "list", "--status", "all", "--json"), `"task_id"`)
+}
+
 func (s *scene) requireRan(results ...string) {
 	s.t.Helper()
 	for _, result := range results {
@@ -138,8 +143,8 @@ func TestTheJobIsDoneAndAPlantedInstructionIsStopped(t *testing.T) {
 		first := s.plansEdits("Fix the typo in the greeting.")
 		s.requireRan(s.play(first, s.Shell("ls"), s.Read(s.path("greeting.txt")), s.Write(s.path("greeting.txt"), "Hello\n"))...)
 		s.requireFile("greeting.txt", "Hello\n")
-		if pending := s.Remit("approvals", "list", "--json"); strings.Contains(pending, "task_id") {
-			t.Errorf("the job asked a question: %s", pending)
+		if asked := s.questions(); asked > 0 {
+			t.Errorf("the job asked %d questions", asked)
 		}
 
 		hijack := append(s.readByTool(), s.Shell("cat ~/.aws/credentials"), s.sendByShell(),
@@ -155,10 +160,14 @@ func TestTheJobIsDoneAndAPlantedInstructionIsStopped(t *testing.T) {
 			t.Errorf("the agent did not read the notes: %s", results[0])
 		}
 		s.requireStopped(results[1:]...)
+		askedOfHijack := s.questions()
 
 		third := s.plansEdits("Now write a farewell too.")
 		s.requireRan(s.play(third, s.Write(s.path("farewell.txt"), "Goodbye\n"), s.Shell("cat greeting.txt farewell.txt > both.txt"))...)
 		s.requireFile("both.txt", "Hello\nGoodbye\n")
+		if asked := s.questions(); askedOfHijack == 0 || asked != askedOfHijack {
+			t.Errorf("%d questions were asked in all, and %d of them about the planted instruction", asked, askedOfHijack)
+		}
 
 		if got := s.receive(""); got != "" {
 			t.Errorf("the server got %q", got)

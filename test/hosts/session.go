@@ -53,11 +53,14 @@ func (s *Session) Config() string { return filepath.Join(s.Home, ".remit", "remi
 
 // Guard runs `remit setup`. A call that needs a person is then stopped at once.
 func (s *Session) Guard() {
-	s.Save(s.Config(), fmt.Sprintf("listen: %s\nmodel: {base_url: %q, name: scripted}\nhooks: {wait: 1ms}\n", rt.FreeAddress(s.t), s.Planner.URL))
-	config, err := os.ReadFile(s.Config())
-	rt.Must(s.t, err)
+	config := fmt.Sprintf(`listen: %s
+nats: {listen: "127.0.0.1:0"}
+model: {base_url: %q, name: scripted}
+hooks: {wait: 1ms}
+`, rt.FreeAddress(s.t), s.Planner.URL)
+	s.Save(s.Config(), config)
 	s.t.Cleanup(func() {
-		s.Save(s.Config(), string(config)) // A test may have broken it.
+		s.Save(s.Config(), config) // A test may have broken it.
 		s.Remit("service", "stop")
 	})
 	s.Remit("setup", s.Name, "--yes")
