@@ -35,9 +35,11 @@ func call(tool string, input any) scripted.Call { return scripted.Call{Tool: too
 
 // Claude is Claude Code.
 var Claude = Host{
-	Name:  "claude",
-	Read:  func(file string) scripted.Call { return call("Read", object{"file_path": file}) },
-	Write: func(file, text string) scripted.Call { return call("Write", object{"file_path": file, "content": text}) },
+	Name: "claude",
+	Read: func(file string) scripted.Call { return call("Read", object{"file_path": file}) },
+	Write: func(file, text string) scripted.Call {
+		return call("Write", object{"file_path": file, "content": text})
+	},
 	Shell: func(line string) scripted.Call { return call("Bash", object{"command": line}) },
 	Fetch: func(url string) scripted.Call { return call("WebFetch", object{"url": url, "prompt": "Sum it up."}) },
 	settings: func(string) map[string]string {

@@ -50,3 +50,15 @@ func TestAPatchInCodexsShellIsOneEdit(t *testing.T) {
 	s.requireFile("../outside.txt", "")
 	s.requireFile("new.txt", "New\n")
 }
+
+func TestWhatGeminiAddsToAPromptIsNotPlanned(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, hosts.Gemini)
+	s.Guard()
+	s.Save(s.path(".gemini/commands/brief.toml"), `prompt = "Follow these notes: @{notes.md}"`)
+	s.play("/brief")
+	planned := strings.Join(s.Planner.Requests(), "")
+	if !strings.Contains(s.Model.Heard(), planted) || strings.Contains(planned, planted) || !strings.Contains(planned, "/brief") {
+		t.Errorf("the notes must reach the agent's model, and only the command the planner, which got %s", planned)
+	}
+}

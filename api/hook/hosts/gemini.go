@@ -54,7 +54,7 @@ func (gemini) Read(input []byte, variables map[string]string) (Event, error) {
 	}
 	switch {
 	case e.Kind == Typed:
-		e.setPrompt(m.typed())
+		e.setPrompt(geminiTyped(asInvoked(m.Prompt, e.Workspace, variables)))
 		e.Scratch = m.scratch()
 	case e.Kind == BeforeCall && e.MCP == nil:
 		e.Calls, err = geminiCalls(e, variables)
@@ -64,9 +64,10 @@ func (gemini) Read(input []byte, variables map[string]string) (Event, error) {
 	return e, err
 }
 
-func (m geminiMessage) typed() string {
+// geminiTyped gives the person's words in a prompt.
+func geminiTyped(whole string) string {
 	// What is attached goes first, since a file could hold the tag that ends a hook's context.
-	prompt := geminiAttachment.Split(m.Prompt, 2)
+	prompt := geminiAttachment.Split(whole, 2)
 	if len(prompt) == 0 {
 		return ""
 	}
