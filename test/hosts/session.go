@@ -55,12 +55,14 @@ func (s *Session) Config() string { return filepath.Join(s.Home, ".remit", "remi
 
 // Guard runs `remit setup`.
 func (s *Session) Guard() {
-	s.Save(s.Config(), fmt.Sprintf("listen: %s\nmodel: {base_url: %q, name: scripted}\nhooks: {wait: %s}\n",
-		rt.FreeAddress(s.t), s.Planner.URL, max(s.Wait, time.Millisecond)))
-	config, err := os.ReadFile(s.Config())
-	rt.Must(s.t, err)
+	config := fmt.Sprintf(`listen: %s
+nats: {listen: "127.0.0.1:0"}
+model: {base_url: %q, name: scripted}
+hooks: {wait: %s}
+`, rt.FreeAddress(s.t), s.Planner.URL, max(s.Wait, time.Millisecond))
+	s.Save(s.Config(), config)
 	s.t.Cleanup(func() {
-		s.Save(s.Config(), string(config)) // A test may have broken it.
+		s.Save(s.Config(), config) // A test may have broken it.
 		s.Remit("service", "stop")
 	})
 	s.Remit("setup", s.Name, "--yes")
