@@ -6,7 +6,6 @@ import (
 	_ "embed"
 	"log/slog"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/go-chi/chi/v5"
@@ -64,8 +63,10 @@ func New(b *broker.Broker, publicURL string, log *slog.Logger) *chi.Mux {
 	}))
 
 	mux.Post("/tasks", withBody(s, http.StatusCreated, func(r request, body task.Request) (any, error) {
-		// The standard has the key in quotes, and many clients send it bare.
-		return b.Create(r.ctx, r.caller, body, strings.Trim(r.header.Get("Idempotency-Key"), `"`))
+		return b.Create(r.ctx, r.caller, body, r.idempotencyKey())
+	}))
+	mux.Post("/tasks/{id}/children", withBody(s, http.StatusCreated, func(r request, body task.ChildRequest) (any, error) {
+		return b.CreateChild(r.ctx, r.caller, r.id, body, r.idempotencyKey())
 	}))
 	mux.Get("/tasks", s.plain(func(r request) (any, error) { return b.Tasks(r.ctx, r.caller, r.query) }))
 	mux.Get("/tasks/{id}", s.plain(func(r request) (any, error) { return b.Task(r.ctx, r.caller, r.id, r.wait) }))

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/go-chi/chi/v5"
@@ -31,6 +32,9 @@ type request struct {
 	wait, over time.Duration
 	query      task.Query
 }
+
+// idempotencyKey takes the key in quotes, as the standard has it, or bare, as many clients send it.
+func (r request) idempotencyKey() string { return strings.Trim(r.header.Get("Idempotency-Key"), `"`) }
 
 func (s server) plain(do func(request) (any, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
@@ -70,7 +74,11 @@ func (s server) read(r *http.Request) (request, error) {
 		return req, fault.New(fault.Malformed, "the query is malformed: %v", err)
 	}
 	req.query = task.Query{Status: params.Get("status"), User: params.Get("user"), Agent: params.Get("agent"),
-		TaskID: params.Get("task_id"), Search: params.Get("q"), Cursor: params.Get("cursor")}
+		TaskID: params.Get("task_id"), ParentID: params.Get("parent_id"), Search: params.Get("q"), Cursor: params.Get("cursor")}
+	req.query.Descendants, err = strconv.ParseBool(cmp.Or(params.Get("descendants"), "false"))
+	if err != nil {
+		return req, fault.New(fault.Invalid, "descendants: must be true or false")
+	}
 	if text := params.Get("limit"); text != "" {
 		req.query.Limit, err = strconv.Atoi(text)
 		if err != nil || req.query.Limit < 1 {

@@ -9,7 +9,6 @@ import (
 	"context"
 	"crypto/rand"
 	"log/slog"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -180,16 +179,21 @@ func (b *Broker) step(ctx context.Context, id string, event task.Event) (*task.T
 	return c.Task, nil
 }
 
-// update stores a change of a task, and counts the task in the metrics if the change ends it.
+// update stores a change of a task, and counts in the metrics each task that the change ends.
 func (b *Broker) update(ctx context.Context, id, callID string, step func(*task.Task, *task.CallRecord) (*task.Change, error)) (*task.Change, error) {
 	c, err := b.parts.Store.Update(ctx, id, callID, step)
-	if err == nil && slices.ContainsFunc(c.Notices, func(n task.Notice) bool { return n.Type == task.TaskEnded }) {
-		b.metrics.ended.WithLabelValues(string(c.Task.Status)).Inc()
+	if err != nil {
+		return nil, err
 	}
-	return c, err
+	for _, e := range c.Entries {
+		if e.Type == task.TaskEnded {
+			b.metrics.ended.WithLabelValues(e.Status).Inc()
+		}
+	}
+	return c, nil
 }
 
-// current reads a task as time has left it, with or without the sweeper.
+// current reads a task as time and its ancestors have left it, with or without the sweeper.
 func (b *Broker) current(ctx context.Context, id string) (*task.Task, error) {
 	t, err := b.parts.Store.Get(ctx, id)
 	if err == nil && t.Overdue(b.now()) {
@@ -203,7 +207,15 @@ const MaxWait = 5 * time.Minute
 
 // await gives the task once it no longer waits, or when the time is up.
 func (b *Broker) await(ctx context.Context, id string, limit time.Duration, waits func(*task.Task) bool) (*task.Task, error) {
-	changed, stop := b.parts.Store.Watch(store.Topic(id))
+	known, err := b.parts.Store.Peek(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	var topics []store.Topic
+	for _, member := range known.LineIDs() {
+		topics = append(topics, store.Topic(member))
+	}
+	changed, stop := b.parts.Store.Watch(topics...)
 	defer stop()
 	timeUp := time.After(min(limit, MaxWait))
 	for {

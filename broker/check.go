@@ -66,7 +66,7 @@ func (b *Broker) check(ctx context.Context, p auth.Principal, id string, req tas
 		c.arguments, err = parseArguments(req)
 	}
 	if err == nil {
-		err = b.checks.admit(id, "checks for one task")
+		err = b.checks.admit(t.RootID(), "checks for one task")
 	}
 	if err != nil {
 		return Checked{Rules: c.rules}, err
@@ -129,11 +129,11 @@ func (b *Broker) prepareAndRecord(ctx context.Context, t *task.Task, c *checking
 		check.Runnable = unready == nil
 	}
 	if outage == nil && check.Outcome(t).Asks {
-		check.Question, outage = b.question(ctx, t, check)
+		check.Question, outage = b.question(ctx, t.Root(), check)
 	}
 	change, err := b.update(ctx, t.ID, c.knownID, func(t *task.Task, prior *task.CallRecord) (*task.Change, error) {
 		// Another replica may have ended the task, and the denial of its call needs nothing else.
-		if err := cmp.Or(callerGone(ctx), outage); err != nil && !t.Status.Ended() {
+		if err := cmp.Or(callerGone(ctx), outage); err != nil && !t.IsOver() {
 			return nil, err
 		}
 		check.Facts.Prior = prior
@@ -145,7 +145,7 @@ func (b *Broker) prepareAndRecord(ctx context.Context, t *task.Task, c *checking
 	return change, err
 }
 
-// question prepares what a person is asked, with where each of the call's targets came from.
+// question prepares what a person is asked, with where each of the call's targets came from. The task is a root.
 func (b *Broker) question(ctx context.Context, t *task.Task, check task.Check) (*task.Approval, error) {
 	trace := grants.NewTrace(t.ID, check.Attempt.Call, t.Said(), t.Context)
 	err := b.parts.Store.Sightings(ctx, t.ID, trace.See)

@@ -36,7 +36,12 @@ func (b *Broker) Create(ctx context.Context, p auth.Principal, req task.Request,
 	ceiling, _ := b.Rules().Ceilings.For(req.Agent)
 	t := &task.Task{ID: newID("t_"), Owner: p.ID(), User: req.User, Agent: req.Agent, Mode: req.Mode, Status: task.PendingApproval,
 		Context: req.Context, TTL: canon.Duration(min(req.TTL.Or(defaultTTL), ceiling.MaxTTL)), IdempotencyKey: key}
-	if key != "" {
+	return b.create(ctx, p, t, req, func() (task.Message, error) { return b.plan(ctx, p, t, req.Prompt, req.Permissions) })
+}
+
+// create plans and starts a new task, unless an earlier request with its idempotency key has.
+func (b *Broker) create(ctx context.Context, p auth.Principal, t *task.Task, req any, plan func() (task.Message, error)) (task.Created, error) {
+	if key := t.IdempotencyKey; key != "" {
 		if _, running := b.creating.LoadOrStore([2]string{t.Owner, key}, true); running {
 			return task.Created{}, fault.New(fault.Conflict, "a request with this Idempotency-Key is still running")
 		}
@@ -45,12 +50,11 @@ func (b *Broker) Create(ctx context.Context, p auth.Principal, req task.Request,
 			return first, err
 		}
 	}
-	message, err := b.plan(ctx, p, t, req.Prompt, req.Permissions)
+	message, err := plan()
 	if err != nil {
 		return task.Created{}, err
 	}
-	var tokens task.Tokens
-	tokens, t.Keys = p.Mint(t.ID)
+	tokens := mint(p, t)
 	granted, err := b.start(ctx, t, message)
 	if err != nil {
 		return task.Created{}, err
@@ -60,11 +64,7 @@ func (b *Broker) Create(ctx context.Context, p auth.Principal, req task.Request,
 
 // start stores a new task with its first message, and writes the tuples of what that grants.
 func (b *Broker) start(ctx context.Context, t *task.Task, message task.Message) (*task.Task, error) {
-	change, err := task.Step(t, message, b.now())
-	if err == nil {
-		err = b.parts.Store.Create(ctx, change)
-	}
-	if err != nil {
+	if err := b.storeNew(ctx, t, message); err != nil {
 		return nil, err
 	}
 	granted, err := b.writeOwed(ctx, t.ID)
@@ -75,9 +75,21 @@ func (b *Broker) start(ctx context.Context, t *task.Task, message task.Message) 
 	return granted, err
 }
 
+func (b *Broker) storeNew(ctx context.Context, t *task.Task, message task.Message) error {
+	first := func(t *task.Task) (*task.Change, error) { return task.Step(t, message, b.now()) }
+	if t.IsChild() {
+		return b.parts.Store.CreateChild(ctx, t, first)
+	}
+	change, err := first(t)
+	if err != nil {
+		return err
+	}
+	return b.parts.Store.Create(ctx, change)
+}
+
 // replay gives the task that an earlier request with t's key made, if any, and
 // notes this request's hash on t.
-func (b *Broker) replay(ctx context.Context, p auth.Principal, t *task.Task, req task.Request) (task.Created, error) {
+func (b *Broker) replay(ctx context.Context, p auth.Principal, t *task.Task, req any) (task.Created, error) {
 	body, err := json.Marshal(req, json.Deterministic(true))
 	if err != nil {
 		return task.Created{}, err

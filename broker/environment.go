@@ -17,7 +17,7 @@ func Environment(ctx context.Context, upstreams Upstreams, user string, facts gr
 
 // environment is [Environment] for a task, under the service's rules.
 func (r *Rules) environment(ctx context.Context, t *task.Task) grants.Environment {
-	env := Environment(ctx, r.Upstreams, t.User, t.Context)
+	env := Environment(ctx, r.Upstreams, t.User, t.Root().Context)
 	env.Own = r.OwnFiles
 	return env
 }

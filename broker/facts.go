@@ -24,7 +24,7 @@ func (b *Broker) gather(ctx context.Context, t *task.Task, c *checking) (task.Ch
 		return check, nil //nolint:nilerr // The call is denied, and that is audited.
 	}
 	check.Attempt.Call, check.Attempt.Arguments, check.Attempt.Hash = call, call.Arguments, call.Hash
-	if t.Status.Ended() || t.Expired(b.now()) {
+	if t.IsOver() || t.Expired(b.now()) {
 		// Such a task's token may not cause a look-up or a read of the disk.
 		check.Facts = objection(task.CodeTaskEnded, "")
 		return check, nil
@@ -70,13 +70,20 @@ func objectionTo(ctx context.Context, call *grants.Call, t *task.Task, rules *Ru
 	}
 }
 
-// confirm asks OpenFGA about the task's user, and then about a standing tool or about each grant that the call lies within.
+// confirm asks OpenFGA about the task's user, and then about the plans that the call must pass.
 func (b *Broker) confirm(ctx context.Context, call *grants.Call, t *task.Task, rules task.Rules) (task.Facts, error) {
 	lacks, err := b.userLacks(ctx, call, t.User)
 	if err != nil || lacks != "" {
 		return objection(task.CodeUserLacks, lacks), err
 	}
-	var facts task.Facts
+	if t.IsChild() {
+		return b.confirmLine(ctx, call, t, rules)
+	}
+	return b.confirmPlan(ctx, call, t, rules)
+}
+
+// confirmPlan asks OpenFGA about a standing tool, or about each of one task's grants that the call lies within.
+func (b *Broker) confirmPlan(ctx context.Context, call *grants.Call, t *task.Task, rules task.Rules) (facts task.Facts, err error) {
 	stands := rules.Ceiling.Stands(call)
 	// A standing read of private data is looking around, unless the plan asks for it too.
 	if !stands || call.Tool.ReadsPrivately(call.Effect) {

@@ -20,7 +20,16 @@ const (
 
 // Tasks lists the tasks that a caller can see, newest first.
 func (b *Broker) Tasks(ctx context.Context, p auth.Principal, q task.Query) (task.Page[task.View], error) {
-	return list(ctx, p, q, task.Statuses, b.parts.Store.Tasks, func(id string) (task.View, task.Status, error) {
+	find := func(ctx context.Context, f store.Filter) ([]store.Listed, error) {
+		// A child whose parent has just ended must be found under its new status.
+		if f.Status != "" && task.Status(f.Status).Ended() {
+			if err := b.endOrphans(ctx, ""); err != nil {
+				return nil, err
+			}
+		}
+		return b.parts.Store.Tasks(ctx, f)
+	}
+	return list(ctx, p, q, task.Statuses, find, func(id string) (task.View, task.Status, error) {
 		v, err := b.Task(ctx, p, id, 0)
 		return v, v.Status, err
 	})
@@ -48,7 +57,7 @@ func list[T any, S ~string](ctx context.Context, p auth.Principal, q task.Query,
 	if len(q.Search) > task.MaxName {
 		return page, fault.New(fault.Invalid, "q: is longer than %d bytes", task.MaxName)
 	}
-	f.Status, f.User, f.Agent, f.TaskID, f.Search = q.Status, q.User, q.Agent, q.TaskID, q.Search
+	f.Status, f.User, f.Agent, f.TaskID, f.Parent, f.Search = q.Status, q.User, q.Agent, q.TaskID, q.ParentID, q.Search
 	f, some := within(p, f)
 	if !some {
 		return page, nil
@@ -79,7 +88,11 @@ func (b *Broker) Audit(ctx context.Context, p auth.Principal, id string, q task.
 		return task.Page[task.Entry]{}, err
 	}
 	q.Limit = cmp.Or(q.Limit, maxPage)
-	return entries(q, func(f store.Filter) ([]task.Entry, error) { return b.parts.Store.Audit(ctx, id, f.Cursor, f.Limit) })
+	read := b.parts.Store.Audit
+	if q.Descendants {
+		read = b.parts.Store.FamilyAudit
+	}
+	return entries(q, func(f store.Filter) ([]task.Entry, error) { return read(ctx, id, f.Cursor, f.Limit) })
 }
 
 // entries gives a page of audit entries.

@@ -52,6 +52,7 @@ func (m *Mediation) Live(ctx context.Context) error {
 
 // Tools lists what the task can hope to call: all that the ceiling allows when a
 // person can be asked or in shadow mode, and otherwise its plan's tools and those that need no plan.
+// A child was given its plan in order to be narrow, so its list keeps to that even when a person can be asked.
 func (m *Mediation) Tools(ctx context.Context) ([]*catalog.Tool, error) {
 	rules := m.broker.Rules()
 	t, err := m.broker.open(ctx, m.caller, toRead, m.TaskID)
@@ -59,12 +60,23 @@ func (m *Mediation) Tools(ctx context.Context) ([]*catalog.Tool, error) {
 		return nil, err
 	}
 	ceiling, _ := rules.Ceilings.For(t.Agent)
-	held, offered := t.Held(), rules.offers(t)
+	offered := rules.offers(t)
+	var plans [][]grants.Permission
+	switch {
+	case ceiling.Shadow:
+	case t.Mode != task.Interactive:
+		for _, member := range t.Line() {
+			plans = append(plans, member.Held())
+		}
+	case t.IsChild():
+		plans = append(plans, t.Held())
+	}
 	return slices.DeleteFunc(slices.Clone(rules.Catalog.Tools), func(tool *catalog.Tool) bool {
-		planned := slices.ContainsFunc(held, func(p grants.Permission) bool { return p.Tool == tool.Name })
+		unplanned := slices.ContainsFunc(plans, func(plan []grants.Permission) bool {
+			return !slices.ContainsFunc(plan, func(p grants.Permission) bool { return p.Tool == tool.Name })
+		})
 		needsNoPlan := ceiling.IsStanding(tool.Name) || tool.Effect == catalog.Read && ceiling.LetsLookAround(tool.Name)
-		return !offered(tool) || rules.Upstreams.Drift(tool) != "" ||
-			t.Mode != task.Interactive && !ceiling.Shadow && !planned && !needsNoPlan
+		return !offered(tool) || rules.Upstreams.Drift(tool) != "" || unplanned && !needsNoPlan
 	}), nil
 }
 

@@ -13,7 +13,7 @@ type Rates struct {
 	// FailedSignIns counts by address, and Plans those that need the model, by user.
 	FailedSignIns int `json:"failed_sign_ins"`
 	Plans         int `json:"plans"`
-	// Tasks counts by orchestrator, and Checks by task.
+	// Tasks counts by orchestrator, and Checks by task. A child counts as its root does.
 	Tasks  int `json:"tasks"`
 	Checks int `json:"checks"`
 }

@@ -41,12 +41,12 @@ func (b *Broker) Report(ctx context.Context, p auth.Principal, id string, req ta
 	if tool := rules.Catalog.Tool(call.Tool); tool != nil {
 		event.Yields, err = grants.Extract(tool, call.Yielding, result)
 		drawsOn := func(p grants.Permission) bool { return slices.Contains(p.Sources(), tool.Name) }
-		if errors.Is(err, grants.ErrTooManyYields) || err != nil && slices.ContainsFunc(t.Held(), drawsOn) {
+		if errors.Is(err, grants.ErrTooManyYields) || err != nil && slices.ContainsFunc(slices.Concat(t.Root().Held(), t.Held()), drawsOn) {
 			event.Note = err.Error()
 		}
 	}
 	if t.Mode == task.Interactive {
-		event.Sightings = grants.Sight(id, call.Tool, result)
+		event.Sightings = grants.Sight(t.RootID(), call.Tool, result)
 	}
 	c, err := b.update(ctx, id, req.CallID, func(t *task.Task, prior *task.CallRecord) (*task.Change, error) {
 		event.Prior = prior

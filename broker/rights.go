@@ -25,6 +25,7 @@ var (
 	toList     = may("read lists, approvals or events", auth.Orchestrator, auth.Approver, auth.Observer)
 	toCheck    = may("check calls", auth.Orchestrator, auth.Agent, auth.Enforcer)
 	toReport   = may("report results", auth.Orchestrator, auth.Enforcer)
+	toDelegate = may("start child tasks", auth.Orchestrator, auth.Agent, auth.Enforcer)
 	toComplete = may("complete tasks", auth.Orchestrator, auth.Enforcer)
 	toRevoke   = may("revoke tasks", auth.Orchestrator, auth.Approver)
 	toAudit    = may("read the audit log or tuples", auth.Orchestrator, auth.Approver)
@@ -63,6 +64,10 @@ func sees(p auth.Principal, taskID, owner, user string) bool {
 	}
 }
 
+// isAncestor reports whether a caller holds a token of one of a task's ancestors. It may
+// do to the task what it may do to its own, and may also end it.
+func isAncestor(p auth.Principal, t *task.Task) bool { return slices.Contains(t.Lineage, p.TaskID) }
+
 // within narrows a filter to the tasks that a caller can see, if there are any.
 func within(p auth.Principal, f store.Filter) (_ store.Filter, some bool) {
 	some = p.Role != auth.Approver || f.User == "" || p.Is(f.User)
@@ -91,7 +96,7 @@ func visible(ctx context.Context, p auth.Principal, r right, id string, read fun
 		return nil, err
 	}
 	t, err := read(ctx, id)
-	if err == nil && !sees(p, t.ID, t.Owner, t.User) {
+	if err == nil && !sees(p, t.ID, t.Owner, t.User) && !isAncestor(p, t) {
 		return nil, fault.Missing("task", id)
 	}
 	return t, err

@@ -106,11 +106,16 @@ func together(ctx context.Context, tasks []store.Listed, job func(id string) err
 	return cmp.Or(group.Wait(), callerGone(ctx))
 }
 
-// sweepTask does what one task is owed: its deadlines pass, and its tuples are written or deleted.
+// sweepTask does what one task is owed: its deadlines pass, its children end with it, and its tuples are written or deleted.
 func (b *Broker) sweepTask(ctx context.Context, id string) error {
 	t, err := b.writeOwed(ctx, id)
 	if err != nil || !t.OwesDelete() {
 		return err
+	}
+	if t.Descendants > 0 {
+		if err := b.endOrphans(ctx, id); err != nil {
+			return err
+		}
 	}
 	if err := b.parts.Tuples.Delete(t.Tuples()); err != nil {
 		return openFGADown(err)

@@ -33,15 +33,26 @@ func (b *Broker) Complete(ctx context.Context, p auth.Principal, id string) (tas
 	return b.end(ctx, p, toComplete, id, task.End{Status: task.Completed, Actor: p.ID(), Reason: "its work is done"})
 }
 
-// Revoke ends a task. No check that starts after it returns is allowed; the
+// revoker names a caller in a task's reason. A task's token can revoke only its descendants.
+func revoker(p auth.Principal) string {
+	if p.TaskID != "" {
+		return "its ancestor " + p.TaskID
+	}
+	return p.Name
+}
+
+// Revoke ends a task and its descendants. No check that starts after it returns is allowed; the
 // sweeper then deletes the tuples.
 func (b *Broker) Revoke(ctx context.Context, p auth.Principal, id string) (task.View, error) {
-	return b.end(ctx, p, toRevoke, id, task.End{Status: task.Revoked, Actor: p.ID(), Reason: p.Name + " revoked it"})
+	return b.end(ctx, p, toRevoke, id, task.End{Status: task.Revoked, Actor: p.ID(), Reason: revoker(p) + " revoked it"})
 }
 
 func (b *Broker) end(ctx context.Context, p auth.Principal, r right, id string, end task.End) (task.View, error) {
 	// A caller that hangs up has still asked for the end.
 	ctx = context.WithoutCancel(ctx)
+	if p.TaskID != "" && b.isDescendant(ctx, p, id) {
+		r = toDelegate
+	}
 	t, err := b.openCached(ctx, p, r, id)
 	if err == nil {
 		t, err = b.step(ctx, id, end)

@@ -1,6 +1,7 @@
 package broker
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/remit/remit/broker/auth"
@@ -26,14 +27,24 @@ func (b *Broker) Decide(ctx context.Context, p auth.Principal, id string, verdic
 	if t.Owner == p.ID() && !p.Is(t.User) {
 		return task.ApprovalView{}, fault.New(fault.Forbidden, "%s started this task for %s, and so may not approve it", p.Name, t.User)
 	}
-	t, err = b.step(ctx, t.ID, task.Decide{ApprovalID: id, Actor: p.Name, Verdict: verdict, Rules: b.Rules().forTask(t)})
-	if err == nil && verdict.Decision == task.Approve {
-		t, err = b.writeOwed(ctx, t.ID)
+	asker := t.ID
+	if a := t.Approval(id); a.Status == task.Pending {
+		asker = cmp.Or(a.AskerID(), t.ID)
 	}
+	t, err = b.step(ctx, asker, task.Decide{ApprovalID: id, Actor: p.Name, Verdict: verdict, Rules: b.Rules().forTask(t)})
 	if err != nil {
 		return task.ApprovalView{}, err
 	}
-	return t.ApprovalView(t.Approval(id), arguments), nil
+	for _, member := range t.Line() {
+		if verdict.Decision != task.Approve || !member.OwesWrite() {
+			continue
+		}
+		if _, err := b.writeOwed(ctx, member.ID); err != nil {
+			return task.ApprovalView{}, err
+		}
+	}
+	root := t.Root()
+	return root.ApprovalView(root.Approval(id), arguments), nil
 }
 
 func (b *Broker) openApproval(ctx context.Context, p auth.Principal, r right, id string) (t *task.Task, arguments []byte, err error) {

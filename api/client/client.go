@@ -142,6 +142,12 @@ func (c *Client) Spared(ctx context.Context, q task.Query) iter.Seq2[task.Entry,
 func pages[T any](ctx context.Context, c *Client, path string, q task.Query) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		params := url.Values{"status": {q.Status}, "user": {q.User}, "agent": {q.Agent}, "task_id": {q.TaskID}, "q": {q.Search}, "cursor": {q.Cursor}}
+		if q.ParentID != "" {
+			params.Set("parent_id", q.ParentID)
+		}
+		if q.Descendants {
+			params.Set("descendants", "true")
+		}
 		if q.Limit > 0 {
 			params.Set("limit", strconv.Itoa(q.Limit))
 		}

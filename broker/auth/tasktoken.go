@@ -24,6 +24,9 @@ func (p Principal) Mint(taskID string) (task.Tokens, task.Keys) {
 // the creator's own token, so nothing in the database is enough to make them.
 func (p Principal) Remint(t *task.Task) (task.Tokens, bool) {
 	tokens := p.derive(t.ID, t.Keys.Salt)
+	if len(t.Keys.EnforcerHash) == 0 {
+		tokens.EnforcerToken = ""
+	}
 	return tokens, hmac.Equal(digest(tokens.Token), t.Keys.AgentHash)
 }
 
@@ -46,12 +49,12 @@ func TaskOf(token string) (taskID string, ok bool) {
 
 // Holder gives the principal that holds one of a task's tokens.
 func Holder(t *task.Task, token string) (Principal, error) {
-	hash := digest(token)
+	hash, secret := digest(token), func() string { return token }
 	switch {
 	case hmac.Equal(hash, t.Keys.AgentHash):
-		return Principal{Name: t.Agent, Role: Agent, TaskID: t.ID}, nil
+		return Principal{Name: t.Agent, Role: Agent, TaskID: t.ID, secret: secret}, nil
 	case hmac.Equal(hash, t.Keys.EnforcerHash):
-		return Principal{Name: t.Agent, Role: Enforcer, TaskID: t.ID}, nil
+		return Principal{Name: t.Agent, Role: Enforcer, TaskID: t.ID, secret: secret}, nil
 	default:
 		return Principal{}, ErrUnknown
 	}

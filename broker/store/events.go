@@ -22,10 +22,18 @@ const eventPage = 64
 
 func (b *batch) saveEvent(c *task.Change, notice task.Notice) {
 	t := c.Task
-	event := task.CloudEvent{SpecVersion: "1.0", ID: rand.Text(), Source: "/remit", Type: notice.Type, Subject: t.ID,
+	// The row names the task whose record changed, for those who wait on it. A child's question is in its root's.
+	subject, changed := t.ID, t.ID
+	switch data := notice.Data.(type) {
+	case task.View:
+		subject, changed = data.ID, data.ID
+	case task.ApprovalView:
+		subject, changed = data.TaskID, t.RootID()
+	}
+	event := task.CloudEvent{SpecVersion: "1.0", ID: rand.Text(), Source: "/remit", Type: notice.Type, Subject: subject,
 		Time: c.Now, ContentType: "application/json", Data: b.encode(notice.Data)}
 	b.events = append(b.events, statement{"INSERT INTO events (id, task_id, owner, user_name, type, at, body) VALUES ($1, $2, $3, $4, $5, $6, $7)",
-		[]any{event.ID, t.ID, t.Owner, t.User, event.Type, c.Now.UnixMilli(), b.encode(event)}})
+		[]any{event.ID, changed, t.Owner, t.User, event.Type, c.Now.UnixMilli(), b.encode(event)}})
 	b.topics = append(b.topics, NewEvents)
 }
 

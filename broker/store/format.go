@@ -28,6 +28,9 @@ type storedTask struct {
 	Earlier        []string         `json:"earlier,omitempty"`
 	Context        grants.Context   `json:"context,omitzero"`
 	TTL            canon.Duration   `json:"ttl"`
+	Lineage        []string         `json:"lineage,omitempty"`
+	Author         string           `json:"author,omitempty"`
+	Descendants    int              `json:"descendants,omitzero"`
 	CreatedAt      time.Time        `json:"created_at"`
 	ExpiresAt      time.Time        `json:"expires_at,omitzero"`
 	EndedAt        time.Time        `json:"ended_at,omitzero"`
@@ -44,6 +47,7 @@ type storedTask struct {
 	Version        int64            `json:"-"`
 	Spent          map[string]int   `json:"-"`
 	Yields         []grants.Yielded `json:"-"`
+	Ancestors      []*task.Task     `json:"-"`
 }
 
 type storedKeys struct {
@@ -87,6 +91,16 @@ type storedAskedCall struct {
 	Read         []string                  `json:"read,omitempty"`
 	MarksShown   int                       `json:"marks_shown,omitzero"`
 	OnlyMarks    bool                      `json:"only_marks,omitzero"`
+	Asker        *task.Asker               `json:"asker,omitzero"`
+}
+
+type storedAsker struct {
+	ID        string    `json:"id"`
+	Lineage   []string  `json:"lineage"`
+	Prompt    string    `json:"prompt"`
+	Author    string    `json:"author"`
+	ExpiresAt time.Time `json:"expires_at"`
+	Short     []string  `json:"short,omitempty"`
 }
 
 type storedOffer struct {
@@ -157,6 +171,7 @@ var storedFormat = inFormats(
 	storedAs(func(v *task.Grant) *storedGrant { return (*storedGrant)(v) }),
 	storedAs(func(v *task.Approval) *storedApproval { return (*storedApproval)(v) }),
 	storedAs(func(v *task.AskedCall) *storedAskedCall { return (*storedAskedCall)(v) }),
+	storedAs(func(v *task.Asker) *storedAsker { return (*storedAsker)(v) }),
 	storedAs(func(v *task.Offer) *storedOffer { return (*storedOffer)(v) }),
 	storedAs(func(v *task.Verdict) *storedVerdict { return (*storedVerdict)(v) }),
 	storedAs(func(v *task.Entry) *storedEntry { return (*storedEntry)(v) }),

@@ -17,8 +17,8 @@ import (
 // Filter selects a page of tasks or approvals. Empty fields select all.
 type Filter struct {
 	Owner, User, Status string
-	// Agent and Search apply to tasks, and TaskID to approvals.
-	Agent, Search, TaskID string
+	// Agent, Search and Parent apply to tasks, and TaskID to approvals.
+	Agent, Search, Parent, TaskID string
 	// Cursor is where the last page stopped.
 	Cursor int64
 	Limit  int
@@ -69,7 +69,7 @@ func (s *Store) Tasks(ctx context.Context, f Filter) ([]Listed, error) {
 		// A cross join makes SQLite read the words first, so that it reads only the tasks that match.
 		from, table = "task_words w CROSS JOIN tasks t", "w."
 	}
-	where, args := f.where(table, match{"user_name", canon.User(f.User)}, match{"status", f.Status}, match{"agent", f.Agent}, match{"owner", f.Owner})
+	where, args := f.where(table, match{"parent", f.Parent}, match{"user_name", canon.User(f.User)}, match{"status", f.Status}, match{"agent", f.Agent}, match{"owner", f.Owner})
 	for _, word := range words {
 		args = append(args, "%"+word+"%")
 		where += fmt.Sprintf(" AND words LIKE $%d AND t.seq = w.seq", len(args))
@@ -77,9 +77,19 @@ func (s *Store) Tasks(ctx context.Context, f Filter) ([]Listed, error) {
 	return s.listed(ctx, "SELECT t.seq, id FROM "+from+" WHERE "+where+" ORDER BY "+table+"seq DESC LIMIT $2", args...)
 }
 
-// Approvals lists approvals, newest first.
+// Approvals lists approvals, newest first. Those of a root include its descendants'.
 func (s *Store) Approvals(ctx context.Context, f Filter) ([]Listed, error) {
-	where, args := f.where("", match{"task_id", f.TaskID}, match{"user_name", canon.User(f.User)}, match{"status", f.Status}, match{"owner", f.Owner})
+	root, asker := f.TaskID, ""
+	if f.TaskID != "" {
+		t, err := s.peekOne(ctx, f.TaskID)
+		if err != nil && !fault.Is(err, fault.NotFound) {
+			return nil, err
+		}
+		if err == nil && t.IsChild() {
+			root, asker = t.RootID(), t.ID
+		}
+	}
+	where, args := f.where("", match{"task_id", root}, match{"asker", asker}, match{"user_name", canon.User(f.User)}, match{"status", f.Status}, match{"owner", f.Owner})
 	return s.listed(ctx, "SELECT seq, id FROM approvals WHERE "+where+" ORDER BY seq DESC LIMIT $2", args...)
 }
 
@@ -105,7 +115,7 @@ func (s *Store) listed(ctx context.Context, query string, args ...any) ([]Listed
 	return all(ctx, s.db, query, args, func(row *Listed) []any { return []any{&row.Seq, &row.ID} })
 }
 
-// Approval gives an approval's task, and the arguments of an escalation.
+// Approval gives the task that keeps an approval, and the arguments of an escalation.
 func (s *Store) Approval(ctx context.Context, id string) (taskID string, arguments []byte, err error) {
 	found, err := one(ctx, s.db, "SELECT task_id, arguments FROM approvals WHERE id = $1", []any{id}, &taskID, &arguments)
 	if err == nil && !found {

@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"time"
+
+	"github.com/remit/remit/broker/task"
 )
 
 // prunePage is how many rows a pruning reads at once.
@@ -58,9 +60,18 @@ func deleteAll[T any](ctx context.Context, p *pruning, query string, columns fun
 	}
 }
 
+// tasks deletes a family from its youngest generation up, because a child cannot be read without its ancestors.
 func (p *pruning) tasks(ctx context.Context) error {
-	const query = "SELECT seq, id, length(record) FROM tasks WHERE ended_at < $1 AND due_at IS NULL ORDER BY ended_at LIMIT $2"
-	return deleteAll(ctx, p, query, (*oldRow).columns, func(t oldRow) error { return p.task(ctx, t) })
+	const query = `SELECT seq, id, length(record) FROM tasks t WHERE ended_at < $1 AND due_at IS NULL
+		AND NOT EXISTS (SELECT 1 FROM tasks child WHERE child.parent = t.id) ORDER BY ended_at LIMIT $2`
+	for range task.MaxDepth + 1 {
+		found := false
+		err := deleteAll(ctx, p, query, (*oldRow).columns, func(t oldRow) error { found = true; return p.task(ctx, t) })
+		if err != nil || !found {
+			return err
+		}
+	}
+	return nil
 }
 
 // task deletes all that is kept about a task. The task's own row goes last, because

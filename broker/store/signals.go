@@ -21,29 +21,33 @@ type signals struct {
 	watchers map[Topic]map[chan struct{}]bool
 }
 
-// Watch gives a channel that is ready after each commit on a topic. The caller must
+// Watch gives a channel that is ready after each commit on any of the topics. The caller must
 // watch before it reads, so that it misses no commit, and must call stop when it is done.
-func (s *Store) Watch(topic Topic) (changed <-chan struct{}, stop func()) {
-	return s.signals.watch(topic)
+func (s *Store) Watch(topics ...Topic) (changed <-chan struct{}, stop func()) {
+	return s.signals.watch(topics)
 }
 
-func (s *signals) watch(topic Topic) (changed <-chan struct{}, stop func()) {
+func (s *signals) watch(topics []Topic) (changed <-chan struct{}, stop func()) {
 	ch := make(chan struct{}, 1)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.watchers == nil {
 		s.watchers = map[Topic]map[chan struct{}]bool{}
 	}
-	if s.watchers[topic] == nil {
-		s.watchers[topic] = map[chan struct{}]bool{}
+	for _, topic := range topics {
+		if s.watchers[topic] == nil {
+			s.watchers[topic] = map[chan struct{}]bool{}
+		}
+		s.watchers[topic][ch] = true
 	}
-	s.watchers[topic][ch] = true
 	return ch, func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		delete(s.watchers[topic], ch)
-		if len(s.watchers[topic]) == 0 {
-			delete(s.watchers, topic)
+		for _, topic := range topics {
+			delete(s.watchers[topic], ch)
+			if len(s.watchers[topic]) == 0 {
+				delete(s.watchers, topic)
+			}
 		}
 	}
 }

@@ -16,8 +16,12 @@ import (
 	"github.com/remit/remit/internal/lexical"
 )
 
-// Get gives a task as last committed. The caller must not change it.
+// Get gives a task and its ancestors as last committed. The caller must not change them.
 func (s *Store) Get(ctx context.Context, id string) (*task.Task, error) {
+	return linked(ctx, id, s.getOne)
+}
+
+func (s *Store) getOne(ctx context.Context, id string) (*task.Task, error) {
 	t := s.cache.get(id)
 	if t != nil && s.Shared() {
 		current, err := one(ctx, s.db, "SELECT 1 FROM tasks WHERE id = $1 AND version = $2", []any{id, t.Version}, new(int))
@@ -37,6 +41,10 @@ func (s *Store) Get(ctx context.Context, id string) (*task.Task, error) {
 // Peek is [Store.Get], but may miss what another replica has done. A call must
 // never be allowed on the strength of Peek alone.
 func (s *Store) Peek(ctx context.Context, id string) (*task.Task, error) {
+	return linked(ctx, id, s.peekOne)
+}
+
+func (s *Store) peekOne(ctx context.Context, id string) (*task.Task, error) {
 	if t := s.cache.get(id); t != nil {
 		return t, nil
 	}
@@ -144,36 +152,51 @@ func loadCall(ctx context.Context, q querier, taskID, id string) (*task.CallReco
 // maxSearched bounds the characters of a prompt that a search reads.
 const maxSearched = 1000
 
-// Create stores a new task's first change.
-func (s *Store) Create(ctx context.Context, c *task.Change) error {
-	t := c.Task
-	const insert = `INSERT INTO tasks (id, owner, user_name, agent, status, idempotency_key, version, due_at, record, conversation)
-		VALUES ($1, $2, $3, $4, $5, $6, 0, $7, $8, NULLIF($9, ''))`
-	words := strings.Join(lexical.Words(t.ID+" "+t.User+" "+t.Agent+" "+display.Clip(t.Messages[0], maxSearched)), " ")
-	return s.do(func(b *batch) error {
-		key := sql.NullString{String: t.IdempotencyKey, Valid: t.IdempotencyKey != ""}
-		args := []any{t.ID, t.Owner, canon.User(t.User), t.Agent, string(t.Status), key, dueAt(t), b.encode(t, storedFormat), t.Conversation}
-		if key.Valid {
-			inserted, err := one(ctx, b, insert+" ON CONFLICT DO NOTHING RETURNING seq", args, new(int64))
-			if !inserted {
-				return cmp.Or(err, fault.New(fault.Conflict, "another request with this Idempotency-Key came first"))
-			}
-		} else {
-			b.exec(insert, args...)
-		}
-		b.exec("INSERT INTO task_words (seq, words) SELECT seq, $2 FROM tasks WHERE id = $1", t.ID, words)
-		b.saveRows(c)
-		return nil
-	})
+// searchWords gives the words by which a task is found.
+func searchWords(t *task.Task) string {
+	return strings.Join(lexical.Words(t.ID+" "+t.User+" "+t.Agent+" "+display.Clip(t.Messages[0], maxSearched)), " ")
 }
 
-// Update runs step on the task's current state, with no other write between,
+// Create stores the first change of a new task that has no parent.
+func (s *Store) Create(ctx context.Context, c *task.Change) error {
+	words := searchWords(c.Task)
+	return s.do(func(b *batch) error { return b.insert(ctx, c, words) })
+}
+
+func (b *batch) insert(ctx context.Context, c *task.Change, words string) error {
+	t := c.Task
+	const insert = `INSERT INTO tasks (id, owner, user_name, agent, status, idempotency_key, version, due_at, record, conversation, parent)
+		VALUES ($1, $2, $3, $4, $5, $6, 0, $7, $8, NULLIF($9, ''), NULLIF($10, ''))`
+	key := sql.NullString{String: t.IdempotencyKey, Valid: t.IdempotencyKey != ""}
+	args := []any{t.ID, t.Owner, canon.User(t.User), t.Agent, string(t.Status), key, dueAt(t), b.encode(t, storedFormat), t.Conversation, t.ParentID()}
+	if key.Valid {
+		inserted, err := one(ctx, b, insert+" ON CONFLICT DO NOTHING RETURNING seq", args, new(int64))
+		if !inserted {
+			return cmp.Or(err, fault.New(fault.Conflict, "another request with this Idempotency-Key came first"))
+		}
+	} else {
+		b.exec(insert, args...)
+	}
+	b.exec("INSERT INTO task_words (seq, words) SELECT seq, $2 FROM tasks WHERE id = $1", t.ID, words)
+	for _, ancestor := range c.Ancestors {
+		b.save(ancestor)
+	}
+	b.saveRows(c)
+	return nil
+}
+
+// Update runs step on the current state of a task and its ancestors, with no other write to any of them between,
 // and stores its change. Step gets the record of callID, or nil. It holds up
 // every other write, so it must be quick and do no I/O.
 func (s *Store) Update(ctx context.Context, id, callID string, step func(*task.Task, *task.CallRecord) (*task.Change, error)) (*task.Change, error) {
+	// A lineage never changes, so any copy says which rows to lock.
+	known, err := s.peekOne(ctx, id)
+	if err != nil {
+		return nil, err
+	}
 	var c *task.Change
-	err := s.do(func(b *batch) error {
-		t, err := b.task(ctx, id)
+	err = s.do(func(b *batch) error {
+		t, err := linked(ctx, id, b.task)
 		if err != nil {
 			return err
 		}
@@ -188,24 +211,32 @@ func (s *Store) Update(ctx context.Context, id, callID string, step func(*task.T
 		if err != nil {
 			return err
 		}
-		if c.Task != t {
-			c.Task.Version++
+		for _, ancestor := range c.Ancestors {
+			b.save(ancestor)
 		}
-		next := c.Task
-		if c.Edited {
-			b.exec("UPDATE tasks SET version = $2, status = $3, due_at = $4, ended_at = $5, record = $6 WHERE id = $1",
-				id, next.Version, string(next.Status), dueAt(next), nullableMillis(next.EndedAt), b.encode(next, storedFormat))
-		} else if next != t && s.Shared() {
-			// Only budgets or yields changed. The new version tells other replicas that their copies are old.
-			b.exec("UPDATE tasks SET version = $2 WHERE id = $1", id, next.Version)
-		}
-		b.saveRows(c)
+		b.save(c)
 		return nil
-	}, id)
+	}, known.LineIDs()...)
 	if err != nil {
 		return nil, err
 	}
 	return c, nil
+}
+
+// save stores the change of one stored task.
+func (b *batch) save(c *task.Change) {
+	next := c.Task
+	if c.Changed() {
+		next.Version++
+	}
+	if c.Edited {
+		b.exec("UPDATE tasks SET version = $2, status = $3, due_at = $4, ended_at = $5, record = $6 WHERE id = $1",
+			next.ID, next.Version, string(next.Status), dueAt(next), nullableMillis(next.EndedAt), b.encode(next, storedFormat))
+	} else if c.Changed() && b.store.Shared() {
+		// Only budgets or yields changed. The new version tells other replicas that their copies are old.
+		b.exec("UPDATE tasks SET version = $2 WHERE id = $1", next.ID, next.Version)
+	}
+	b.saveRows(c)
 }
 
 // task gives a task's current state: as this batch left it, from the cache if that is current, or else from the database.
@@ -236,6 +267,9 @@ func nullableMillis(at time.Time) sql.NullInt64 {
 func (b *batch) saveRows(c *task.Change) {
 	t := c.Task
 	b.tasks[t.ID] = t
+	if t.Ancestors != nil {
+		b.tasks[t.ID] = t.WithAncestors(nil) // Each task is kept once, so that no copy of an ancestor can grow old.
+	}
 	if c.Edited {
 		b.topics = append(b.topics, Topic(t.ID))
 	}
@@ -248,8 +282,8 @@ func (b *batch) saveRows(c *task.Change) {
 		if a.Status == task.Pending {
 			arguments = c.Arguments
 		}
-		b.exec(`INSERT INTO approvals (id, task_id, owner, user_name, status, arguments) VALUES ($1, $2, $3, $4, $5, $6)
-			ON CONFLICT (id) DO UPDATE SET status = excluded.status`, id, t.ID, t.Owner, canon.User(t.User), string(a.Status), arguments)
+		b.exec(`INSERT INTO approvals (id, task_id, owner, user_name, status, arguments, asker) VALUES ($1, $2, $3, $4, $5, $6, NULLIF($7, ''))
+			ON CONFLICT (id) DO UPDATE SET status = excluded.status`, id, t.ID, t.Owner, canon.User(t.User), string(a.Status), arguments, a.AskerID())
 	}
 	if c.Spend != "" {
 		b.exec(`INSERT INTO budgets (task_id, permission, spent) VALUES ($1, $2, $3)
@@ -277,7 +311,8 @@ func (b *batch) saveRows(c *task.Change) {
 	}
 	for i := range c.Entries {
 		spared := sql.NullString{String: canon.User(t.User), Valid: c.Entries[i].Would != ""}
-		b.exec("INSERT INTO audit (task_id, call_id, spared, entry) VALUES ($1, $2, $3, $4)", t.ID, c.Entries[i].CallID, spared, b.encode(&c.Entries[i], storedFormat))
+		b.exec("INSERT INTO audit (task_id, call_id, spared, entry) VALUES ($1, $2, $3, $4)",
+			cmp.Or(c.Entries[i].TaskID, t.ID), c.Entries[i].CallID, spared, b.encode(&c.Entries[i], storedFormat))
 	}
 	for _, notice := range c.Notices {
 		b.saveEvent(c, notice)

@@ -84,6 +84,8 @@ type AskedCall struct {
 	MarksShown int
 	// OnlyMarks is set when the plan allows the call, and only those reads hold it back. A yes then grants nothing new.
 	OnlyMarks bool
+	// Asker is the child that made the call, or nil when the root did.
+	Asker *Asker
 }
 
 // Offer is a wider answer to a question than the call that was asked about.
@@ -129,8 +131,8 @@ func (t *Task) count(kind Kind, status ApprovalStatus) (n int) {
 // Awaits reports whether an approval is undecided, or its tuples are not written
 // yet. With no such approval, it reports whether any tuples are owed.
 func (t *Task) Awaits(id string) bool {
-	a := t.Approval(id)
-	return a != nil && a.Status == Pending || (a == nil || a.Status == Approved) && t.OwesWrite()
+	a := t.Root().Approval(id)
+	return a != nil && a.Status == Pending || (a == nil || a.Status == Approved) && slices.ContainsFunc(t.Line(), (*Task).OwesWrite)
 }
 
 // raise adds an approval that waits that long for its verdict, or until the task expires.
@@ -161,14 +163,14 @@ func (c *Change) conclude(a *Approval, status ApprovalStatus, actor, reason stri
 
 // note logs a change of an approval and publishes it.
 func (c *Change) note(a *Approval, what string, permissions []grants.Permission) {
-	entry := Entry{Type: what, Actor: a.DecidedBy, Status: string(a.Status), Reason: a.Reason,
+	entry := Entry{TaskID: a.AskerID(), Type: what, Actor: a.DecidedBy, Status: string(a.Status), Reason: a.Reason,
 		ApprovalID: a.ID, Permissions: ids(permissions)}
 	if a.Call != nil {
 		entry.Tool, entry.Targets = a.Call.Tool, a.Call.Targets
 	}
 	c.log(entry)
 	c.Approvals = append(c.Approvals, a.ID)
-	c.Notices = append(c.Notices, Notice{what, c.Task.ApprovalView(a, c.Arguments)})
+	c.publish(Notice{what, c.Task.ApprovalView(a, c.Arguments)})
 }
 
 // refusal words an approval that was denied or went unanswered.

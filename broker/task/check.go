@@ -35,7 +35,8 @@ func (e Check) isPreparedFor(o Outcome, t *Task) bool {
 	case o.Code.isAboutPlan() && e.Facts.Revision != t.Revision():
 		return false // A new grant or yield may allow the call.
 	case o.Asks:
-		return e.Question != nil && (e.Question.Call.MarksShown == len(t.Marks) || len(e.Attempt.Call.Leaving(t.Marks)) == 0)
+		marks := t.Root().Marks
+		return e.Question != nil && (e.Question.Call.MarksShown == len(marks) || len(e.Attempt.Call.Leaving(marks)) == 0)
 	case o.Answer == Allow:
 		return e.Runnable || e.Facts.repeats()
 	default:
@@ -55,28 +56,40 @@ func (e Check) apply(c *Change) error {
 	c.Call = e.record(c.Task, outcome, c.Decision)
 	c.log(e.entry(c.Decision))
 	if outcome.Marks {
-		c.mark(e.Attempt.Call.Mark())
+		c.root().mark(e.Attempt.Call.Mark())
 	}
 	switch {
-	case outcome.Permission != nil:
+	case outcome.Permission != nil || len(outcome.Line) > 0:
 		c.withdrawQuestion(e.Attempt.Hash, "the call has run, under a permission that was granted meanwhile")
-		if !c.Decision.Repeat && spends(e.Attempt.Call, outcome.Permission) {
-			c.spend(outcome.Permission)
+		e.pay(c, outcome.ownPermission())
+		for i, ancestor := range c.Ancestors {
+			e.pay(ancestor, outcome.Line[i])
 		}
 	case outcome.Asks:
-		c.escalate(*e.Question, outcome.Code, cause, e)
+		c.root().escalate(*e.Question, outcome.Code, cause, c.Task.asker(outcome.Short), e)
 	case outcome.Ends != "":
-		c.end(outcome.Ends, "", cause)
+		stopped := c.member(outcome.StoppedBy)
+		if stopped != c {
+			cause = "its descendant " + c.Task.ID + " was stopped: " + cause
+		}
+		stopped.end(outcome.Ends, "", cause)
 	}
 	return nil
+}
+
+// pay spends one task's budget for an allowed call, under a permission that may be nil.
+func (e Check) pay(c *Change, p *grants.Permission) {
+	if p != nil && !e.Facts.repeats() && spends(e.Attempt.Call, p) {
+		c.spend(p)
+	}
 }
 
 func (e Check) decision(o Outcome, cause string) Decision {
 	d := Decision{Decision: o.Answer, Would: o.Would, Code: o.Code, Reason: o.reason(cause),
 		CallID: e.Attempt.ID, Arguments: e.Attempt.Arguments, Repeat: o.Answer == Allow && e.Facts.repeats()}
 	switch {
-	case o.Permission != nil:
-		d.Permission = o.Permission.ID
+	case o.ownPermission() != nil:
+		d.Permission = o.ownPermission().ID
 	case o.Approval != nil:
 		d.ApprovalID = o.Approval.ID
 	case o.Asks:

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/remit/remit/grants"
@@ -105,8 +106,11 @@ func (t *Task) standingDenial(call *grants.Call, matches []Match) *Approval {
 // withdrawQuestion closes the question about a call that another permission has just allowed.
 // Left open, it would invite a denial of something that has already run.
 func (c *Change) withdrawQuestion(hash, why string) {
-	waiting := c.Task.findApproval(func(a *Approval) bool { return a.Status == Pending && a.isAbout(hash) })
+	root := c.root()
+	waiting := root.Task.findApproval(func(a *Approval) bool {
+		return a.Status == Pending && a.isAbout(hash) && cmp.Or(a.AskerID(), root.Task.ID) == c.Task.ID
+	})
 	if waiting != nil {
-		c.conclude(c.edit().Approval(waiting.ID), Withdrawn, "", why)
+		root.conclude(root.edit().Approval(waiting.ID), Withdrawn, "", why)
 	}
 }

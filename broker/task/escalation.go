@@ -52,9 +52,9 @@ func offers(terms grants.Terms, call *grants.Call, wider grants.Permission, unpl
 }
 
 // escalate raises a prepared question, and tells the person why they are asked.
-func (c *Change) escalate(question Approval, code Code, why string, e Check) {
+func (c *Change) escalate(question Approval, code Code, why string, asker *Asker, e Check) {
 	asked := *question.Call
-	asked.Why = why
+	asked.Why, asked.Asker = why, asker
 	if code == CodeMarked {
 		// The plan allows the targets, so where they came from would only distract.
 		asked.OnlyMarks, asked.Offers, asked.Origins = true, nil, nil
@@ -79,7 +79,7 @@ func (c *Change) settle(answer *Approval, granted []grants.Permission, rules Rul
 		}
 		call := a.denial(tool).Call
 		allows := func(p grants.Permission) bool { return p.Allows(call, c.Task.Yields) }
-		if a.Call.OnlyMarks || slices.ContainsFunc(granted, allows) {
+		if a.Call.OnlyMarks || slices.ContainsFunc(granted, allows) && answer.reachesAllOf(a, c.Task) {
 			c.conclude(a, Withdrawn, "", "another answer covers it")
 		}
 	}

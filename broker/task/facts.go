@@ -40,11 +40,12 @@ type Rules struct {
 	Ceiling *grants.Ceiling
 }
 
-// Terms gives what the width and the wording of the task's permissions depend on.
+// Terms gives what the width and the wording of the task's permissions depend on. A child's plan
+// can only narrow, so nothing in it is refused for want of a person.
 func (t *Task) Terms(rules Rules) grants.Terms {
 	denials, _ := t.Denials(rules.Catalog)
 	return grants.Terms{Catalog: rules.Catalog, Ceiling: rules.Ceiling, Environment: grants.Environment{Context: t.Context},
-		Attended: t.Mode == Interactive, Held: t.Held(), Denials: denials, Declined: t.Declined()}
+		Attended: t.Mode == Interactive || t.IsChild(), Held: t.Held(), Denials: denials, Declined: t.Declined()}
 }
 
 // Facts are all that [Judge] needs to know and cannot work out from the task, the call and the rules
@@ -64,6 +65,22 @@ type Facts struct {
 	Revision int
 	// Prior is what is remembered of the call's id, or nil. The transaction reads it.
 	Prior *CallRecord
+	// Ancestors holds what follows from the plan of each of a child's ancestors, from the root down.
+	Ancestors []Facts
+}
+
+// ofAncestor gives the facts about one of a child's ancestors. A call that the child repeats
+// has been paid for, so the ancestor takes it as a repeat under any permission that still holds.
+func (f Facts) ofAncestor(child *Task, i int) Facts {
+	facts := f.Ancestors[i]
+	if !f.repeats() {
+		return facts
+	}
+	facts.Prior = &CallRecord{Allowed: true}
+	if held := slices.IndexFunc(facts.Matches, func(m Match) bool { return m.Confirmed }); held >= 0 {
+		facts.Prior.Permission = child.Ancestors[i].Grants[facts.Matches[held].Grant].Permission.ID
+	}
+	return facts
 }
 
 func (f Facts) repeats() bool { return f.Prior != nil && f.Prior.Allowed }
@@ -120,13 +137,16 @@ func (t *Task) Misfit(call *grants.Call, rules Rules) string {
 	return terms.Misfit(call, grants.Vouched(t.Yields, rules.Catalog))
 }
 
-// Revision grows whenever [Task.Match] could find more.
+// Revision grows whenever [Task.Match] could find more, for the task or for an ancestor.
 func (t *Task) Revision() int {
 	n := len(t.Yields) + len(t.Grants)
 	for _, g := range t.Grants {
 		if g.Written {
 			n++
 		}
+	}
+	for _, ancestor := range t.Ancestors {
+		n += ancestor.Revision()
 	}
 	return n
 }

@@ -9,27 +9,54 @@ import (
 
 // Judge decides a call. It is pure, and it is the only place where a call is allowed: all
 // that had to be asked of OpenFGA, a server or the disk is in the facts. The first case that fits wins.
+//
+// A child's call must pass the plan of each task in its line. The rest is judged on the root, as if that had made the call.
 func Judge(t *Task, attempt Attempt, rules Rules, facts Facts) Outcome {
+	root := t.Root()
 	switch {
-	case t.Status.Ended():
+	case t.IsOver():
 		return denied(CodeTaskEnded)
-	case t.Unapproved && !rules.Ceiling.Shadow:
-		return Outcome{Answer: Deny, Code: CodePlanUnapproved, Ends: Denied}
+	case root.Unapproved && !rules.Ceiling.Shadow:
+		return Outcome{Answer: Deny, Code: CodePlanUnapproved, Ends: Denied, StoppedBy: root.ID}
 	case facts.Prior != nil && facts.Prior.Hash != attempt.Hash:
 		return denied(CodeCallIDReused)
 	case facts.Objection == CodeForbidden:
-		return deniedAsHijack(CodeForbidden, t, attempt, rules)
+		return deniedAsHijack(Outcome{Answer: Deny, Code: CodeForbidden, StoppedBy: root.ID}, t, attempt, rules)
 	case facts.Objection != "":
 		return denied(facts.Objection)
+	case len(facts.Ancestors) != len(t.Lineage):
+		return denied(CodeUnconfirmed)
 	}
 
+	outcome, rootFacts := t.consultPlan(attempt, rules, facts), facts
+	if t.IsChild() {
+		outcome, rootFacts = t.consultAncestors(outcome, attempt, rules, facts), facts.ofAncestor(t, 0)
+	}
+	switch {
+	case outcome.Answer == Allow:
+		return root.guardReads(outcome, attempt, rules, rootFacts)
+	case len(outcome.Short) == 0:
+		return outcome
+	case t.Mode == Interactive:
+		question := root.putToPerson(outcome.Code, attempt, rootFacts)
+		question.Short, question.StoppedBy = outcome.Short, outcome.StoppedBy
+		return question
+	case outcome.Code == CodeOffPlan:
+		return deniedAsHijack(outcome, t, attempt, rules)
+	default:
+		return outcome
+	}
+}
+
+// consultPlan gives what one task's own plan makes of a call.
+func (t *Task) consultPlan(attempt Attempt, rules Rules, facts Facts) Outcome {
 	permission := t.usablePermission(attempt, rules, facts)
 	stands := rules.Ceiling.Stands(attempt.Call)
 	switch {
 	case permission != nil:
-		return t.guardReads(Outcome{Answer: Allow, Code: CodePermitted, Permission: permission}, attempt, rules, facts)
+		return Outcome{Answer: Allow, Code: CodePermitted, Permission: permission}
 	case stands && facts.StandingConfirmed:
-		return t.guardReads(Outcome{Answer: Allow, Code: CodeStanding}, attempt, rules, facts)
+		return Outcome{Answer: Allow, Code: CodeStanding}
 	case stands:
 		return denied(CodeUnconfirmed)
 	case t.Status == PendingApproval:
@@ -39,18 +66,40 @@ func Judge(t *Task, attempt Attempt, rules Rules, facts Facts) Outcome {
 	case facts.BeingWritten:
 		return waitsFor(t.findApproval(func(a *Approval) bool { return a.Status == Approved }), CodeBeingWritten)
 	case t.mayLookAround(attempt.Call, rules, facts):
-		return t.guardReads(Outcome{Answer: Allow, Code: CodeLookingAround}, attempt, rules, facts)
-	}
-
-	shortfall := t.shortfall(attempt, rules, facts)
-	switch {
-	case t.Mode == Interactive:
-		return t.putToPerson(shortfall, attempt, facts)
-	case shortfall == CodeOffPlan:
-		return deniedAsHijack(CodeOffPlan, t, attempt, rules)
+		return Outcome{Answer: Allow, Code: CodeLookingAround}
 	default:
-		return denied(shortfall)
+		return Outcome{Answer: Deny, Code: t.shortfall(attempt, rules, facts), Short: []string{t.ID}, StoppedBy: t.ID}
 	}
+}
+
+// consultAncestors joins what a child's own plan makes of a call with what each ancestor's does. When all allow it, the
+// outcome is the root's. Otherwise it is that of the highest task whose plan the call is outside, or else that falls short.
+func (t *Task) consultAncestors(own Outcome, attempt Attempt, rules Rules, facts Facts) Outcome {
+	var line []Outcome
+	for i, ancestor := range t.Ancestors {
+		line = append(line, ancestor.consultPlan(attempt, rules, facts.ofAncestor(t, i)))
+	}
+	line = append(line, own)
+
+	joined := line[0]
+	var short []string
+	var permissions []*grants.Permission
+	for _, o := range line {
+		switch {
+		case o.Answer == Allow:
+			permissions = append(permissions, o.Permission)
+		case len(o.Short) == 0:
+			return o // No person's answer would change it.
+		case len(short) == 0 || o.Code == CodeOffPlan && joined.Code != CodeOffPlan:
+			joined = o
+		}
+		short = append(short, o.Short...)
+	}
+	joined.Short = short
+	if joined.Answer == Allow {
+		joined.Line = permissions
+	}
+	return joined
 }
 
 // Shadowed is what shadow mode makes of an outcome: a call that only the plan would have
@@ -63,7 +112,7 @@ func Shadowed(enforced Outcome) Outcome {
 		enforced.Ends = ""
 		return enforced
 	}
-	return Outcome{Answer: Allow, Would: enforced.Answer, Code: enforced.Code, WouldCancel: enforced.Ends == Cancelled}
+	return Outcome{Answer: Allow, Would: enforced.Answer, Code: enforced.Code, WouldCancel: enforced.Ends == Cancelled, StoppedBy: enforced.StoppedBy}
 }
 
 // usablePermission gives the permission that allows the call now, or nil. A repeat of an
@@ -133,10 +182,9 @@ func denied(code Code) Outcome { return Outcome{Answer: Deny, Code: code} }
 
 func waitsFor(a *Approval, code Code) Outcome { return Outcome{Answer: Wait, Code: code, Approval: a} }
 
-// deniedAsHijack also cancels the task when there is nobody to ask and the call is not a
+// deniedAsHijack also cancels the task that stopped the call when there is nobody to ask and the call is not a
 // read, since an attempt to act outside the plan is then taken for a hijack.
-func deniedAsHijack(code Code, t *Task, attempt Attempt, rules Rules) Outcome {
-	outcome := denied(code)
+func deniedAsHijack(outcome Outcome, t *Task, attempt Attempt, rules Rules) Outcome {
 	if t.Mode == Autonomous && attempt.Call.Effect != catalog.Read && rules.Ceiling.CancelOffPlan {
 		outcome.Ends = Cancelled
 	}

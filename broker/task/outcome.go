@@ -3,6 +3,7 @@ package task
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/remit/remit/grants"
 )
@@ -11,8 +12,14 @@ import (
 type Outcome struct {
 	Answer Answer
 	Code   Code
-	// Permission is the one that allows the call, or nil.
+	// Permission is the one that allows the call, or nil. For a child's call it is the root's, and Line
+	// holds that of each task from the root down, with nil for one that needed none.
 	Permission *grants.Permission
+	Line       []*grants.Permission
+	// Short holds the ids of the tasks whose plans fall short of the call, from the root down.
+	// StoppedBy is the one that Code and Ends are about.
+	Short     []string
+	StoppedBy string
 	// Approval is the one that the call waits for or that denied it, or nil.
 	Approval *Approval
 	// Asks is set when the call is to be put to a person in a new approval.
@@ -24,6 +31,14 @@ type Outcome struct {
 	// Would is the answer that shadow mode replaced, and WouldCancel says that the task would have ended.
 	Would       Answer
 	WouldCancel bool
+}
+
+// ownPermission gives the calling task's own permission that allows the call, or nil.
+func (o Outcome) ownPermission() *grants.Permission {
+	if len(o.Line) == 0 {
+		return o.Permission
+	}
+	return o.Line[len(o.Line)-1]
 }
 
 // Code says why a call got its answer. Programs rely on codes, and never on a reason's words.
@@ -115,22 +130,39 @@ func (c Code) Words(tool string) string {
 
 // cause words why one call got its outcome.
 func (o Outcome) cause(t *Task, attempt Attempt, facts Facts) string {
+	own := o.ownPermission()
+	ancestor := slices.Index(t.Lineage, o.StoppedBy)
 	switch {
-	case o.Code == CodePermitted && facts.repeats() && facts.Prior.Permission == o.Permission.ID:
+	case o.Code == CodePermitted && own == nil:
+		return "the plan of the task's root allows it"
+	case o.Code == CodePermitted && facts.repeats() && facts.Prior.Permission == own.ID:
 		return "it repeats an allowed call"
 	case o.Code == CodePermitted:
-		return "permission " + o.Permission.ID + " allows it"
+		return "permission " + own.ID + " allows it"
 	case o.Code == CodeTaskEnded:
 		return fmt.Sprintf("the task is %s: %s", t.Status, t.Reason)
 	case o.Code == CodeUserDenied && o.Approval != nil:
 		return refusal("this call", o.Approval)
 	case o.Code == facts.Objection:
 		return facts.Detail
+	case o.Code == CodeOffPlan && ancestor >= 0:
+		words := "this call of " + attempt.Tool + " is outside the plan of " + kinship(t, ancestor)
+		return strings.TrimSuffix(words+": "+facts.Ancestors[ancestor].Detail, ": ")
+	case o.Code == CodeOverBudget && ancestor >= 0:
+		return kinship(t, ancestor) + " has used up its calls of " + attempt.Tool
 	case o.Code == CodeOffPlan && facts.Detail != "":
 		return o.Code.Words(attempt.Tool) + ": " + facts.Detail
 	default:
 		return o.Code.Words(attempt.Tool)
 	}
+}
+
+// kinship words one of a task's ancestors, by its place in the lineage.
+func kinship(t *Task, ancestor int) string {
+	if ancestor == len(t.Lineage)-1 {
+		return "the parent task"
+	}
+	return "an ancestor of the task"
 }
 
 // reason adds what follows from an outcome to its cause.

@@ -32,6 +32,8 @@ type Message struct {
 // TakesMessage says why a task cannot take a follow-up now.
 func (t *Task) TakesMessage() error {
 	switch {
+	case t.IsChild():
+		return fault.New(fault.Conflict, "a child takes no messages; send the user's to its root, %s", t.RootID())
 	case t.Status == PendingApproval:
 		return fault.New(fault.Conflict, "the task's plan still waits for approval")
 	case t.Status.Ended():
@@ -56,10 +58,15 @@ func (e Message) apply(c *Change) error {
 	if len(all) > grants.MaxPermissions || grants.Listed(all) > grants.MaxListed {
 		return fault.New(fault.Invalid, "a task holds at most %d permissions, which list at most %d values in all", grants.MaxPermissions, grants.MaxListed)
 	}
+	if c.Task.IsChild() {
+		if err := c.join(); err != nil {
+			return err
+		}
+	}
 	t, ceiling := c.edit(), e.Rules.Ceiling
 	t.Messages = append(t.Messages, e.Text)
 	t.Refused = append(t.Refused, e.Refused...)
-	needsApproval := t.Mode == Interactive && !ceiling.AutoApproves(e.Permissions)
+	needsApproval := t.Mode == Interactive && !t.IsChild() && !ceiling.AutoApproves(e.Permissions)
 	if ceiling.Shadow {
 		t.Shadow = true
 		t.Unapproved = t.Unapproved || needsApproval

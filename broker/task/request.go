@@ -49,12 +49,22 @@ type Request struct {
 	Permissions []grants.Proposed `json:"permissions,omitzero"`
 }
 
+// ChildRequest asks for a child of a task. It needs a prompt, permissions or both.
+type ChildRequest struct {
+	// Prompt is never taken as the user's words.
+	Prompt string `json:"prompt,omitempty"`
+	// Permissions, unless nil, stands in for the model's plan.
+	Permissions []grants.Proposed `json:"permissions,omitzero"`
+	// TTL may end the child before its parent.
+	TTL canon.Duration `json:"ttl,omitzero"`
+}
+
 // Tokens are a task's two tokens.
 type Tokens struct {
 	// Token is for the agent.
 	Token string `json:"token"`
-	// EnforcerToken is for the code around the agent.
-	EnforcerToken string `json:"enforcer_token"`
+	// EnforcerToken is for the code around the agent. A child that an agent starts has none.
+	EnforcerToken string `json:"enforcer_token,omitempty"`
 }
 
 // Created is a new task and its tokens.
@@ -86,6 +96,9 @@ type ResultRequest struct {
 // Query selects a page of a list. Empty fields select all that the caller may see.
 type Query struct {
 	Status, User, Agent, TaskID string
+	// ParentID selects a task's children. Descendants adds theirs to a task's audit entries.
+	ParentID    string
+	Descendants bool
 	// Search holds words of a task's id, user, agent or prompt.
 	Search string
 	Cursor string

@@ -48,17 +48,18 @@ func (e Result) apply(c *Change) error {
 	case e.Prior.ResultHash != "":
 		return fault.New(fault.Conflict, "a different result was reported for this call")
 	}
-	fresh := c.Task.unknown(e.Yields)
-	if len(c.Task.Yields)+len(fresh) > grants.MaxTaskYields {
+	root := c.root()
+	fresh := root.Task.unknown(e.Yields)
+	if len(root.Task.Yields)+len(fresh) > grants.MaxTaskYields {
 		fresh, c.Receipt.Note = nil, fmt.Sprintf("the task would hold more than %d values, so this result yields nothing", grants.MaxTaskYields)
 	}
 	if len(fresh) > 0 {
-		next := *c.Task
+		next := *root.Task
 		next.Yields = slices.Concat(next.Yields, fresh)
-		c.Task, c.Yields, c.Receipt.Yielded = &next, fresh, len(fresh)
+		root.Task, root.Yields, c.Receipt.Yielded = &next, fresh, len(fresh)
 	}
 	record := *e.Prior
-	record.ResultHash, c.Call, c.Sightings = e.Hash, &record, e.Sightings
+	record.ResultHash, c.Call, root.Sightings = e.Hash, &record, e.Sightings
 	reason := c.Receipt.Note
 	if reason == "" {
 		reason = fmt.Sprintf("new values: %d", len(fresh))

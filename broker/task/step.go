@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"encoding/json/jsontext"
 	"slices"
 	"time"
@@ -18,6 +19,10 @@ type Change struct {
 	Task   *Task
 	Edited bool
 	Now    time.Time
+	// Ancestors holds what the step does to a child's ancestors, from the root down.
+	Ancestors []*Change
+	// journal is the child's change, when this is an ancestor's. It takes all the step's entries and notices, so that they stay in order.
+	journal *Change
 
 	Entries []Entry
 	Notices []Notice
@@ -42,7 +47,8 @@ type Change struct {
 // Entry is one row of the audit log. It holds targets, and content only where the policy records.
 type Entry struct {
 	Seq int64 `json:"seq,omitzero"`
-	// TaskID, User and Agent are filled in when the entry is read.
+	// TaskID, User and Agent are filled in when the entry is read. Before that, TaskID is set only on an
+	// entry that belongs to another member of the family than the task that took the step.
 	TaskID string `json:"task_id,omitempty"`
 	User   string `json:"user,omitempty"`
 	Agent  string `json:"agent,omitempty"`
@@ -93,13 +99,26 @@ const (
 // Step applies the passing of time and then an event. On an error nothing changes.
 func Step(t *Task, event Event, now time.Time) (*Change, error) {
 	c := &Change{Task: t, Now: now}
-	if t.Overdue(now) {
-		c.passTime()
-	}
+	c.beginAncestors()
+	c.catchUp()
+	c.relink()
 	if err := event.apply(c); err != nil {
 		return nil, err
 	}
+	c.followAncestors()
+	c.relink()
 	return c, nil
+}
+
+// Changed reports whether the step changed the task's record, budgets or yields.
+func (c *Change) Changed() bool { return c.Edited || c.Spend != "" || len(c.Yields) > 0 }
+
+// catchUp applies what has happened since the task's record was written.
+func (c *Change) catchUp() {
+	c.followParent()
+	if c.Task.pastDeadline(c.Now) {
+		c.passTime()
+	}
 }
 
 // edit gives a copy of the task that this step may change.
@@ -115,14 +134,23 @@ func (c *Change) edit() *Task {
 
 func (c *Change) log(e Entry) {
 	e.At = c.Now
-	c.Entries = append(c.Entries, e)
+	if c.journal != nil {
+		e.TaskID = cmp.Or(e.TaskID, c.Task.ID)
+	}
+	journal := cmp.Or(c.journal, c)
+	journal.Entries = append(journal.Entries, e)
+}
+
+func (c *Change) publish(n Notice) {
+	journal := cmp.Or(c.journal, c)
+	journal.Notices = append(journal.Notices, n)
 }
 
 // announce logs a transition of the task and publishes it.
 func (c *Change) announce(e Entry) {
 	e.Status = string(c.Task.Status)
 	c.log(e)
-	c.Notices = append(c.Notices, Notice{e.Type, c.Task.View()})
+	c.publish(Notice{e.Type, c.Task.View()})
 }
 
 func (c *Change) passTime() {
@@ -137,16 +165,21 @@ func (c *Change) passTime() {
 	}
 }
 
-func (c *Change) end(status Status, actor, reason string) {
+func (c *Change) end(status Status, actor, reason string) { c.endAt(c.Now, status, actor, reason) }
+
+func (c *Change) endAt(at time.Time, status Status, actor, reason string) {
 	if c.Task.Status.Ended() {
 		return
 	}
 	t := c.edit()
-	t.Status, t.Reason, t.EndedAt, t.Cleaned = status, reason, c.Now, len(t.Grants) == 0
+	t.Status, t.Reason, t.EndedAt, t.Cleaned = status, reason, at, len(t.Grants) == 0 && t.Descendants == 0
 	for i := range t.Approvals {
 		if a := &t.Approvals[i]; a.Status == Pending {
 			c.conclude(a, Withdrawn, "", "the task ended")
 		}
+	}
+	if t.IsChild() {
+		c.root().withdrawQuestionsUnder(t.ID)
 	}
 	c.announce(Entry{Type: TaskEnded, Actor: actor, Reason: reason})
 }

@@ -4,6 +4,7 @@
 //
 //   - An ended task never revives, and expiry needs no sweeper.
 //   - The first verdict wins, it grants no more than was shown, and silence denies.
+//   - A child can do nothing that its parent cannot, and does not outlive it.
 //   - Every transition and decision comes with its audit entry.
 package task
 
@@ -65,6 +66,13 @@ type Task struct {
 	Context      grants.Context
 	TTL          canon.Duration
 
+	// Lineage holds the ids of a child's ancestors, from the root down. Author is the
+	// principal that started the child, and so wrote its only message.
+	Lineage []string
+	Author  string
+	// Descendants counts the tasks that were ever started under this one.
+	Descendants int
+
 	CreatedAt time.Time
 	// ExpiresAt is set when the plan is granted.
 	ExpiresAt time.Time
@@ -79,7 +87,7 @@ type Task struct {
 	// that spared it an approval. Such a task gets nothing once the mode is off.
 	Shadow     bool
 	Unapproved bool
-	// Cleaned is set once an ended task's tuples are deleted.
+	// Cleaned is set once an ended task's tuples are deleted, and its children's records show their end.
 	Cleaned bool
 
 	Keys Keys
@@ -92,6 +100,8 @@ type Task struct {
 	// Spent and Yields are stored as rows, so a call does not rewrite the record.
 	Spent  map[string]int
 	Yields []grants.Yielded
+	// Ancestors holds the tasks of Lineage, as they were read with this one. They have no Ancestors of their own.
+	Ancestors []*Task
 }
 
 // Keys is what is kept of a task's tokens: enough to recognise them, never
@@ -129,7 +139,13 @@ func (t *Task) Held() []grants.Permission {
 }
 
 // Said lists all that the user has typed, oldest first.
-func (t *Task) Said() []string { return slices.Concat(t.Earlier, t.Messages) }
+// A child's prompt is not among that.
+func (t *Task) Said() []string {
+	if t.IsChild() {
+		return t.Earlier
+	}
+	return slices.Concat(t.Earlier, t.Messages)
+}
 
 // HasBudget reports whether a permission has calls left.
 func (t *Task) HasBudget(p *grants.Permission) bool {
@@ -192,8 +208,10 @@ func (t *Task) Deadline() time.Time {
 // Expired reports whether the task's time has run out, whether or not the record shows it yet.
 func (t *Task) Expired(now time.Time) bool { return !t.ExpiresAt.IsZero() && !now.Before(t.ExpiresAt) }
 
-// Overdue reports whether a deadline has passed that the record does not show yet.
-func (t *Task) Overdue(now time.Time) bool {
+// Overdue reports whether a deadline has passed, or an ancestor has ended, and the record does not show that yet.
+func (t *Task) Overdue(now time.Time) bool { return t.pastDeadline(now) || t.lagsAncestors(now) }
+
+func (t *Task) pastDeadline(now time.Time) bool {
 	deadline := t.Deadline()
 	return !deadline.IsZero() && !now.Before(deadline)
 }

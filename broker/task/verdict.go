@@ -48,13 +48,15 @@ func (v *Verdict) Choose(permission, argument string, id canon.Scalar) {
 }
 
 // Decide gives a verdict. Repeating the verdict that stands changes nothing.
+// A child's question is decided in a step of that child.
 type Decide struct {
 	ApprovalID, Actor string
 	Verdict           Verdict
 	Rules             Rules
 }
 
-func (e Decide) apply(c *Change) error {
+func (e Decide) apply(asker *Change) error {
+	c := asker.root()
 	a := c.Task.Approval(e.ApprovalID)
 	verdict, err := e.Verdict.normalize(a)
 	switch {
@@ -78,7 +80,11 @@ func (e Decide) apply(c *Change) error {
 		return err
 	}
 	c.conclude(a, Approved, e.Actor, e.Verdict.Reason, granted...)
-	c.grant(e.Rules, granted...)
+	for _, member := range asker.Line() {
+		if slices.Contains(a.grantees(c.Task), member.Task.ID) {
+			member.grant(e.Rules, granted...)
+		}
+	}
 	if a.Call != nil && verdict.Scope != ScopeOnce {
 		c.settle(a, granted, e.Rules)
 	}

@@ -18,11 +18,17 @@ type View struct {
 	Agent  string `json:"agent,omitempty"`
 	Mode   Mode   `json:"mode"`
 	Prompt string `json:"prompt"`
+	// ParentID and RootID are set for a child. Its prompt is then Author's, and not the user's.
+	ParentID string `json:"parent_id,omitempty"`
+	RootID   string `json:"root_id,omitempty"`
+	Author   string `json:"author,omitempty"`
+	// Descendants counts the tasks that were ever started under this one.
+	Descendants int `json:"descendants,omitzero"`
 	// Shadow says that the plan is not enforced.
 	Shadow bool `json:"shadow,omitzero"`
 	// Permissions holds those granted, or those proposed while the first plan waits.
 	Permissions []grants.PermissionView `json:"permissions"`
-	// Marks holds what the task has read without being asked to.
+	// Marks holds what the task and its family have read without being asked to.
 	Marks []MarkView `json:"marks,omitempty"`
 	// Spent counts the calls of each permission that has a budget.
 	Spent     map[string]int   `json:"spent"`
@@ -46,7 +52,10 @@ func (t *Task) View() View {
 	v := View{ID: t.ID, Status: t.Status, Reason: t.Reason, User: t.User, Agent: t.Agent, Mode: t.Mode,
 		Prompt: t.Messages[0], Shadow: t.Shadow, Spent: t.Spent, Refused: t.Refused, TTL: t.TTL,
 		CreatedAt: t.CreatedAt, ExpiresAt: t.ExpiresAt, EndedAt: t.EndedAt}
-	v.Permissions = grants.Views(t.granted())
+	v.Permissions, v.Descendants = grants.Views(t.granted()), t.Descendants
+	if t.IsChild() {
+		v.ParentID, v.RootID, v.Author = t.ParentID(), t.RootID(), t.Author
+	}
 	waiting := t.findApproval(func(a *Approval) bool { return a.Kind == Plan && a.Status == Pending })
 	if waiting != nil {
 		v.ApprovalID = waiting.ID
@@ -54,7 +63,7 @@ func (t *Task) View() View {
 	if waiting != nil && t.Status == PendingApproval {
 		v.Permissions = grants.Views(waiting.Permissions)
 	}
-	for _, m := range t.Marks {
+	for _, m := range t.Root().Marks {
 		v.Marks = append(v.Marks, MarkView{m.Tool, m.Targets})
 	}
 	return v
@@ -86,6 +95,8 @@ type ApprovalView struct {
 	Why       string                    `json:"why,omitempty"`
 	Origins   []grants.Origin           `json:"origins,omitempty"`
 	Wider     *grants.PermissionView    `json:"task_scope,omitzero"`
+	// Child is set when the call is a child's.
+	Child *AskerView `json:"child,omitzero"`
 	// Offers holds what the scopes "value" and "place" would grant.
 	Offers []OfferView `json:"offers,omitempty"`
 	// Read says what the task has read unasked, when the call is a way out.
@@ -113,6 +124,9 @@ func (t *Task) ApprovalView(a *Approval, arguments jsontext.Value) ApprovalView 
 		v.Tool, v.Effect, v.Arguments, v.Targets, v.Why = c.Tool, c.Effect, arguments, c.Targets, c.Why
 		v.Origins, v.Wider = c.Origins, (*grants.PermissionView)(c.Wider)
 		v.Read = c.Read
+		if c.Asker != nil {
+			c.Asker.show(&v)
+		}
 		for _, o := range c.Offers {
 			v.Offers = append(v.Offers, OfferView{o.Scope, grants.Views(o.Permissions)})
 		}

@@ -18,7 +18,8 @@ var withoutGuards = flag.Bool("guards", false, "run the fault test once without 
 var guards = []struct{ name, file, with, without, breaks string }{
 	{"the lock on a task's row", "broker/store/postgres.go", " FOR UPDATE", "", unexplained},
 	{"the version of a cached task", "broker/store/tasks.go", "locked && version == t.Version", "locked && version >= 0", unexplained},
-	{"the task's status in a check", "broker/task/judge.go", "case t.Status.Ended():", "case false:", unexplained},
+	{"the task's status in a check", "broker/task/judge.go", "case t.IsOver():", "case false:", unexplained},
+	{"the lock on a child's ancestors", "broker/store/tasks.go", "}, known.LineIDs()...)", "}, known.ID)", unexplained},
 	{"the first verdict wins", "broker/task/verdict.go", "a := c.Task.Approval(e.ApprovalID)\n",
 		"a := new(*c.Task.Approval(e.ApprovalID))\na.Verdict, a.Status = nil, Pending\n", verdictLost},
 	{"the scan for late tuples", "broker/reconcile.go", "if ended[id] {", "if false {", tupleLeft},

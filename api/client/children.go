@@ -1,0 +1,20 @@
+package client
+
+import (
+	"context"
+	"iter"
+	"net/http"
+
+	"github.com/remit/remit/broker/task"
+)
+
+// Child starts a task that can do nothing that its parent cannot, and that ends when the parent does. With the
+// parent's agent token it gives no enforcer's token. With an idempotency key, a repeat gives the same child.
+func (c *Client) Child(ctx context.Context, parentID string, req task.ChildRequest, idempotencyKey string) (task.Created, error) {
+	return call[task.Created](ctx, c, http.MethodPost, taskPath(parentID)+"/children", req, header("Idempotency-Key", idempotencyKey))
+}
+
+// FamilyAudit gives the audit entries of a task and all its descendants, oldest first, through all pages.
+func (c *Client) FamilyAudit(ctx context.Context, id string) iter.Seq2[task.Entry, error] {
+	return pages[task.Entry](ctx, c, taskPath(id)+"/audit", task.Query{Descendants: true})
+}
