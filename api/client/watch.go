@@ -15,7 +15,7 @@ import (
 )
 
 // WatchApprovals calls handle once for each pending approval, oldest first, and then for
-// each new one. If taskID is not empty, it watches only that task's approvals. When the
+// each new one. If taskID is not empty, it watches only that task's approvals, which for a root include its descendants'. When the
 // connection breaks, it calls lost and reconnects without missing an approval. It returns
 // when the context ends, when handle fails, or when the service refuses the caller.
 func (c *Client) WatchApprovals(ctx context.Context, taskID string, handle func(task.ApprovalView) error, lost func(error)) error {
@@ -74,12 +74,16 @@ func (w *watcher) follow(ctx context.Context) error {
 }
 
 func (w *watcher) handleEvent(ctx context.Context, event task.CloudEvent) error {
-	if event.Type != task.ApprovalRequested || w.taskID != "" && event.Subject != w.taskID {
+	if event.Type != task.ApprovalRequested {
 		return nil
 	}
 	var a task.ApprovalView
 	if err := json.Unmarshal(event.Data, &a); err != nil {
 		return err
+	}
+	isOfFamily := a.Child != nil && a.Child.RootID == w.taskID
+	if w.taskID != "" && a.TaskID != w.taskID && !isOfFamily {
+		return nil
 	}
 	return w.handleIfPending(ctx, a.ID)
 }

@@ -44,7 +44,15 @@ func Status(t task.View) string {
 // Task describes a task and its plan.
 func Task(t task.View) string {
 	out := lines{Status(t)}
-	out.add("%s asked (%s): %s", t.User, t.Mode, t.Prompt)
+	if t.ParentID == "" {
+		out.add("%s asked (%s): %s", t.User, t.Mode, t.Prompt)
+	} else {
+		out.add("It is a child of %s (%s), and can do only what that task can too.", t.ParentID, t.Mode)
+		out.add("%s wrote, not %s: %s", task.WordAuthor(t.Author), t.User, t.Prompt)
+	}
+	if t.Descendants > 0 {
+		out.add("Tasks started under it: %d", t.Descendants)
+	}
 	if t.Shadow {
 		out.add("SHADOW MODE: this plan is not enforced.")
 	}
@@ -62,7 +70,9 @@ func Task(t task.View) string {
 func Created(c task.Created) string {
 	out := lines{Task(c.View)}
 	out.add("The agent's token:    %s", c.Token)
-	out.add("The enforcer's token: %s", c.EnforcerToken)
+	if c.EnforcerToken != "" {
+		out.add("The enforcer's token: %s", c.EnforcerToken)
+	}
 	return out.String()
 }
 
@@ -70,6 +80,9 @@ func Created(c task.Created) string {
 func TaskLine(t task.View) string {
 	if t.Shadow {
 		t.Status += " (shadow)"
+	}
+	if t.ParentID != "" {
+		t.User = "child of " + t.ParentID
 	}
 	return line("%s  %-16s  %-15s  %s: %s", t.ID, t.Status, clock(t.CreatedAt), t.User, display.Clip(t.Prompt, 70))
 }
@@ -140,6 +153,12 @@ func Approval(a task.ApprovalView) string {
 	} else {
 		out.add("Approval %s: the agent of task %s wants to call %s [%s].", a.ID, a.TaskID, a.Tool, effect(a.Effect))
 		out.add("%s asked: %s", a.User, a.Prompt)
+		if a.Child != nil {
+			out.add("%s wrote this for a child task, not %s: %s", task.WordAuthor(a.Child.Author), a.User, a.Child.Prompt)
+		}
+		if a.Child != nil && a.Child.WidensRoot() {
+			out.add("A yes also holds for the main task, %s.", a.Child.RootID)
+		}
 		out.add("You are asked because %s.", a.Why)
 		if len(a.Read) > 0 {
 			out.add("Without being asked to, it has read:")

@@ -2,6 +2,8 @@ package task
 
 import (
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/remit/remit/internal/display"
@@ -72,6 +74,16 @@ type AskerView struct {
 
 // WidensRoot reports whether a yes also grants to the task that the user asked for.
 func (v AskerView) WidensRoot() bool { return slices.Contains(v.GrantsTo, v.RootID) }
+
+// WordAuthor names the author of a child's prompt at the start of a sentence. What an
+// enforcer passes on is most often its agent's text, so the two are not told apart.
+func WordAuthor(author string) string {
+	role, name, named := strings.Cut(author, ":")
+	if !named {
+		return "The agent"
+	}
+	return "The " + role + " " + strconv.Quote(name)
+}
 
 // show puts the child into the view of its question, which is withdrawn if the child expires first.
 func (a *Asker) show(v *ApprovalView) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json/jsontext"
 	"errors"
+	"fmt"
 	"iter"
 	"os"
 
@@ -36,6 +37,9 @@ func (c recordTask) Run(ctx context.Context, g *globals) error {
 	view, err := api.Task(ctx, c.ID, 0)
 	if err != nil {
 		return err
+	}
+	if view.RootID != "" {
+		return fmt.Errorf("%s is a child task, whose prompt is not a user's request", view.ID)
 	}
 	line := recording{ID: view.ID, Prompt: view.Prompt, User: view.User}
 	if err := line.read(api.Audit(ctx, c.ID)); err != nil {

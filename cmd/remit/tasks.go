@@ -20,6 +20,7 @@ import (
 
 type tasksCommands struct {
 	Create   createTask   `cmd:"" help:"Plan a task from a prompt."`
+	Child    childTask    `cmd:"" help:"Start a child task, which can do nothing that its parent cannot."`
 	List     listTasks    `cmd:"" help:"List tasks, newest first."`
 	Show     showTask     `cmd:"" help:"Show a task and its permissions."`
 	Message  messageTask  `cmd:"" help:"Plan the user's next message."`
@@ -127,6 +128,7 @@ type listTasks struct {
 	Status string `help:"Only tasks with this status, such as active."`
 	User   string `short:"u" help:"Only this user's tasks."`
 	Agent  string `help:"Only this agent's tasks."`
+	Parent string `placeholder:"ID" help:"Only this task's children."`
 	Search string `placeholder:"WORDS" help:"Only tasks with these words in their prompt."`
 	Limit  int    `default:"50" help:"At most this many; 0 for all."`
 }
@@ -136,7 +138,7 @@ func (c listTasks) Run(ctx context.Context, g *globals) error {
 	if err != nil {
 		return err
 	}
-	return showList(g, api.Tasks(ctx, task.Query{Status: c.Status, User: c.User, Agent: c.Agent, Search: c.Search}), c.Limit, "There are no tasks.", terminal.TaskLine)
+	return showList(g, api.Tasks(ctx, task.Query{Status: c.Status, User: c.User, Agent: c.Agent, ParentID: c.Parent, Search: c.Search}), c.Limit, "There are no tasks.", terminal.TaskLine)
 }
 
 // oneTask holds the arguments of a command about an existing task.
@@ -235,12 +237,18 @@ func (c revokeTask) Run(ctx context.Context, g *globals) error {
 	return show(g, view, err, terminal.Status)
 }
 
-type auditTask struct{ oneTask }
+type auditTask struct {
+	oneTask
+	Descendants bool `help:"Add the entries of its child tasks, and theirs."`
+}
 
 func (c auditTask) Run(ctx context.Context, g *globals) error {
 	api, err := c.connect(g, overseers...)
 	if err != nil {
 		return err
+	}
+	if c.Descendants {
+		return showList(g, api.FamilyAudit(ctx, c.ID), 0, "", func(e task.Entry) string { return e.TaskID + "  " + terminal.Entry(e) })
 	}
 	return showList(g, api.Audit(ctx, c.ID), 0, "", terminal.Entry)
 }

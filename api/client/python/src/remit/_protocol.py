@@ -29,13 +29,14 @@ class Protocol:
     def __init__(self, api: Api, request: Mapping[str, Any]) -> None:
         self.api = api
         self.request = request
+        self.route = "/tasks"
         self.created: Created | None = None
         self.state: TaskState | None = None
         self._ended = False
 
     def start(self) -> Steps[None]:
         """Create the task and wait until its plan is granted."""
-        self.created = yield from self.api.ask(Created, "POST", "/tasks", self.request)
+        self.created = yield from self.api.ask(Created, "POST", self.route, self.request)
         yield from self._settle(self.created)
 
     def message(self, prompt: str, permissions: Sequence[Mapping[str, Any]] | None) -> Steps[None]:

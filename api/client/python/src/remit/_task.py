@@ -4,12 +4,14 @@ import asyncio
 import inspect
 import ssl
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from datetime import timedelta
 from functools import cache
 from typing import Any, Self, cast, overload
 
 import anyio
 import httpx
 
+from remit._child import child_of
 from remit._errors import RemitError, ServiceError
 from remit._protocol import Protocol
 from remit._steps import Steps, adrive, drive
@@ -91,6 +93,19 @@ class Task:
     async def amessage(self, prompt: str, *, permissions: Sequence[Mapping[str, Any]] | None = None) -> None:
         """As `message`."""
         await self._adrive(self._protocol.message(prompt, permissions))
+
+    def child(
+        self,
+        prompt: str | None = None,
+        *,
+        permissions: Sequence[Mapping[str, Any]] | None = None,
+        ttl: str | timedelta | None = None,
+    ) -> Task:
+        """Describe a child task, for `with` or `async with` to start. It needs a prompt, permissions or both.
+
+        It can do nothing that this task cannot, and ends when this one does. So an agent may write its prompt.
+        """
+        return Task(child_of(self._protocol, prompt, permissions, ttl))
 
     def __enter__(self) -> Self:
         self._claim()
