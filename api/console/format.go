@@ -21,7 +21,7 @@ import (
 // formats are the functions that templates can call.
 var formats = template.FuncMap{
 	"link": link, "clip": display.Clip, "visible": display.Visible, "label": english.Label,
-	"sentence": sentence, "number": number, "count": count, "fold": fold,
+	"sentence": sentence, "number": number, "count": count, "fold": fold, "author": task.WordAuthor,
 	"span":    func(d canon.Duration) string { return span(time.Duration(d)) },
 	"left":    func(t time.Time) string { return span(time.Until(t)) },
 	"instant": func(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") },

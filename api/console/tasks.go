@@ -13,7 +13,7 @@ const timelineSize = 200
 
 func (c Console) tasks(v *visit) error {
 	q := task.Query{Search: strings.TrimSpace(v.FormValue("q")), Status: v.FormValue("status"), User: v.FormValue("user"), Agent: v.FormValue("agent"),
-		Cursor: v.FormValue("cursor"), Limit: pageSize}
+		ParentID: v.FormValue("parent"), Cursor: v.FormValue("cursor"), Limit: pageSize}
 	found, err := c.Broker.Tasks(v.Context(), v.person, q)
 	if err != nil {
 		return err
@@ -33,9 +33,11 @@ func (c Console) task(v *visit) error {
 		return err
 	}
 	waiting, waitingErr := c.Broker.Approvals(ctx, v.person, task.Query{TaskID: id, Status: string(task.Pending)})
-	entries, entriesErr := c.Broker.Audit(ctx, v.person, id, task.Query{Cursor: v.FormValue("cursor"), Limit: timelineSize})
+	entries, entriesErr := c.Broker.Audit(ctx, v.person, id, task.Query{Cursor: v.FormValue("cursor"), Limit: timelineSize, Descendants: t.Descendants > 0})
 	cards, cardsErr := c.cards(v, waiting.Items, link("tasks/"+id))
-	if err := cmp.Or(waitingErr, entriesErr, cardsErr); err != nil {
+	relatives, familyErr := c.family(ctx, v.person, t)
+	timeline := moments(entries.Items)
+	if err := cmp.Or(waitingErr, entriesErr, cardsErr, familyErr, c.nameDescendants(ctx, v.person, id, timeline)); err != nil {
 		return err
 	}
 	var granted []group
@@ -44,9 +46,10 @@ func (c Console) task(v *visit) error {
 	}
 	return c.show(v, page{Name: "task", Title: display.Clip(t.Prompt, 60), Live: !t.Status.Ended()}, struct {
 		task.View
+		Family   family
 		Cards    []card
 		Groups   []group
 		Timeline []moment
 		Later    string
-	}{t, cards, granted, moments(entries.Items), v.nextPage(entries.Next)})
+	}{t, relatives, cards, granted, timeline, v.nextPage(entries.Next)})
 }

@@ -12,6 +12,8 @@ type moment struct {
 	Headline string
 	// Tone is good, bad, wait or empty.
 	Tone string
+	// Descendant is the prompt of the task that the entry is about, unless that is the page's own.
+	Descendant string
 }
 
 func moments(entries []task.Entry) []moment {
@@ -21,7 +23,7 @@ func moments(entries []task.Entry) []moment {
 		if e.Type == task.CallReported || e.Decision == task.Allow && e.Would == "" && !e.Repeat {
 			e.Reason = "" // It is bookkeeping.
 		}
-		all[i] = moment{e, headline, tone}
+		all[i] = moment{Entry: e, Headline: headline, Tone: tone}
 	}
 	return all
 }
