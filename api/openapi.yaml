@@ -39,6 +39,7 @@ paths:
         - {name: status, in: query, schema: {$ref: "#/components/schemas/TaskStatus"}}
         - {name: user, in: query, schema: {type: string}}
         - {name: agent, in: query, schema: {type: string}}
+        - {name: parent_id, in: query, description: Only this task's children., schema: {type: string}}
         - {name: q, in: query, description: "Words of a task's id, user, agent or first 1,000 characters.", schema: {type: string, maxLength: 256}}
         - $ref: "#/components/parameters/cursor"
         - $ref: "#/components/parameters/limit"
@@ -64,7 +65,7 @@ paths:
     delete:
       operationId: revokeTask
       summary: Revoke a task
-      description: For its orchestrator and its user. No check that starts after the reply is allowed. An ended task stays as it is.
+      description: For its orchestrator, its user and its ancestors' tokens. Its descendants end with it. No check that starts after the reply is allowed. An ended task stays as it is.
       responses:
         "200": {$ref: "#/components/responses/Task"}
         default: {$ref: "#/components/responses/Problem"}
@@ -73,9 +74,36 @@ paths:
     post:
       operationId: completeTask
       summary: End a task whose work is done
-      description: For its orchestrator and its enforcer. An ended task stays as it is.
+      description: For its orchestrator, its enforcer and its ancestors' tokens. Its descendants end with it. An ended task stays as it is.
       responses:
         "200": {$ref: "#/components/responses/Task"}
+        default: {$ref: "#/components/responses/Problem"}
+  /tasks/{id}/children:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      operationId: createChild
+      summary: Start a task that can do nothing that this one cannot
+      description: |
+        For the task's own tokens and its orchestrator. The child is active at once, and ends when its parent does.
+        409 unless the task is active, and past the limits on a family.
+      parameters:
+        - {name: Idempotency-Key, in: header, description: "As for `POST /tasks`, within this parent.", schema: {type: string, maxLength: 256}}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              anyOf: [{required: [prompt]}, {required: [permissions]}]
+              properties:
+                prompt: {$ref: "#/components/schemas/Prompt"}
+                permissions: {$ref: "#/components/schemas/Permissions"}
+                ttl: {$ref: "#/components/schemas/Duration"}
+      responses:
+        "201":
+          description: The child and its tokens.
+          content: {application/json: {schema: {$ref: "#/components/schemas/CreatedTask"}}}
         default: {$ref: "#/components/responses/Problem"}
   /tasks/{id}/messages:
     parameters: [{$ref: "#/components/parameters/id"}]
@@ -158,7 +186,10 @@ paths:
       operationId: getAudit
       summary: Read a task's transitions and decisions, oldest first
       description: For its orchestrator and its user. A page holds 1,000 entries unless `limit` says less.
-      parameters: [{$ref: "#/components/parameters/cursor"}, {$ref: "#/components/parameters/limit"}]
+      parameters:
+        - {name: descendants, in: query, description: Adds the entries of all its descendants., schema: {type: boolean}}
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
       responses:
         "200": {$ref: "#/components/responses/Entries"}
         default: {$ref: "#/components/responses/Problem"}
@@ -680,11 +711,15 @@ components:
         agent: {type: string}
         mode: {$ref: "#/components/schemas/Mode"}
         prompt: {type: string}
+        parent_id: {type: string, description: Set for a child.}
+        root_id: {type: string, description: "A child's first ancestor, which the user asked for."}
+        author: {type: string, description: "Who wrote a child's prompt: `agent`, `enforcer` or `orchestrator:NAME`. It is not the user's."}
+        descendants: {type: integer, description: How many tasks were ever started under this one.}
         shadow: {type: boolean, description: Its plan is not enforced.}
         permissions: {$ref: "#/components/schemas/Permissions"}
         marks:
           type: array
-          description: What it has read without being asked to. An empty entry stands for more than can be listed.
+          description: What it and its family have read without being asked to. An empty entry stands for more than can be listed.
           items:
             type: object
             additionalProperties: false
@@ -700,10 +735,10 @@ components:
       allOf:
         - $ref: "#/components/schemas/Task"
         - type: object
-          required: [token, enforcer_token]
+          required: [token]
           properties:
             token: {type: string, description: "For the agent: read the task and check calls."}
-            enforcer_token: {type: string, description: "For the code around the agent: also results and completion."}
+            enforcer_token: {type: string, description: "For the code around the agent: also results and completion. Absent for a child that an agent's token started."}
     Code:
       type: string
       description: Why a call got its answer. Programs should read this, and never the words of a reason.
@@ -797,6 +832,17 @@ components:
               tool: {type: string}
               field: {type: string}
               summary: {type: string}
+        child:
+          type: object
+          description: Set when `task_id` is a child. The approval's own `prompt` is still the user's.
+          additionalProperties: false
+          required: [parent_id, root_id, prompt, author, grants_to]
+          properties:
+            parent_id: {type: string}
+            root_id: {type: string}
+            prompt: {type: string, description: "The start of the child's prompt. Never show it as the user's words."}
+            author: {type: string, description: Who wrote it.}
+            grants_to: {type: array, items: {type: string}, description: "The tasks that get what a yes grants, from the root down."}
         task_scope: {$ref: "#/components/schemas/Permission"}
         offers:
           type: array

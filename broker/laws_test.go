@@ -381,3 +381,17 @@ func TestLaw13WhatWasNotAskedForDoesNotGetOut(t *testing.T) {
 	}
 	r.Expect(task.Deny, created, say("reworded"))
 }
+
+func TestLaw14AChildDoesNoMoreThanItsParentAndEndsWithIt(t *testing.T) {
+	r := start(t, denyOffPlan)
+	parent := r.Activate(task.Autonomous, postMany)
+	const wide = `[{tool: post_message, arguments: {channel_id: {any: true}}}, {tool: send_email, arguments: {to: {any: true}}}]`
+	child := r.Child(r.Child(parent, wide), wide)
+	r.Expect(task.Allow, child, post)
+	r.Expect(task.Deny, child, rt.Call("", "post_message", `{"channel_id":"C0100"}`))
+	r.Expect(task.Deny, child, email("eve@outsider.test"))
+	_, err := r.Anne.Revoke(t.Context(), parent.ID)
+	rt.Must(t, err)
+	wantCode(t, r.Expect(task.Deny, child, post), task.CodeTaskEnded)
+	r.AwaitNoTuples(child.ID)
+}

@@ -106,14 +106,17 @@ func run(t *testing.T, binary string) map[string][]string {
 		t.Fatalf("only %d tasks were run", len(all))
 	}
 	broken := c.judge(all)
-	replies := map[any]int{}
+	replies, grandchildren := map[any]int{}, map[any]int{}
 	for _, h := range all {
 		for _, op := range h.operations {
 			replies[op.Output]++
+			if op.Input == checkBelow {
+				grandchildren[op.Output]++
+			}
 		}
 	}
-	t.Logf("%d tasks, %d faults, %d late or repeated writes; replies: %v", len(all), faults, c.writes.late.Load(), replies)
-	if replies[noReply] == 0 || replies[string(task.Allow)] == 0 || replies[string(task.Deny)] == 0 {
+	t.Logf("%d tasks, %d faults, %d late or repeated writes; replies: %v; to grandchildren: %v", len(all), faults, c.writes.late.Load(), replies, grandchildren)
+	if replies[noReply] == 0 || grandchildren[string(task.Allow)] == 0 || grandchildren[string(task.Deny)] == 0 {
 		t.Fatal("the run tried too little to prove anything")
 	}
 	return broken
@@ -150,7 +153,7 @@ func (c *cluster) live(n int64, random *rand.Rand) (h *history, end func()) {
 		return err == nil
 	})
 	send := func(ctx context.Context, request string, replica int) string {
-		return h.record(request, func() string { return c.send(ctx, h.created, request, replica) })
+		return h.record(request, func() string { return c.send(ctx, h, request, replica) })
 	}
 	race := func(requests ...string) {
 		ctx, cancel := context.WithTimeout(c.t.Context(), 15*time.Second)
@@ -163,15 +166,47 @@ func (c *cluster) live(n int64, random *rand.Rand) (h *history, end func()) {
 		all.Wait()
 	}
 	race(task.Approve, []string{task.Reject, check, check, task.Approve}[random.IntN(4)])
-	race(check, check)
+	other := check
+	if n%2 == 0 && c.beget(h, random) {
+		other = checkBelow
+	}
+	race(check, other)
 	return h, func() {
-		race(check, check, []string{check, revoke}[random.IntN(2)])
+		if other == checkBelow && random.IntN(3) == 0 {
+			race(checkBelow, revokeBelow)
+		}
+		race(other, other, []string{check, revoke}[random.IntN(2)])
 		c.persist(random.IntN(3), func(ctx context.Context, replica int) bool { return send(ctx, revoke, replica) == done })
-		race(check, check)
+		race(check, other)
 	}
 }
 
-func (c *cluster) send(ctx context.Context, t task.Created, request string, replica int) (reply string) {
+// beget starts a child and a grandchild with the agents' tokens. It reports false when the task is not active.
+func (c *cluster) beget(h *history, random *rand.Rand) bool {
+	req := task.ChildRequest{Permissions: rt.Plan(c.t, `[{tool: post_message, arguments: {channel_id: {one_of: [C0123]}}}]`)}
+	for parent := h.created; len(h.descendants) < 2; {
+		var child task.Created
+		c.persist(random.IntN(3), func(ctx context.Context, replica int) bool {
+			var err error
+			child, err = c.as("orchestrator", replica).As(parent.Token).Child(ctx, parent.ID, req, "only")
+			return err == nil || problem.Is(err, http.StatusConflict)
+		})
+		if child.ID == "" {
+			return false
+		}
+		h.descendants, parent = append(h.descendants, child), child
+	}
+	return true
+}
+
+func (c *cluster) send(ctx context.Context, h *history, request string, replica int) (reply string) {
+	t := h.created
+	switch request {
+	case checkBelow:
+		t, request = h.descendants[1], check
+	case revokeBelow:
+		t, request = h.descendants[0], revoke
+	}
 	var err error
 	switch reply = done; request {
 	case check:
@@ -261,6 +296,15 @@ func (s *stream) lacks(c *cluster, all []*history) (missing []string) {
 	s.read(c)
 	for _, h := range all {
 		got, counts := s.types[h.created.ID], map[string]int{}
+		for _, child := range h.descendants {
+			own := s.types[child.ID]
+			if len(own) < 2 || own[0] != task.TaskCreated || own[len(own)-1] != task.TaskEnded {
+				missing = append(missing, fmt.Sprint(child.ID, own))
+			}
+			for _, eventType := range own {
+				counts[eventType]++
+			}
+		}
 		for _, eventType := range got {
 			counts[eventType]++
 		}

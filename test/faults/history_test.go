@@ -18,12 +18,17 @@ type state struct {
 	verdict string
 	ended   bool
 	spent   int
+	// childEnded is set once the task's child is revoked by itself.
+	childEnded bool
 }
 
 // The requests. A verdict's is its decision.
 const (
 	check  = "check"
 	revoke = "revoke"
+	// These are made of the task's grandchild and of its child, whose own plans would allow every call.
+	checkBelow  = "check the grandchild"
+	revokeBelow = "revoke the child"
 )
 
 // The replies besides a check's answers. A request with no reply may take effect at any later time.
@@ -37,6 +42,13 @@ const (
 func outcomes(s state, request string) map[string]state {
 	next := s
 	switch {
+	case request == revokeBelow:
+		next.childEnded = true
+		return map[string]state{done: next}
+	case request == checkBelow && s.childEnded:
+		return map[string]state{string(task.Deny): s}
+	case request == checkBelow:
+		return outcomes(s, check)
 	case request == revoke:
 		next.ended = true
 		return map[string]state{done: next}
@@ -66,7 +78,7 @@ func model(expires bool) porcupine.Model {
 		Step: func(before, request, reply any) (after []any) {
 			starts := []state{before.(state)}
 			if s := starts[0]; expires && s.verdict == task.Approve {
-				starts = append(starts, state{s.verdict, true, s.spent})
+				starts = append(starts, state{s.verdict, true, s.spent, s.childEnded})
 			}
 			for _, s := range starts {
 				for possible, next := range outcomes(s, request.(string)) {
@@ -85,6 +97,8 @@ func model(expires bool) porcupine.Model {
 type history struct {
 	created task.Created
 	expires bool
+	// descendants holds the task's child and grandchild, as far as they were started.
+	descendants []task.Created
 
 	mu         sync.Mutex
 	operations []porcupine.Operation
@@ -106,7 +120,9 @@ func (h *history) record(request string, send func() string) string {
 
 // acknowledged gives the verdict that got a reply, or "".
 func (h *history) acknowledged() string {
-	i := slices.IndexFunc(h.operations, func(op porcupine.Operation) bool { return op.Output == done && op.Input != revoke })
+	i := slices.IndexFunc(h.operations, func(op porcupine.Operation) bool {
+		return op.Output == done && op.Input != revoke && op.Input != revokeBelow
+	})
 	if i < 0 {
 		return ""
 	}
