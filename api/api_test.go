@@ -99,6 +99,11 @@ func TestTheDescriptionListsExactlyTheRoutesAndFitsTheirReplies(t *testing.T) {
 	c.ok("orchestrator", "POST", "/access/v1/evaluation", "{"+evaluation+"}")
 	c.ok("orchestrator", "POST", "/access/v1/evaluations", "{"+evaluation+`,"evaluations":[{},{"action":{"name":"read"}}]}`)
 	c.ok("anne", "GET", "/.well-known/authzen-configuration", "")
+	child := "/tasks/" + c.ok("orchestrator", "POST", one+"/children", `{"permissions":[],"ttl":"1m"}`)["id"].(string)
+	asked = c.ok("orchestrator", "POST", child+"/check", `{"tool":"send_email","arguments":{"to":"d@b.c"}}`)
+	for _, path := range []string{"/approvals/" + asked["approval_id"].(string), one + "/audit?descendants=true", "/tasks?parent_id=" + created["id"].(string)} {
+		c.ok("anne", "GET", path, "")
+	}
 	c.Script("More.", "[]")
 	c.ok("orchestrator", "POST", one+"/messages", `{"prompt":"More."}`)
 	for _, path := range []string{one + "?wait=1s", one + "/tuples", "/tasks?status=active&limit=1", "/approvals", "/healthz", "/readyz", "/openapi.yaml"} {

@@ -1,6 +1,8 @@
 package broker_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -10,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/remit/remit/api/client"
+	"github.com/remit/remit/broker"
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
@@ -357,4 +361,38 @@ func TestTheGatewayListsAChildsOwnTools(t *testing.T) {
 			t.Errorf("an %s child lists %v", mode, names)
 		}
 	}
+}
+
+func TestARestoreEndsWholeFamilies(t *testing.T) {
+	t.Parallel()
+	r := rt.Start(t, rt.Options{Idle: true})
+	child := r.Child(r.Child(r.Activate(task.Autonomous, postMany), postMany), postMany)
+	ended, err := broker.Abandon(t.Context(), r.Parts.Store, "the database was restored")
+	if rt.Must(t, err); ended != 3 {
+		t.Errorf("%d tasks were ended", ended)
+	}
+	r.Restart(rt.Options{})
+	wantCode(t, r.Expect(task.Deny, child, post), task.CodeTaskEnded)
+	r.AwaitNoTuples(child.ID)
+}
+
+func TestAGuardsChildEndsWithItsWork(t *testing.T) {
+	r := start(t, denyOffPlan)
+	req := task.Request{Prompt: "Post.", User: "anne", Mode: task.Autonomous, Permissions: rt.Plan(t, postMany)}
+	rt.Must(t, r.Orchestrator.Run(t.Context(), req, func(ctx context.Context, parent *client.Guard) error {
+		for want, result := range map[task.Status]error{task.Completed: nil, task.Revoked: errCut} {
+			var id string
+			err := parent.Child(ctx, task.ChildRequest{Permissions: req.Permissions}, func(_ context.Context, child *client.Guard) error {
+				id = child.Task.ID
+				r.Expect(task.Allow, child.Task, post)
+				return result
+			})
+			if !errors.Is(err, result) {
+				t.Errorf("got %v, want %v", err, result)
+			}
+			wantStatus(t, r, id, want)
+		}
+		r.Expect(task.Allow, parent.Task, post)
+		return nil
+	}))
 }

@@ -18,3 +18,12 @@ func (c *Client) Child(ctx context.Context, parentID string, req task.ChildReque
 func (c *Client) FamilyAudit(ctx context.Context, id string) iter.Seq2[task.Entry, error] {
 	return pages[task.Entry](ctx, c, taskPath(id)+"/audit", task.Query{Descendants: true})
 }
+
+// Child is [Client.Run] for a child of the guard's task.
+func (g *Guard) Child(ctx context.Context, req task.ChildRequest, work func(context.Context, *Guard) error) error {
+	child, err := g.client.Child(ctx, g.Task.ID, req, "")
+	if err != nil {
+		return err
+	}
+	return g.client.Supervise(ctx, child, work)
+}

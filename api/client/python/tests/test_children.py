@@ -3,26 +3,30 @@ from datetime import timedelta
 
 import pytest
 
-from office import PLAN
+from office import PLAN, READ
 from remit import Denied, RemitError
 
+TO_LEE = {"to": "lee@acme.com"}
 
-def test_a_child_does_only_what_both_plans_allow_and_ends_alone(service, new_task):
+
+def test_a_child_does_only_what_its_own_plan_allows_and_ends_alone(service, new_task, office):
     with new_task() as parent:
-        with parent.child(permissions=PLAN, ttl=timedelta(minutes=1)) as child:
-            assert child.call("get_project", {"project": "Website"}, lambda **_: "read") == "read"
-        assert service.get(f"/tasks/{child.id}")["parent_id"] == parent.id
+        with parent.child("Read Website.", permissions=[READ], ttl=timedelta(minutes=1)) as child:
+            child.call("get_project", {"project": "Website"}, office.get_project)
+            with pytest.raises(Denied):
+                child.call("send_email", TO_LEE, office.send_email)
         assert child.state.status == "completed"
-        with parent.child("Do nothing.", permissions=[]) as idle, pytest.raises(Denied):
-            idle.call("get_project", {"project": "Website"}, pytest.fail)
-        assert service.get(f"/tasks/{parent.id}")["status"] == "active"
+        assert service.get(f"/tasks/{child.id}")["parent_id"] == parent.id
+        parent.call("send_email", TO_LEE, office.send_email)
+    assert office.sent == ["lee@acme.com"]
 
 
-def test_a_child_gets_nothing_that_its_parent_lacks(new_task):
+def test_a_child_gets_nothing_that_its_parent_lacks(new_task, office):
     async def main():
-        async with new_task(permissions=[]) as parent, parent.child(permissions=PLAN) as child:
+        async with new_task(permissions=[READ]) as parent, parent.child(permissions=PLAN) as child:
+            await child.acall("get_project", {"project": "Website"}, office.get_project)
             with pytest.raises(Denied, match="the parent task"):
-                await child.acall("get_project", {"project": "Website"}, pytest.fail)
+                await child.acall("send_email", TO_LEE, office.send_email)
 
     asyncio.run(main())
 

@@ -1,6 +1,7 @@
 """What differs for a child task."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
@@ -14,6 +15,8 @@ def child_of(
     if isinstance(ttl, timedelta):
         ttl = f"{ttl.total_seconds():f}s"
     optional = {"prompt": prompt, "permissions": permissions, "ttl": ttl}
-    child = Protocol(parent.api, {key: value for key, value in optional.items() if value is not None})
+    # With the enforcer's token, the user is told that the agent wrote the prompt, as it most often has.
+    enforcer = replace(parent.api, token=parent.tokens().enforcer_token)
+    child = Protocol(enforcer, {key: value for key, value in optional.items() if value is not None})
     child.route = f"/tasks/{parent.tokens().id}/children"
     return child
