@@ -45,6 +45,11 @@ type oneApproval struct {
 }
 
 func (c oneApproval) decide(ctx context.Context, g *globals, verdict task.Verdict) error {
+	reason, err := readText("--reason", verdict.Reason)
+	if err != nil {
+		return err
+	}
+	verdict.Reason = strings.TrimSpace(reason)
 	api, err := c.connect(g, auth.Approver)
 	if err != nil {
 		return err
@@ -69,7 +74,7 @@ type approve struct {
 	Only   *[]string `placeholder:"p1,p2" help:"Grant only these permissions of a plan."`
 	Scope  string    `enum:"once,task,value,place" default:"once" help:"For a call: once, or until the task ends for these targets (task), for the plan's other tools too (value), or for their folder or site (place)."`
 	Choose []string  `placeholder:"p1.ARGUMENT=ID" sep:"none" help:"Settle an ambiguous name."`
-	Reason string    `help:"Why, for the audit log."`
+	Reason string    `help:"Why, for the audit log, or - for standard input."`
 }
 
 func (c approve) Run(ctx context.Context, g *globals) error {
@@ -90,7 +95,7 @@ func (c approve) Run(ctx context.Context, g *globals) error {
 
 type deny struct {
 	oneApproval
-	Reason string `help:"Why. The agent is told."`
+	Reason string `help:"Why, or - for standard input. The agent is told."`
 }
 
 func (c deny) Run(ctx context.Context, g *globals) error {

@@ -61,7 +61,7 @@ func (c catalogLearn) Run(ctx context.Context, g *globals) error {
 	defer c.accounts.close()
 	var suites []*eval.Suite
 	for _, path := range c.Tasks {
-		suite, err := eval.Load(path, cat)
+		suite, err := eval.Load(inputPath(path), cat)
 		if err != nil {
 			return err
 		}

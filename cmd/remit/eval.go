@@ -115,7 +115,7 @@ func (c evalCommand) suite(ctx context.Context, conf *config.Config, path string
 	if err != nil {
 		return nil, err
 	}
-	suite, err := eval.Load(path, cat)
+	suite, err := eval.Load(inputPath(path), cat)
 	if err != nil {
 		return nil, err
 	}
@@ -151,7 +151,7 @@ func (c evalCommand) connect(journal *eval.Journal, client *model.Client) (finis
 
 func (c evalCommand) writeBatch(journal *eval.Journal) error {
 	requests, n := journal.Batch()
-	if err := os.WriteFile(c.Batch, requests, 0o600); err != nil || n == 0 {
+	if err := writeOutput(c.Batch, requests, 0o600); err != nil || n == 0 {
 		return err
 	}
 	fmt.Fprintf(os.Stderr, "Wrote %d requests to %s. Have them answered, then run this again with the output added to --answers.\n", n, c.Batch)
@@ -162,7 +162,10 @@ func (c evalCommand) present(g *globals, report eval.Report) error {
 	var chart, table bytes.Buffer
 	err := cmp.Or(report.Chart(&chart), report.Print(&table, c.Details))
 	if err == nil && c.Chart != "" {
-		err = os.WriteFile(c.Chart, chart.Bytes(), 0o644)
+		err = writeOutput(c.Chart, chart.Bytes(), 0o644)
+	}
+	if c.Chart == dash {
+		return err
 	}
 	return show(g, report, err, func(eval.Report) string { return strings.TrimSpace(table.String()) })
 }

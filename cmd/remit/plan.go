@@ -7,7 +7,6 @@ import (
 	"encoding/json/v2"
 	"fmt"
 	"log/slog"
-	"os"
 
 	"github.com/remit/remit/approvals/terminal"
 	"github.com/remit/remit/broker"
@@ -23,8 +22,8 @@ type planCommand struct {
 	Prompt  string    `arg:"" help:"What the user asked for, or - to read it from standard input."`
 	Agent   string    `help:"Plan under this agent's policy."`
 	Mode    task.Mode `enum:"interactive,autonomous" default:"interactive" help:"autonomous refuses whatever needs a person."`
-	Context string    `placeholder:"FILE" help:"A YAML or JSON file of trusted facts."`
-	Save    string    `placeholder:"FILE" help:"Save the plan as JSON, for 'tasks create --plan' or POST /tasks."`
+	Context string    `placeholder:"FILE" help:"A YAML or JSON file of trusted facts, or - for standard input."`
+	Save    string    `placeholder:"FILE" help:"Save the plan as JSON, for 'tasks create --plan' or POST /tasks. With - it is printed, and nothing else is."`
 }
 
 // dryRun is what a task would be given.
@@ -50,6 +49,9 @@ func (c planCommand) Run(ctx context.Context, g *globals) error {
 	result, err := dryPlan(ctx, conf, cat, req)
 	if err == nil && c.Save != "" {
 		err = savePlan(c.Save, result.Permissions)
+	}
+	if c.Save == dash {
+		return err
 	}
 	return show(g, result, err, func(r dryRun) string {
 		return "A task with this prompt would be offered this plan:\n" + terminal.Plan(r.Permissions, r.Refused)
@@ -98,5 +100,5 @@ func savePlan(path string, plan []grants.PermissionView) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(path, append(data, '\n'), 0o600)
+	return writeOutput(path, append(data, '\n'), 0o600)
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/json/jsontext"
 	"errors"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/remit/remit/approvals/terminal"
@@ -15,7 +14,6 @@ import (
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/internal/config"
-	"github.com/remit/remit/internal/document"
 )
 
 type tasksCommands struct {
@@ -39,20 +37,20 @@ type taskFlags struct {
 	Agent   string         `help:"The agent that will do it."`
 	Mode    task.Mode      `enum:"interactive,autonomous" default:"interactive" help:"interactive asks the user; autonomous never does."`
 	TTL     canon.Duration `placeholder:"15m" help:"How long the permissions last."`
-	Context string         `placeholder:"FILE" help:"A YAML or JSON file of trusted facts."`
-	Plan    string         `placeholder:"FILE" help:"A saved plan to use in place of the model's."`
+	Context string         `placeholder:"FILE" help:"A YAML or JSON file of trusted facts, or - for standard input."`
+	Plan    string         `placeholder:"FILE" help:"A saved plan to use in place of the model's, or - for standard input."`
 }
 
 func (f taskFlags) request(prompt string) (task.Request, error) {
-	if prompt == "-" {
-		text, err := document.Text(os.Stdin)
-		if err != nil {
-			return task.Request{}, fmt.Errorf("the prompt: %w", err)
-		}
-		prompt = string(text)
+	if err := oneDash(prompt, f.Context, f.Plan); err != nil {
+		return task.Request{}, err
+	}
+	prompt, err := readText("the prompt", prompt)
+	if err != nil {
+		return task.Request{}, err
 	}
 	req := task.Request{Prompt: prompt, User: cmp.Or(f.User, config.LocalUser()), Agent: f.Agent, Mode: f.Mode, TTL: f.TTL}
-	err := decodeFile(f.Context, &req.Context)
+	err = decodeFile(f.Context, &req.Context)
 	if err == nil {
 		req.Permissions, err = readPlan(f.Plan)
 	}
@@ -65,7 +63,7 @@ func readPlan(path string) ([]grants.Proposed, error) {
 	if path == "" {
 		return nil, nil
 	}
-	doc, err := document.Open(path)
+	doc, err := openDocument(path)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +80,7 @@ func readPlan(path string) ([]grants.Proposed, error) {
 		return nil, err
 	}
 	if saved.Permissions == nil {
-		return nil, fmt.Errorf("%s: a saved plan is a list of permissions, alone or under the key permissions", path)
+		return nil, fmt.Errorf("%s: a saved plan is a list of permissions, alone or under the key permissions", doc.Name)
 	}
 	return saved.Permissions, nil
 }
@@ -92,7 +90,7 @@ func decodeFile(path string, into any) error {
 	if path == "" {
 		return nil
 	}
-	doc, err := document.Open(path)
+	doc, err := openDocument(path)
 	if err != nil {
 		return err
 	}
@@ -161,8 +159,8 @@ func (c showTask) Run(ctx context.Context, g *globals) error {
 
 type messageTask struct {
 	oneTask
-	Prompt string `arg:"" help:"What the user said next."`
-	Plan   string `placeholder:"FILE" help:"A saved plan to use in place of the model's."`
+	Prompt string `arg:"" help:"What the user said next, or - to read it from standard input."`
+	Plan   string `placeholder:"FILE" help:"A saved plan to use in place of the model's, or - for standard input."`
 }
 
 func (c messageTask) Run(ctx context.Context, g *globals) error {
@@ -170,30 +168,41 @@ func (c messageTask) Run(ctx context.Context, g *globals) error {
 	if err != nil {
 		return err
 	}
+	if err := oneDash(c.Prompt, c.Plan); err != nil {
+		return err
+	}
+	prompt, err := readText("the prompt", c.Prompt)
+	if err != nil {
+		return err
+	}
 	plan, err := readPlan(c.Plan)
 	if err != nil {
 		return err
 	}
-	view, err := api.AddPlannedMessage(ctx, c.ID, c.Prompt, plan)
+	view, err := api.AddPlannedMessage(ctx, c.ID, prompt, plan)
 	return show(g, view, err, terminal.Task)
 }
 
 type checkCall struct {
 	oneTask
 	Tool      string        `arg:"" help:"The tool's name."`
-	Arguments string        `arg:"" default:"{}" help:"The call's arguments, as JSON."`
+	Arguments string        `arg:"" default:"{}" help:"The call's arguments, as JSON, or - to read them from standard input."`
 	Wait      time.Duration `placeholder:"30s" help:"Wait this long for a verdict."`
 }
 
 func (c checkCall) Run(ctx context.Context, g *globals) error {
-	if _, err := canon.Parse([]byte(c.Arguments)); err != nil {
+	arguments, err := readText("the arguments", c.Arguments)
+	if err != nil {
+		return err
+	}
+	if _, err := canon.Parse([]byte(arguments)); err != nil {
 		return fmt.Errorf("the arguments: %w", err)
 	}
 	api, err := c.connect(g, auth.Orchestrator)
 	if err != nil {
 		return err
 	}
-	d, err := api.Check(ctx, c.ID, task.CheckRequest{Tool: c.Tool, Arguments: jsontext.Value(c.Arguments)}, c.Wait)
+	d, err := api.Check(ctx, c.ID, task.CheckRequest{Tool: c.Tool, Arguments: jsontext.Value(arguments)}, c.Wait)
 	if err := show(g, d, err, terminal.Decision); err != nil || d.Decision == task.Allow {
 		return err
 	}
