@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -19,9 +18,6 @@ import (
 	"github.com/remit/remit/internal/upstream"
 )
 
-// verdictWait is how long a call waits for a person. It is short, because some clients give up after 5 s.
-const verdictWait = 2 * time.Second
-
 func (g *Gateway) call(ctx context.Context, c *caller, req *mcp.CallToolRequest) (mcp.Result, error) {
 	check := task.CheckRequest{Tool: req.Params.Name, Arguments: c.message.arguments}
 	if check.Arguments == nil {
@@ -32,7 +28,13 @@ func (g *Gateway) call(ctx context.Context, c *caller, req *mcp.CallToolRequest)
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: MetaCallID + " must be a string"}
 	}
 	check.CallID = callID
-	checked, err := c.Check(c.ctx, check, verdictWait, g.runner(c.User, check.Tool))
+	wait, err := c.waitOf(req)
+	if err != nil {
+		return nil, err
+	}
+	stop := c.keepAlive(ctx, req, wait)
+	checked, err := c.Check(c.ctx, check, wait, g.runner(c.User, check.Tool))
+	stop()
 	s := g.snapshotOf(checked.Rules)
 	d := checked.Decision
 	tool := s.rules.Catalog.Tool(check.Tool)
@@ -124,9 +126,9 @@ func (s *snapshot) execute(ctx context.Context, c *caller, req *mcp.CallToolRequ
 	for result == nil || len(reports) > 0 {
 		select {
 		case p := <-reports:
-			c.allowWrite()
-			_ = req.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ // This fails only for a caller that has gone.
-				ProgressToken: req.Params.GetProgressToken(), Progress: p.Done, Total: p.Total, Message: p.Message})
+			if c.heldProgress == 0 || p.Done > c.heldProgress {
+				c.notify(ctx, req, mcp.ProgressNotificationParams{Progress: p.Done, Total: p.Total, Message: p.Message})
+			}
 		case result = <-done:
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"log/slog"
 	"net/http"
 	"sync/atomic"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -71,6 +72,9 @@ type caller struct {
 	ctx     context.Context
 	writer  http.ResponseWriter
 	message message
+	// wait is how long its URL lets a call be held, and heldProgress the progress reported meanwhile.
+	wait         time.Duration
+	heldProgress float64
 }
 
 type callerKey struct{}
@@ -81,7 +85,12 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		api.Fail(w, g.log, err)
 		return
 	}
-	c := &caller{Mediation: task, writer: w}
+	wait, err := waitOfURL(r.URL)
+	if err != nil {
+		api.Fail(w, g.log, err)
+		return
+	}
+	c := &caller{Mediation: task, writer: w, wait: wait}
 	c.message, body = peek(body)
 	if r.Method == http.MethodGet {
 		c.message = message{Method: listenMethod}

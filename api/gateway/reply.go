@@ -22,6 +22,9 @@ const (
 	MetaNote       = "remit/note"
 )
 
+// MetaWait is the key of a call's _meta that says how long it may be held for a verdict.
+const MetaWait = "remit/wait"
+
 // firstStateless is the first protocol revision in which every result has a resultType.
 const firstStateless = "2026-07-28"
 

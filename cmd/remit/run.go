@@ -10,6 +10,8 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -27,15 +29,19 @@ const exitLimit = 5 * time.Second
 type runCommand struct {
 	remote
 	taskFlags
+	waitFlag
 	Ask     *bool    `negatable:"" help:"Read verdicts from standard input, which the command then does not get (default: ask on the terminal, if there is one)."`
 	KeepEnv []string `placeholder:"NAME" help:"Give the command this variable although Remit uses it too, such as the model's key."`
-	Prompt  string   `arg:"" help:"What the user asked for."`
+	Prompt  string   `arg:"" help:"What the user asked for, or - to read it from standard input."`
 	Command []string `arg:"" help:"The agent's command, after --."`
 }
 
 func (c runCommand) Run(ctx context.Context, g *globals) error {
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP)
 	defer stop()
+	if c.asksOnStdin() && slices.Contains([]string{c.Prompt, c.Plan, c.Context}, dash) {
+		return errors.New("--ask reads verdicts from standard input, so no argument can be -")
+	}
 	if _, err := exec.LookPath(c.Command[0]); err != nil {
 		return err
 	}
@@ -90,6 +96,11 @@ func (c runCommand) runTask(ctx context.Context, g *globals, conf *config.Config
 	if err != nil {
 		return err
 	}
+	serviceURL := strings.TrimSuffix(api.URL, "/")
+	gatewayURL, err := c.gatewayURL(serviceURL + "/mcp")
+	if err != nil {
+		return err
+	}
 	noteEmptyCatalogs(ctx, conf)
 	approver := c.findApprover(conf)
 	req, err := c.request(c.Prompt)
@@ -105,7 +116,7 @@ func (c runCommand) runTask(ctx context.Context, g *globals, conf *config.Config
 	}
 	stopAsking := c.askAbout(ctx, api, approver, created.View)
 	err = api.Supervise(ctx, created, func(ctx context.Context, _ *client.Guard) error {
-		return c.execute(ctx, append(env, taskVariables(api.URL, created)...), func() {
+		return c.execute(ctx, append(env, taskVariables(serviceURL, gatewayURL, created)...), func() {
 			_, _ = api.Revoke(context.WithoutCancel(ctx), created.ID) // Supervise tries again, and reports.
 		})
 	})

@@ -47,8 +47,7 @@ func holds(value, token string) bool {
 	return value == token || len(token) >= 12 && strings.Contains(value, token)
 }
 
-func taskVariables(url string, created task.Created) []string {
-	url = strings.TrimSuffix(url, "/")
-	return []string{"REMIT_URL=" + url, "REMIT_MCP_URL=" + url + "/mcp", "REMIT_TASK_ID=" + created.ID,
+func taskVariables(url, gatewayURL string, created task.Created) []string {
+	return []string{"REMIT_URL=" + url, "REMIT_MCP_URL=" + gatewayURL, "REMIT_TASK_ID=" + created.ID,
 		taskTokenVariable + "=" + created.Token, "REMIT_PROMPT=" + strings.ReplaceAll(created.Prompt, "\x00", "")}
 }
