@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"encoding/json/jsontext"
 	"encoding/json/v2"
@@ -33,7 +34,7 @@ type Guard struct {
 }
 
 // Run creates a task, waits until its plan is granted, and calls work. It then
-// completes the task if work succeeded, and revokes it otherwise.
+// completes the task if work succeeded, and revokes it otherwise, except after [ErrPaused].
 func (c *Client) Run(ctx context.Context, req task.Request, work func(context.Context, *Guard) error) error {
 	created, err := c.Create(ctx, req, "")
 	if err != nil {
@@ -46,6 +47,9 @@ func (c *Client) Run(ctx context.Context, req task.Request, work func(context.Co
 func (c *Client) Supervise(ctx context.Context, created task.Created, work func(context.Context, *Guard) error) (err error) {
 	end := c.Revoke
 	defer func() {
+		if isPaused(ctx, err) {
+			return
+		}
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), endTimeout)
 		defer cancel()
 		_, endErr := end(ctx, created.ID)
@@ -59,9 +63,9 @@ func (c *Client) Supervise(ctx context.Context, created task.Created, work func(
 		created.View = view
 	}
 	if created.Status != task.Active {
-		return &DeniedError{created.Reason}
+		return &DeniedError{cmp.Or(created.Reason, "the task is "+string(created.Status))}
 	}
-	err = work(ctx, &Guard{created, c.As(created.EnforcerToken)})
+	err = work(ctx, &Guard{created, c.As(cmp.Or(created.EnforcerToken, c.Token))})
 	if err == nil {
 		end = c.Complete
 	}
@@ -73,17 +77,40 @@ func (c *Client) Supervise(ctx context.Context, created task.Created, work func(
 func (g *Guard) Call(ctx context.Context, callID, tool string, arguments any,
 	run func(ctx context.Context, arguments jsontext.Value) (any, error),
 ) (any, error) {
-	encoded, err := json.Marshal(arguments)
+	d, err := g.check(ctx, callID, tool, arguments, verdictWait)
+	for err == nil && d.Decision == task.Wait {
+		d, err = g.check(ctx, d.CallID, tool, arguments, verdictWait)
+	}
 	if err != nil {
 		return nil, err
 	}
-	d := task.Decision{Decision: task.Wait, CallID: callID}
-	for d.Decision == task.Wait {
-		d, err = g.client.Check(ctx, g.Task.ID, task.CheckRequest{Tool: tool, Arguments: encoded, CallID: d.CallID}, verdictWait)
-		if err != nil {
-			return nil, err
-		}
+	return g.carryOut(ctx, d, run)
+}
+
+// TryCall is [Guard.Call], but gives a [*PendingError] in place of waiting for a verdict.
+func (g *Guard) TryCall(ctx context.Context, callID, tool string, arguments any,
+	run func(ctx context.Context, arguments jsontext.Value) (any, error),
+) (any, error) {
+	d, err := g.check(ctx, callID, tool, arguments, 0)
+	if err != nil {
+		return nil, err
 	}
+	if d.Decision == task.Wait {
+		return nil, &PendingError{TaskID: g.Task.ID, ApprovalID: d.ApprovalID, CallID: d.CallID}
+	}
+	return g.carryOut(ctx, d, run)
+}
+
+func (g *Guard) check(ctx context.Context, callID, tool string, arguments any, wait time.Duration) (task.Decision, error) {
+	encoded, err := json.Marshal(arguments)
+	if err != nil {
+		return task.Decision{}, err
+	}
+	return g.client.Check(ctx, g.Task.ID, task.CheckRequest{Tool: tool, Arguments: encoded, CallID: callID}, wait)
+}
+
+// carryOut runs a call if its decision is a first allow, and reports the result.
+func (g *Guard) carryOut(ctx context.Context, d task.Decision, run func(context.Context, jsontext.Value) (any, error)) (any, error) {
 	if d.Decision != task.Allow {
 		return nil, &DeniedError{d.Reason}
 	}
