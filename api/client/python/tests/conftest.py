@@ -33,6 +33,14 @@ def service(tmp_path_factory, serve):
 
 
 @pytest.fixture
+def no_questions_left(service):
+    """Deny what a test leaves waiting, so that the next does not take it for its own."""
+    yield
+    for approval in service.get("/approvals", status="pending")["items"]:
+        service.approver.decide(approval["id"], "deny")
+
+
+@pytest.fixture
 def doomed(tmp_path):
     """A service that the test may stop."""
     with Service(configure(tmp_path, [CATALOG])) as running:

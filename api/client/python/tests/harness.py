@@ -55,6 +55,7 @@ class Service:
             self.stop()
             raise
         self.remit = Remit(self.url, TOKENS["REMIT_TOKEN"])
+        self.approver = Remit(self.url, TOKENS["ANNE_TOKEN"])
         self._http = httpx.Client(base_url=self.url)
 
     def __enter__(self):

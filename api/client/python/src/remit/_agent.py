@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from remit._errors import Denied, RemitError, Repeated
+from remit._errors import Denied, Pending, RemitError, Repeated
 from remit._steps import Steps
 from remit._task import Task
 
@@ -18,10 +18,16 @@ def answer(
     run: Callable[[dict[str, Any]], Any],
     root: Callable[[Any], Any],
     refuse: Callable[[str], Any],
+    waits: bool = False,
 ) -> Steps[Any]:
-    """Answer a model's call with its result, or else with `refuse` of words that say why it did not run."""
+    """Answer a model's call with its result, or else with `refuse` of words that say why it did not run.
+
+    It raises `Pending` for a task that pauses, unless it `waits` all the same.
+    """
     try:
-        return (yield from task._protocol.call(tool, arguments, run, call_id, root))
+        return (yield from task._protocol.call(tool, arguments, run, call_id, root, waits=waits))
+    except Pending:
+        raise
     except RemitError as error:
         return refuse(_explain(error))
 
@@ -34,7 +40,7 @@ def _explain(error: RemitError) -> str:
             "otherwise do not retry or work around it, and tell the user."
         )
     if isinstance(error, Repeated):
-        return f"Repeated: {error}."
+        return f"Repeated: {error}. Its result is not at hand: find out whether it took effect before you go on."
     return f"Remit could not check this call: {error}. It has not run."
 
 

@@ -21,14 +21,17 @@ class Api:
     timeout: float
 
     def ask[Reply: BaseModel](
-        self, reply: type[Reply], method: str, path: str, body: Any = None, wait: int = 0
+        self, reply: type[Reply], method: str, path: str, body: Any = None, wait: int = 0, key: str | None = None
     ) -> Steps[Reply]:
         """Send a request, which the service may hold for `wait` seconds until there is a verdict."""
+        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
+        if key:
+            headers["Idempotency-Key"] = key
         request = httpx.Request(
             method,
             f"{self.url}{path}?wait={wait}s" if wait else self.url + path,
             content=None if body is None else _encode(body),
-            headers={"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"},
+            headers=headers,
             extensions={"timeout": httpx.Timeout(self.timeout, read=self.timeout + wait).as_dict()},
         )
         response: httpx.Response | Exception = yield request

@@ -13,7 +13,7 @@ import httpx
 from remit._errors import RemitError, ServiceError
 from remit._protocol import Protocol
 from remit._steps import Steps, adrive, drive
-from remit._wire import TaskState
+from remit._wire import Question, TaskState
 
 
 @cache
@@ -23,11 +23,13 @@ def _trust() -> ssl.SSLContext:
 
 
 class Task:
-    """One task, made by `Remit.task`.
+    """One task, made by `Remit.task` or `Remit.attach`.
 
     Entering it creates the task and waits until its plan is granted, or raises `Denied`. Leaving it ends the
     task: completed after a normal exit, and revoked after any exception. In between, threads and coroutines may
     share it, whichever way it was entered.
+
+    A task that is paused or detached is left live, for `Remit.attach`.
     """
 
     def __init__(self, protocol: Protocol) -> None:
@@ -43,7 +45,9 @@ class Task:
     @property
     def token(self) -> str:
         """The agent's bearer token, for the gateway at `mcp_url`."""
-        return self._protocol.tokens().token
+        if token := self._protocol.tokens().token:
+            return token
+        raise RemitError("attaching by id gives no token: create the task with `key`, and repeat that to get it again")
 
     @property
     def mcp_url(self) -> str:
@@ -54,12 +58,21 @@ class Task:
         """The task as of its start, its latest message or its end."""
         return self._protocol.state or self._protocol.tokens()
 
+    @property
+    def questions(self) -> list[Question]:
+        """What a task that pauses has been found to wait for."""
+        return self._protocol.pauses.questions()
+
+    def detach(self) -> None:
+        """Leave the task live however the block is left, for `Remit.attach` to go on with."""
+        self._protocol.pauses.detached = True
+
     def call[T](
         self, tool: str, arguments: Mapping[str, Any], run: Callable[..., T], *, call_id: str | None = None
     ) -> T:
         """Check a call, wait for any verdict, and give `run(**canonical_arguments)` once its result is reported.
 
-        Raises `Denied`, `Repeated` or `ServiceError` without calling `run`.
+        Raises `Denied`, `Repeated` or `ServiceError` without calling `run`, and `Pending` if the task pauses.
         """
         if inspect.iscoroutinefunction(run):
             raise TypeError(f"{tool} is asynchronous: use `await task.acall(...)`")
@@ -133,7 +146,7 @@ class Task:
 
     def _end(self, cause: BaseException | None) -> None:
         try:
-            drive(self._protocol.end(completed=cause is None), self._http)
+            drive(self._protocol.end(cause), self._http)
         except ServiceError as error:
             warning = f"the task {self.id} may not have ended, and will expire by itself: {error}"
             if cause is None:

@@ -29,6 +29,19 @@ class Decision(BaseModel):
     call_id: str
     arguments: dict[str, Any]
     repeat: bool
+    code: str = ""
+    approval_id: str = ""
+
+
+class Question(BaseModel, frozen=True):
+    """What a paused task waits for. It holds no token. One about a plan may name no call."""
+
+    task_id: str
+    approval_id: str
+    reason: str
+    tool: str | None = None
+    arguments: dict[str, Any] | None = None
+    call_id: str | None = None
 
 
 class Approval(BaseModel):
