@@ -37,8 +37,9 @@ test-quick: ## Test the pure packages, in seconds. It starts no server.
 test-model: bin/remit ## Run the tests that need the local model (a 3.4 GB download, once).
 	CGO_ENABLED=0 go run ./examples/demo/withmodel go test -p 1 -count 1 -timeout 40m -run TestRealModel ./intent ./examples/demo
 
-test-clients: bin/remit ## Test the Python client, and the gateway with other makers' programs. Needs Python 3.15 and Node 26.
+test-clients: bin/remit ## Test the Python and TypeScript clients, and the gateway with other makers' programs. Needs Python 3.15 and Node 26.
 	$(MAKE) -C api/client/python test
+	$(MAKE) -C api/client/typescript test
 	$(MAKE) -C test/interop test
 
 stack: $(STACK) ## Run two replicas on PostgreSQL, OpenFGA and NATS, without Docker. Needs PostgreSQL installed.
@@ -61,8 +62,9 @@ lint: ## Run go vet and golangci-lint.
 	go vet ./...
 	go run $(GOLANGCI_LINT) run
 
-lint-clients: ## Run ruff and mypy.
+lint-clients: ## Run ruff, mypy and tsc.
 	$(MAKE) -C api/client/python lint
+	$(MAKE) -C api/client/typescript lint
 	$(MAKE) -C test/interop lint
 
 bench: bin/remit bin/openfga ## Time the single binary beside stock OpenFGA. BENCH=Scale, OwnTargets, Expiry, Start or Soak runs another.
