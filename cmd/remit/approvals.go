@@ -49,7 +49,7 @@ func (c oneApproval) decide(ctx context.Context, g *globals, verdict task.Verdic
 	if err != nil {
 		return err
 	}
-	verdict.Reason = strings.TrimSpace(reason)
+	verdict.Reason = reason
 	api, err := c.connect(g, auth.Approver)
 	if err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/remit/remit/internal/document"
 )
@@ -25,7 +26,7 @@ func oneDash(arguments ...string) error {
 	return nil
 }
 
-// readText gives an argument, or standard input for a dash. Its errors name the argument as what.
+// readText gives an argument, or for a dash standard input without its last line ends. Its errors name the argument as what.
 func readText(what, argument string) (string, error) {
 	if argument != dash {
 		return argument, nil
@@ -37,7 +38,7 @@ func readText(what, argument string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", what, err)
 	}
-	return string(text), nil
+	return strings.TrimRight(string(text), "\r\n"), nil
 }
 
 // openDocument reads a YAML or JSON file, or standard input for a dash.
