@@ -91,3 +91,16 @@ def test_a_tools_own_approval_keeps_the_task_live_until_it_is_answered(answer, s
             getattr(state, answer)(paused)
             assert asyncio.run(Runner.run(agent, state)).final_output == "Done."
     assert service.status(task.id) == status
+
+
+def test_a_later_messages_plan_interrupts_the_graph_and_its_denial_lets_the_run_go_on(service, new_task):
+    config = {"configurable": {"thread_id": "1"}}
+    mail = {"tool": "send_email", "arguments": {"to": {"one_of": ["bob@acme.com"]}}}
+    with new_task([READ], "interactive", pause=True) as task:
+        task.message("Mail Bob.", permissions=[mail])
+        middleware = [RemitMiddleware(task)]
+        agent = create_agent(scripted.langchain_model([]), middleware=middleware, checkpointer=InMemorySaver())
+        [paused] = agent.invoke({"messages": "Mail Bob."}, config)["__interrupt__"]
+        service.approver.decide(paused.value["remit"]["approval_id"], "deny")
+        assert agent.invoke(None, config)["messages"][-1].text == "Done."
+    assert service.status(task.id) == "completed"

@@ -31,7 +31,9 @@ log = logging.getLogger("remit")
 class Protocol:
     """What the client says to the service about one task."""
 
-    def __init__(self, api: Api, request: Mapping[str, Any] | str, *, key: str | None = None, pause: bool = False) -> None:
+    def __init__(
+        self, api: Api, request: Mapping[str, Any] | str, *, key: str | None = None, pause: bool = False
+    ) -> None:
         """`request` describes a new task, or is the id of one to attach to."""
         self.api = api
         self.request = request
