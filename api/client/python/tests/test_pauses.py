@@ -13,7 +13,7 @@ from harness import Service, configure, eventually
 from office import CATALOG, READ
 from remit import Denied, Pending, RemitError, ServiceError
 from remit.langchain import RemitMiddleware
-from remit.openai_agents import guard
+from remit.openai_agents import guard, resume
 
 BOB = {"to": "bob@acme.com"}
 LOOK = ("get_project", {"project": "Website"})
@@ -104,3 +104,13 @@ def test_a_later_messages_plan_interrupts_the_graph_and_its_denial_lets_the_run_
         service.approver.decide(paused.value["remit"]["approval_id"], "deny")
         assert agent.invoke(None, config)["messages"][-1].text == "Done."
     assert service.status(task.id) == "completed"
+
+
+def test_a_malformed_call_that_the_sdk_interrupts_by_itself_keeps_the_task_and_is_refused(service, new_task, office):
+    model = scripted.agents_model([("send_email", "{oops")])
+    with new_task(pause=True) as task:
+        agent = Agent("Assistant", model=model, tools=guard(task, [function_tool(office.send_email)]))
+        state = asyncio.run(Runner.run(agent, "Go.")).to_state()
+    assert service.status(task.id) == "active"
+    asyncio.run(Runner.run(agent, asyncio.run(resume(state))))
+    assert scripted.agents_outputs(model) == ["The arguments must be a JSON object. The call has not run."]

@@ -18,7 +18,8 @@ class Pauser:
         self._tool = tool
         self._pauses = task._protocol.pauses
         self._interrupted: set[str] = set()
-        self._has_seen_run = False
+        self._latest: RunContextWrapper[Any] | None = None
+        self._pauses.hold_while(self._has_unanswered_call)
 
     async def __call__(self, context: RunContextWrapper[Any], arguments: dict[str, Any], call_id: str) -> bool:
         try:
@@ -39,12 +40,13 @@ class Pauser:
         """Give the tool's own setting. The SDK asks on each turn, which is the only sign of what a run does."""
         rejected = [id for id in self._interrupted if context.is_tool_approved(self._tool.name, id) is False]
         self._pauses.release(*rejected)
-        requests = context.usage.requests
-        if requests and not self._has_seen_run:
-            # The run began elsewhere, and may still be interrupted until it asks its model again.
-            self._pauses.hold_while(lambda: context.usage.requests == requests)
-        self._has_seen_run = True
+        self._latest = context
         return await _setting(self._tool.is_enabled, context, agent)
+
+    def _has_unanswered_call(self) -> bool:
+        """Notice what the SDK interrupts without asking: a malformed call, or one that was interrupted before."""
+        calls = self._latest._tool_invocations.values() if self._latest else ()
+        return not all(call.completed for call in calls)
 
     async def _interrupts(self, context: RunContextWrapper[Any], arguments: dict[str, Any], call_id: str) -> bool:
         self._interrupted.add(call_id)
