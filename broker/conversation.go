@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json/jsontext"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -70,7 +71,7 @@ func (b *Broker) BeginTurn(ctx context.Context, p auth.Principal, turn Turn) (un
 	if turn.Prompt != "" {
 		proposal, err := b.propose(ctx, rules, t, message.Text)
 		if err != nil {
-			unplanned = err.Error()
+			unplanned = cmp.Or(errors.Unwrap(err), err).Error()
 		}
 		planned, message.Refused = proposal.Permissions, proposal.Refused
 	}

@@ -149,7 +149,7 @@ func (e *exchange) begin(ctx context.Context) (hosts.Answer, error) {
 	unplanned, err := e.broker.BeginTurn(ctx, e.caller, turn)
 	answer := pass
 	if unplanned != "" {
-		answer.Notice = "Remit will ask about all but reading the workspace, since " + unplanned
+		answer.Notice = "Remit will ask about all but reading the workspace: " + unplanned
 	}
 	return answer, err
 }

@@ -42,6 +42,8 @@ type remote struct {
 	client      *openai.Client
 	key, keyEnv string
 	slots       *semaphore.Weighted
+	// lacksKey is set for a hosted endpoint whose key is named and not set. A local one often needs none.
+	lacksKey bool
 }
 
 func newRemote(cfg Config) *remote {
@@ -49,13 +51,17 @@ func newRemote(cfg Config) *remote {
 	settings := openai.DefaultConfig(key)
 	settings.BaseURL = strings.TrimRight(cfg.BaseURL, "/")
 	settings.HTTPClient = cappedClient{}
-	return &remote{openai.NewClientWithConfig(settings), key, cfg.APIKeyEnv, semaphore.NewWeighted(int64(cfg.MaxConcurrent))}
+	lacksKey := key == "" && cfg.APIKeyEnv != "" && strings.HasPrefix(cfg.BaseURL, "https://")
+	return &remote{openai.NewClientWithConfig(settings), key, cfg.APIKeyEnv, semaphore.NewWeighted(int64(cfg.MaxConcurrent)), lacksKey}
 }
 
 // Complete tries again when the endpoint is busy or out of reach.
 func (r *remote) Complete(ctx context.Context, req openai.ChatCompletionRequest) (openai.ChatCompletionResponse, error) {
 	if req.Model == "" {
 		return openai.ChatCompletionResponse{}, errors.New("no model is configured; set model.name")
+	}
+	if r.lacksKey { // A prompt must not go to a provider that the user has no account with.
+		return openai.ChatCompletionResponse{}, fmt.Errorf("the variable %s, which model.api_key_env names, is not set", r.keyEnv)
 	}
 	if err := r.slots.Acquire(ctx, 1); err != nil {
 		return openai.ChatCompletionResponse{}, err
