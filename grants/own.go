@@ -44,9 +44,9 @@ func (c *Call) ReachesOwn(env Environment, dataFolder string) string {
 			if v.place == nil {
 				continue
 			}
-			real := v.place.Real
-			replacesSettings := isHookFolder(v.Text) || isHookFolder(real) || env.holdsOwn(real)
-			if v.remitsOwn || changesContents && replacesSettings || takesContents && canon.Path.Under(real, dataFolder) {
+			leadsTo := v.place.Real
+			replacesSettings := isHookFolder(v.Text) || isHookFolder(leadsTo) || env.holdsOwn(leadsTo)
+			if v.remitsOwn || changesContents && replacesSettings || takesContents && canon.Path.Under(leadsTo, dataFolder) {
 				return v.Text
 			}
 		}

@@ -8,10 +8,5 @@ func User(name string) string {
 	if !strings.Contains(name, "@") {
 		return name
 	}
-	return strings.Map(func(r rune) rune {
-		if 'A' <= r && r <= 'Z' {
-			return r - 'A' + 'a'
-		}
-		return r
-	}, name)
+	return lowerASCII(name)
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// QuestionsFile, in the home folder, gets a line for each question that [AskingClaude] would put to its user.
+// QuestionsFile lies in the home folder, and gets a line for each question that [AskingClaude] would put to its user.
 const QuestionsFile = "questions"
 
 // AskingClaude is Claude Code in its default mode, with a hook in place of a person who always says yes.
