@@ -1,5 +1,6 @@
 version: "2"
 run:
+  build-tags: [hosts]
   timeout: 20m
 linters:
   default: standard
