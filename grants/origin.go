@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"hash/fnv"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -12,8 +13,8 @@ import (
 
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
+	"github.com/remit/remit/grants/english"
 	"github.com/remit/remit/internal/display"
-	"github.com/remit/remit/internal/lexical"
 )
 
 const (
@@ -37,22 +38,13 @@ type Sightings struct {
 // Sight notes the possible targets in a result, as [canon.Parse] gives it.
 func Sight(taskID, tool string, result any) Sightings {
 	s, seen := Sightings{tool, map[string][]byte{}}, map[string]bool{}
-	var walk func(field string, v any)
-	walk = func(field string, v any) {
-		switch v := v.(type) {
-		case map[string]any:
-			for _, key := range slices.Sorted(maps.Keys(v)) {
-				walk(display.Clip(key, 40), v[key])
-			}
-		case []any:
-			for _, item := range v {
-				walk(field, item)
-			}
-		case string, canon.Number:
+	// Addresses come first, so that a long page's other words cannot crowd them out.
+	for _, find := range []func(string) iter.Seq[string]{addressesIn, possibleTargets} {
+		eachText("", result, func(field, text string) {
 			if len(s.Fields) >= maxSightedFields && s.Fields[field] == nil {
 				field = ""
 			}
-			for word := range possibleTargets(canon.Text(v)) {
+			for word := range find(text) {
 				if len(seen) >= maxSighted {
 					return
 				}
@@ -60,33 +52,28 @@ func Sight(taskID, tool string, result any) Sightings {
 					seen[key], s.Fields[field] = true, append(s.Fields[field], traceHash(taskID, key)...)
 				}
 			}
-		}
+		})
 	}
-	walk("", result)
 	return s
 }
 
-// possibleTargets gives a short text whole, and each word of it that is more
-// than lower-case letters.
-func possibleTargets(text string) func(yield func(string) bool) {
-	return func(yield func(string) bool) {
-		if len(text) <= maxPhrase && text != "" && !yield(text) {
-			return
-		}
-		for word := range strings.FieldsFuncSeq(text, endsWord) {
-			if strings.ContainsFunc(strings.TrimRight(word, ".:!?"), func(r rune) bool { return !unicode.IsLower(r) }) && !yield(word) {
-				return
+// eachText visits the texts and numbers of a value, and any key that may be an address, with the field that holds each.
+func eachText(field string, v any, visit func(field, text string)) {
+	switch v := v.(type) {
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			if strings.ContainsAny(key, "@/") {
+				visit(field, key)
 			}
-			// As in mailto:ann@acme.com.
-			if at := strings.LastIndexAny(word, ":="); at >= 0 && !yield(word[at+1:]) {
-				return
-			}
+			eachText(display.Clip(key, 40), v[key], visit)
 		}
+	case []any:
+		for _, item := range v {
+			eachText(field, item, visit)
+		}
+	case string, canon.Number:
+		visit(field, canon.Text(v))
 	}
-}
-
-func endsWord(r rune) bool {
-	return unicode.IsSpace(r) || strings.ContainsRune("<>()[]{}\"'`*,;|“”‘’", r)
 }
 
 // traceKey is equal for the usual spellings of one target.
@@ -142,21 +129,7 @@ type Trace []Origin
 
 // NewTrace looks for each in the user's messages, under any name that it is known by.
 func NewTrace(taskID string, call *Call, messages []string, known Context) (trace Trace) {
-	typed, halves := map[string]bool{}, map[string]bool{}
-	var words strings.Builder
-	for _, message := range messages {
-		words.WriteString(" " + strings.Join(lexical.Words(message), " ") + " ")
-		for word := range strings.FieldsFuncSeq(message, endsWord) {
-			typed[traceKey(word)] = true
-			// A request writes a repository as acme/web, and a call gives its owner and its name apart.
-			if owner, name, _ := strings.Cut(traceKey(word), "/"); name != "" && !strings.Contains(owner, ".") && !strings.Contains(name, "/") {
-				halves[owner], halves[name] = true, true
-			}
-		}
-	}
-	asked := func(text string) bool {
-		return typed[traceKey(text)] || strings.Contains(text, " ") && strings.Contains(words.String(), " "+strings.Join(lexical.Words(text), " ")+" ")
-	}
+	asked := readRequest(messages)
 	for _, a := range call.Tool.Args {
 		for _, v := range call.held[a].values {
 			if a.Role != catalog.Target && a.Role != catalog.Amount || len(trace) == maxTraced {
@@ -164,9 +137,10 @@ func NewTrace(taskID string, call *Call, messages []string, known Context) (trac
 			}
 			o := Origin{Argument: a.Path, Value: v.Text, Source: Unseen, noun: noun(a), hash: traceHash(taskID, traceKey(v.Text))}
 			o.Summary = "This " + o.noun + " is not in your request, and Remit could not trace it to any result."
-			isHalf := halves[traceKey(v.Text)] && holdsOthers(call.Tool.File, a.Path)
-			if isHalf || asked(v.Text) || slices.ContainsFunc(known.NamesOf(a.Kind, v.Text), asked) {
+			if asked.has(v.Text) || slices.ContainsFunc(known.NamesOf(a.Kind, v.Text), asked.has) {
 				o.Source, o.Summary = InPrompt, "This "+o.noun+" is in your request."
+			} else if whole := asked.wholeOf(call, a, v.Text); whole != "" {
+				o.Source, o.Summary = InPrompt, "This "+o.noun+" is in your request, as part of "+shown(whole)+"."
 			}
 			trace = append(trace, o)
 		}
@@ -185,7 +159,7 @@ func noun(a *catalog.Argument) string {
 	case a.Kind == nil:
 		return "value"
 	default:
-		return strings.Join(lexical.Words(a.KindName), " ")
+		return english.Label(a.KindName)
 	}
 }
 
