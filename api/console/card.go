@@ -7,7 +7,6 @@ import (
 
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants"
-	"github.com/remit/remit/grants/canon"
 )
 
 // card is an approval as a form.
@@ -16,7 +15,7 @@ type card struct {
 	Groups []group
 	// ForTask is the wider grant that an escalation offers, or nil.
 	ForTask *line
-	Call    []argument
+	Call    []grants.Field
 	// Mine is set when the request was the viewer's own, and Addition when the task already runs.
 	Mine, Addition bool
 	Proof, Next    string
@@ -63,9 +62,6 @@ type choice struct {
 // option is a match for a name. Value is its id, encoded for a form.
 type option struct{ Name, ID, Value string }
 
-// argument is one argument of an escalated call.
-type argument struct{ Name, Value string }
-
 func newLine(p grants.PermissionView) line {
 	l := line{PermissionView: p}
 	for _, path := range slices.Sorted(maps.Keys(p.Arguments)) {
@@ -89,7 +85,7 @@ func (c Console) cards(v *visit, approvals []task.ApprovalView, next string) (ca
 		if err != nil {
 			return nil, err
 		}
-		form := card{ApprovalView: a, Call: arguments(a), Mine: v.person.Is(a.User), Addition: t.Status == task.Active, Proof: v.proof(), Next: next}
+		form := card{ApprovalView: a, Call: a.Fields(), Mine: v.person.Is(a.User), Addition: t.Status == task.Active, Proof: v.proof(), Next: next}
 		form.Groups = groups(a.Permissions, nil)
 		if a.Wider != nil {
 			form.ForTask = new(newLine(*a.Wider))
@@ -97,18 +93,4 @@ func (c Console) cards(v *visit, approvals []task.ApprovalView, next string) (ca
 		cards = append(cards, form)
 	}
 	return cards, nil
-}
-
-// arguments gives text as it is, and all else as JSON.
-func arguments(a task.ApprovalView) (all []argument) {
-	parsed, _ := canon.Parse(a.Arguments) // A plan has none.
-	object, _ := parsed.(map[string]any)
-	for _, name := range slices.Sorted(maps.Keys(object)) {
-		text, _ := object[name].(string)
-		if text == "" {
-			text = string(canon.Encode(object[name]))
-		}
-		all = append(all, argument{name, text})
-	}
-	return all
 }

@@ -88,8 +88,8 @@ func fold(text string) folded {
 		}
 		characters++
 		if characters > maxCharacters || lines > maxLines {
-			return folded{visibleLines(text[:at]), visibleLines(text[at:]), utf8.RuneCountInString(text[at:])}
+			return folded{display.ProseLines(text[:at]), display.ProseLines(text[at:]), utf8.RuneCountInString(text[at:])}
 		}
 	}
-	return folded{Start: visibleLines(text)}
+	return folded{Start: display.ProseLines(text)}
 }

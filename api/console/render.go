@@ -49,8 +49,8 @@ type frame struct {
 	ShadowAgents []string
 }
 
-// show passes the whole page through [display.Visible], so that no template can
-// forget to. A form's value that may hold such characters must be URL-encoded.
+// show passes the whole page through [display.ProseLines], so that no template can forget to. A target
+// needs `visible` too. A form's value that may hold such characters must be URL-encoded.
 func (c Console) show(v *visit, p page, data any) error {
 	f := frame{page: p, Data: data, Person: v.person.Name, Admin: v.person.Role == auth.Admin, Proof: v.proof(), Now: time.Now()}
 	f.ShadowAll, f.ShadowAgents = c.Broker.Rules().Ceilings.Shadowed()
@@ -61,17 +61,8 @@ func (c Console) show(v *visit, p page, data any) error {
 	}
 	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	v.w.WriteHeader(cmp.Or(p.Status, http.StatusOK))
-	_, _ = io.WriteString(v.w, visibleLines(html.String())) // The browser may have left.
+	_, _ = io.WriteString(v.w, display.ProseLines(html.String())) // The browser may have left.
 	return nil
-}
-
-// visibleLines is [display.Visible], less its escape of line breaks.
-func visibleLines(text string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		lines[i] = display.Visible(line)
-	}
-	return strings.Join(lines, "\n")
 }
 
 var failures = map[int]string{

@@ -27,7 +27,7 @@ func summary(approval task.ApprovalView) string {
 	return "Your request seems to ask for this: " + strings.Join(planned, " ")
 }
 
-func shown(line string) string { return display.Visible(display.Clip(line, maxLineLength)) }
+func shown(line string) string { return display.Prose(display.Clip(line, maxLineLength)) }
 
 // notify tells the person at this machine of a question, and reports whether it could.
 func (e *exchange) notify(ctx context.Context, turn *broker.Mediation, approvalID string) bool {
@@ -44,7 +44,7 @@ func (e *exchange) question(ctx context.Context, turn *broker.Mediation, approva
 	lines := []string{shown("Remit: " + summary(approval))}
 	for _, origin := range approval.Origins {
 		if origin.Tool != "" && len(lines) <= maxLines {
-			lines = append(lines, shown(origin.Value+": "+origin.Summary))
+			lines = append(lines, shown(display.Visible(origin.Value)+": "+origin.Summary))
 		}
 	}
 	for _, read := range approval.Read[max(0, len(approval.Read)-maxLines):] {

@@ -4,7 +4,6 @@ package terminal
 
 import (
 	"cmp"
-	"encoding/json/jsontext"
 	"fmt"
 	"maps"
 	"slices"
@@ -25,7 +24,7 @@ func (l *lines) add(format string, args ...any) { *l = append(*l, line(format, a
 
 func (l lines) String() string { return strings.Join(l, "\n") }
 
-func line(format string, args ...any) string { return display.Visible(fmt.Sprintf(format, args...)) }
+func line(format string, args ...any) string { return display.Prose(fmt.Sprintf(format, args...)) }
 
 func clock(t time.Time) string { return t.Local().Format("Jan 2 15:04:05") }
 
@@ -167,9 +166,9 @@ func Approval(a task.ApprovalView) string {
 			out.add("  - %s", read)
 		}
 		out.add("The exact call:")
-		out.arguments(a.Arguments)
+		out.fields(a.Fields())
 		for _, o := range a.Origins {
-			out.add("%s: %s", o.Value, o.Summary)
+			out.add("%s: %s", display.Visible(o.Value), o.Summary)
 		}
 		out.add("Approving once: %s", a.Permissions[0].Summary)
 		out.warnings(a.Permissions[0])
@@ -193,11 +192,20 @@ func Approval(a task.ApprovalView) string {
 	return out.String()
 }
 
-func (l *lines) arguments(arguments jsontext.Value) {
-	parsed, _ := canon.Parse(arguments)
-	object, _ := parsed.(map[string]any)
-	for _, name := range slices.Sorted(maps.Keys(object)) {
-		l.add("    %s: %s", name, canon.Encode(object[name]))
+// fields puts a bar before each line of a longer text, so that none can pass for Remit's own.
+func (l *lines) fields(fields []grants.Field) {
+	for _, f := range fields {
+		switch {
+		case strings.Contains(f.Text, "\n"):
+			l.add("    %s:", f.Name)
+			for text := range strings.SplitSeq(f.Text, "\n") {
+				l.add("      | %s", text)
+			}
+		case f.Verbatim:
+			l.add(`    %s: "%s"`, f.Name, f.Text)
+		default:
+			l.add("    %s: %s", f.Name, f.Text)
+		}
 	}
 }
 
