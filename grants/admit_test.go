@@ -82,7 +82,7 @@ func TestEachPermissionHasOneFormAndSaysHowWideItIs(t *testing.T) {
 		{`{tool: post_message, arguments: {channel_id: {any: true}, text: {absent: true}}}`, "[grant:t/p1]",
 			"Post any number of times to any channel, with no text."},
 		{`{tool: send_email, max_calls: 2, arguments: {to: {from: get_project, field: lead.email}}}`, "[grant:t/p1]",
-			"Email any email address that get_project returns in lead.email, up to 2 times. The agent chooses the body."},
+			"Email any email address that get_project returns in lead.email, up to 2 times. The agent chooses the body. One call can name more than one email address."},
 	} {
 		if p := admitted(t, c[0]); fmt.Sprint(p.Objects("t")) != c[1] || p.Summary != c[2] {
 			t.Errorf("%s:\n\t%v\n\t%s", c[0], p.Objects("t"), p.Summary)

@@ -121,10 +121,10 @@ func (fromKey) words(c *Constraint, a *catalog.Argument, w wording) (phrases []p
 
 // yieldedBy words the values that come out of one tool's results.
 func (w wording) yieldedBy(source string, c *Constraint, a *catalog.Argument) (p phrase) {
-	subject, fields := w.subjectOf(source), w.fieldsOf(source, c, a)
+	subject, fields := w.subjectOf(source, either(a)), w.fieldsOf(source, c, a)
 	switch {
 	case len(subject) > 0 && len(fields) > 0:
-		p = say(join(fields, "or"), " of ", subject)
+		p = say(join(fields, either(a)), " of ", subject)
 	case a.Role == catalog.Amount:
 		p = say("the largest amount that ", source, " returns")
 	default:
@@ -150,7 +150,7 @@ func (w wording) yieldedBy(source string, c *Constraint, a *catalog.Argument) (p
 
 // subjectOf lists all that the plan lets a source be asked about, as in "Website or Mobile".
 // It is empty unless each of the source's permissions lists the values of just one target.
-func (w wording) subjectOf(source string) phrase {
+func (w wording) subjectOf(source, conjunction string) phrase {
 	if w.Steerable(source, w.plan) {
 		return nil
 	}
@@ -168,16 +168,18 @@ func (w wording) subjectOf(source string) phrase {
 		if c.admitsUnlisted() {
 			return nil
 		}
-		subject := w.values(target, &c, false)
+		subject := say(join(w.ways(target, &c), conjunction), w.exceptions(target, &c))
 		if !slices.ContainsFunc(subjects, func(seen phrase) bool { return slices.Equal(seen, subject) }) {
 			subjects = append(subjects, subject)
 		}
 	}
-	return join(subjects, "or")
+	return join(subjects, conjunction)
 }
 
 // plainField matches a field of the result, or the identity of one: $.budget, $.members[*].email.
 var plainField = regexp.MustCompile(`^\$\.(\w+)(\[\*\])?(\.(?:id|name|email|address|login|url|path))?$`)
+
+const anyOfThe = "any of the "
 
 // fieldsOf names each field that a constraint draws on, as in "the lead". It gives
 // none unless it can name them all.
@@ -195,7 +197,7 @@ func (w wording) fieldsOf(source string, c *Constraint, a *catalog.Argument) (fi
 		case m == nil || y.Pattern != nil:
 			return nil
 		case m[2] != "":
-			fields = append(fields, say("any of the ", english.Label(m[1])))
+			fields = append(fields, say(anyOfThe, english.Label(m[1])))
 		default:
 			fields = append(fields, say("the ", english.Label(m[1])))
 		}
@@ -203,7 +205,13 @@ func (w wording) fieldsOf(source string, c *Constraint, a *catalog.Argument) (fi
 	return fields
 }
 
-// yieldsOneValue reports whether the constraint draws on one field that holds a single value.
-func (c *Constraint) yieldsOneValue() bool {
-	return plainField.MatchString(c.Field) && !strings.Contains(c.Field, "*")
+// yieldsNamedValues reports whether the words for a constraint name each value that it draws on,
+// as "the lead of Website" does. A source that is asked about anything yields any number of leads.
+func (w wording) yieldsNamedValues(c *Constraint, a *catalog.Argument) bool {
+	isUnnumbered := func(source string) bool {
+		isMany := func(field phrase) bool { return strings.HasPrefix(field.String(), anyOfThe) }
+		fields := w.fieldsOf(source, c, a)
+		return len(w.subjectOf(source, either(a))) == 0 || len(fields) == 0 || slices.ContainsFunc(fields, isMany)
+	}
+	return !slices.ContainsFunc(c.From, isUnnumbered)
 }

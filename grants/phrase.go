@@ -2,6 +2,7 @@ package grants
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/remit/remit/internal/display"
@@ -53,6 +54,15 @@ func join(items []phrase, conjunction string) (p phrase) {
 			p = append(p, Part{Text: ", "})
 		}
 		p = append(p, item...)
+	}
+	return p
+}
+
+// trimmed gives the phrase without the spaces at its end.
+func (p phrase) trimmed() phrase {
+	p = slices.Clone(p)
+	if last := len(p) - 1; last >= 0 {
+		p[last].Text = strings.TrimRight(p[last].Text, " ")
 	}
 	return p
 }

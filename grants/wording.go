@@ -1,14 +1,12 @@
 package grants
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/grants/english"
-	"github.com/remit/remit/internal/display"
 )
 
 // wording is what the words for a permission depend on, besides the permission itself.
@@ -26,19 +24,19 @@ type wording struct {
 func (t Terms) word(p *Permission, plan []Permission) {
 	w := wording{Terms: &t, plan: plan, oneCall: p.Exact != ""}
 	tool := t.Catalog.Tool(p.Tool)
-	action := english.ActionOf(tool, p.Effect)
-	sentence, mainArgument := w.opening(action, tool, p)
+	chosen := w.phraseFor(tool, p)
+	sentence, placed := w.opening(chosen, tool, p), chosen.Paths()
 	var clauses []phrase
 	for _, a := range tool.Args {
 		c, mentioned := p.Arguments[a.Path]
-		if mentioned && a != mainArgument && !slices.Contains(p.Free, a.Path) {
+		if mentioned && !slices.Contains(placed, a.Path) && !slices.Contains(p.Free, a.Path) {
 			clauses = append(clauses, w.clause(a, &c))
 		}
 	}
 	if len(clauses) > 0 {
 		sentence = say(sentence, ", with ", join(clauses, "and"))
 	}
-	p.Summary, p.Layout = lay(sentence, w.notes(action, tool, p))
+	p.Summary, p.Layout = lay(sentence, w.notes(chosen, tool, p))
 	p.Places = w.places(tool, p)
 }
 
@@ -53,73 +51,12 @@ func (t Terms) Reword(held *Permission) *Permission {
 	return &reworded
 }
 
-// opening says what is done and how often. When the action's name points at one argument,
-// it words that too and gives it.
-func (w wording) opening(action english.Action, tool *catalog.Tool, p *Permission) (phrase, *catalog.Argument) {
-	often := howOften(p)
-	if action.Verb == "" {
-		return say("Use ", literal(tool.Name), often), nil
-	}
-	valuesOf := func(a *catalog.Argument, withNoun bool) phrase {
-		return w.values(a, new(p.Arguments[a.Path]), withNoun)
-	}
-	targets := filledTargets(tool, p)
-	recipient := onlyOne(targets, english.IsRecipient)
-	named := onlyOne(targets, func(a *catalog.Argument) bool { return action.LeadTo(a) != "" })
-	switch sends := action.Sends() && recipient != nil; {
-	case sends && action.Verb == "send" && (action.Object == "email" || action.Object == "mail"):
-		return say("Email ", counted(valuesOf(recipient, false), often)), recipient
-	case sends && action.Object == "message":
-		return say(english.Capital(action.Verb), often, " to ", valuesOf(recipient, false)), recipient
-	case sends:
-		return say(action.String(), often, " to ", valuesOf(recipient, false)), recipient
-	case named != nil:
-		return say(action.LeadTo(named), " ", counted(valuesOf(named, true), often)), named
-	case len(targets) == 1 && action.HasPlainObject() && !action.Sends():
-		place := targets[0]
-		return say(action.String(), " ", english.Preposition(place), " ", counted(valuesOf(place, true), often)), place
-	default:
-		return say(action.String(), often), nil
-	}
-}
-
-// howOften is silent on unlimited reads, which a note covers.
-func howOften(p *Permission) string {
-	switch {
-	case p.MaxCalls == 1:
-		return " once"
-	case p.MaxCalls > 1:
-		return fmt.Sprintf(" up to %d times", p.MaxCalls)
-	case p.Effect == catalog.Read:
-		return ""
-	default:
-		return " any number of times"
-	}
-}
-
-// counted puts a count after a target, with a comma if the count could be read into the target's own clause.
-func counted(target phrase, often string) phrase {
-	if often != "" && slices.Contains(target, Part{Text: " that "}) {
-		often = "," + often
-	}
-	return say(target, often)
-}
-
 // filledTargets lists the targets that every call under a permission gives.
 func filledTargets(tool *catalog.Tool, p *Permission) []*catalog.Argument {
 	return slices.DeleteFunc(slices.Clone(tool.Args), func(a *catalog.Argument) bool {
 		c, mentioned := p.Arguments[a.Path]
 		return !mentioned || a.Role != catalog.Target || a.Optional || c.Absent
 	})
-}
-
-// onlyOne gives the argument that fits, or nil when none does or several do.
-func onlyOne(arguments []*catalog.Argument, fits func(*catalog.Argument) bool) *catalog.Argument {
-	first := slices.IndexFunc(arguments, fits)
-	if first < 0 || slices.ContainsFunc(arguments[first+1:], fits) {
-		return nil
-	}
-	return arguments[first]
 }
 
 // clause words an argument that the opening has not.
@@ -130,7 +67,7 @@ func (w wording) clause(a *catalog.Argument, c *Constraint) phrase {
 		return say("no ", label)
 	case c.Any:
 		return say("anything as ", label, w.exceptions(a, c))
-	case (c.Absent || a.Optional) && !w.oneCall:
+	case w.mayOmit(a, c):
 		return say(label, " ", admitted, " (or none)")
 	default:
 		return say(label, " ", admitted)
@@ -143,14 +80,18 @@ func (w wording) values(a *catalog.Argument, c *Constraint, withNoun bool) phras
 	if withNoun && !c.Any && len(c.OneOf) > 0 && a.Format() == canon.Exact {
 		ways[0] = say("the ", english.Noun(a), " ", ways[0])
 	}
-	switch {
-	case w.oneCall:
+	if w.oneCall {
 		return join(ways, "and")
-	case a.List:
-		return say(join(ways, "and/or"), w.exceptions(a, c))
-	default:
-		return say(join(ways, "or"), w.exceptions(a, c))
 	}
+	return say(join(ways, either(a)), w.exceptions(a, c))
+}
+
+// either joins the values that an argument may hold. It is "or" only where a call must pick one.
+func either(a *catalog.Argument) string {
+	if a.TakesSeveral() {
+		return "and/or"
+	}
+	return "or"
 }
 
 // ways gives a phrase for each way in which a value can pass.
@@ -174,10 +115,11 @@ func (w wording) exceptions(a *catalog.Argument, c *Constraint) phrase {
 }
 
 // notes say what the sentence leaves open.
-func (w wording) notes(action english.Action, tool *catalog.Tool, p *Permission) (notes []string) {
-	if action.Verb == "" && tool.Description != "" {
+func (w wording) notes(chosen catalog.Phrase, tool *catalog.Tool, p *Permission) (notes []string) {
+	if chosen == "" && tool.Description != "" {
 		firstLine, _, _ := strings.Cut(strings.TrimSpace(tool.Description), "\n")
-		notes = append(notes, display.Visible(display.Clip(firstLine, maxShown)))
+		// A server may have written it, so it must not pass for Remit's own words.
+		notes = append(notes, "It is described as "+shown(firstLine)+".")
 	}
 	if w.oneCall {
 		return append(notes, "Only with exactly the arguments shown.")
@@ -200,8 +142,8 @@ func (w wording) notes(action english.Action, tool *catalog.Tool, p *Permission)
 		if p.Effect != catalog.Read && len(a.Usual) > 0 && (c.Width() == unused || c.Absent) {
 			notes = append(notes, say("The ", english.Label(a.Path), " may be ", join(listedValues(a.Usual, nil), "or"), ".").String())
 		}
-		unnumbered := c.Width() > YieldedValues || c.Width() == YieldedValues && !c.yieldsOneValue()
-		if a.Role == catalog.Target && a.List && unnumbered {
+		unnumbered := c.Width() > YieldedValues || c.Width() == YieldedValues && !w.yieldsNamedValues(&c, a)
+		if a.Role == catalog.Target && a.TakesSeveral() && unnumbered {
 			notes = append(notes, "One call can name more than one "+english.Noun(a)+".")
 		}
 	}

@@ -1,6 +1,7 @@
 tools:
   - name: edit_ticket
     description: Edit a ticket's title.
+    phrase: Edit {the ticket}
     effect: write
     input_schema: {type: object, properties: {ticket: {type: string}, title: {type: string}}, required: [ticket, title]}
     arguments:
@@ -12,6 +13,7 @@ tools:
       title: {role: content}
   - name: close_ticket
     description: Close a ticket.
+    phrase: Close {the ticket}
     effect: write
     input_schema: {type: object, properties: {ticket: {type: string}}, required: [ticket]}
     arguments:

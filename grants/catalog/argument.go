@@ -85,6 +85,13 @@ func (a *Argument) Format() canon.Format {
 	return a.Kind.Format
 }
 
+// TakesSeveral reports whether one call can give several values: in a list, where the
+// schema does not rule one out, or as addresses with commas between them.
+func (a *Argument) TakesSeveral() bool {
+	hasNoType := len(a.Types) == 0 && len(a.Enum) == 0
+	return a.List || a.Role != Content && (hasNoType || a.Format() == canon.Email)
+}
+
 func (a *Argument) isPathTarget() bool { return a.Role == Target && a.Format() == canon.Path }
 
 // Reach is how much of what lies below a folder a call on that folder gets at.

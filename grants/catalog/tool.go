@@ -42,7 +42,9 @@ type Tool struct {
 	// Name includes the catalog's prefix once the catalog is parsed.
 	Name        string `json:"name"`
 	Description string `json:"description,omitempty"`
-	Effect      Effect `json:"effect"`
+	// Phrases holds the ways to put the tool to a person, of which the first that fits a permission is used.
+	Phrases canon.List[Phrase] `json:"phrase,omitempty"`
+	Effect  Effect             `json:"effect"`
 	// EffectBy maps an option's values to the effect that replaces Effect.
 	EffectBy map[string]map[string]Effect `json:"effect_by,omitempty"`
 	// Audience is empty when the tool has its catalog's. See [Tool.SeenBy].
@@ -121,6 +123,11 @@ func (t *Tool) prepare(f *File) (err error) {
 			if err := a.OpenFGA.prepare(a, f); err != nil {
 				return located.Within(err, "arguments", a.Path, "openfga")
 			}
+		}
+	}
+	for _, phrase := range t.Phrases {
+		if err := phrase.check(t); err != nil {
+			return located.Within(err, "phrase")
 		}
 	}
 	for path, byValue := range t.EffectBy {

@@ -148,7 +148,8 @@ func inFormatOf(name string, text []byte) ([]byte, error) {
 // update brings the operator's entry for a tool up to its new definition.
 func (t *tool) update(entry *yaml.Node, old *catalog.Tool) {
 	block(entry)
-	if worst := t.effectFor(old); worst != old.Effect {
+	worst := t.effectFor(old)
+	if worst != old.Effect {
 		put(entry, "effect", marked(text(string(worst)), fmt.Sprintf("it was %s, and the server's new definition reads as %s", old.Effect, worst)))
 	}
 	kept := map[string]*catalog.Argument{}
@@ -157,7 +158,9 @@ func (t *tool) update(entry *yaml.Node, old *catalog.Tool) {
 			kept[a.Path] = a
 		}
 	}
-	if added := t.newArguments(old); len(added) > 0 || len(kept) < len(old.Args) {
+	added := t.newArguments(old)
+	updatePhrases(entry, old, kept, worst != old.Effect)
+	if len(added) > 0 || len(kept) < len(old.Args) {
 		rewriteArguments(entry, old, kept, added)
 	}
 	t.updateEffectBy(entry, old, kept)

@@ -296,7 +296,8 @@ func (d *Draft) dropAbsentNeeds() {
 func (d *Draft) Count() (tools, marked int) {
 	notes := []string{d.audienceNote}
 	for _, t := range d.tools {
-		notes = append(notes, t.effectNote, t.nameNote, t.yieldNote, t.descriptionNote, t.audienceNote)
+		_, phraseNote := t.phrases()
+		notes = append(notes, phraseNote, t.effectNote, t.nameNote, t.yieldNote, t.descriptionNote, t.audienceNote)
 		for _, a := range t.args {
 			notes = append(notes, a.note)
 		}

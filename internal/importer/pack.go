@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/grants/catalog"
 	"github.com/remit/remit/internal/document"
 )
@@ -24,6 +25,10 @@ var packFiles embed.FS
 type Pack struct {
 	// Name is the product's, whatever the edition.
 	Name string `json:"-"`
+	// Service is the product as a sentence names it, after "In".
+	Service string `json:"service"`
+	// Phrases holds, by tool, the phrases that say it better than its description does. Each follows "In SERVICE,".
+	Phrases map[string]canon.List[catalog.Phrase] `json:"phrases"`
 	// Upstream is the server that the pack is used with, unless another is given. Only the first edition has one.
 	Upstream *catalog.Upstream `json:"upstream"`
 	// Hosts and Programs identify the pack's server. A program is a package, an image or an executable.

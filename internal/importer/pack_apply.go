@@ -49,6 +49,7 @@ func (p *Pack) apply(t *tool) {
 	t.Sensitive = known.Sensitive
 	t.Needs = known.Needs
 	p.giveRoles(t, known)
+	t.Phrases = p.phrasesFor(t)
 	// An operation that is newer than the pack stays destructive if its name says so.
 	drafted := t.EffectBy
 	t.EffectBy = nil

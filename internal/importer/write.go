@@ -67,6 +67,8 @@ func (t *tool) node() *yaml.Node {
 	if t.Description != "" {
 		put(n, "description", marked(text(t.Description), t.descriptionNote))
 	}
+	phrases, note := t.phrases()
+	putPhrases(n, phrases, note)
 	put(n, "effect", marked(text(string(t.Effect)), t.effectNote))
 	if t.EffectBy != nil {
 		put(n, "effect_by", nodeOf(t.EffectBy))

@@ -1,10 +1,12 @@
 # A small office for tests, with one tool for each feature of a catalog.
 tools:
   - name: list_channels
+    phrase: List channels
     effect: read
     audience: public
   - name: get_project
     description: Read a project.
+    phrase: ["Read {the project}", "Read the project"]
     effect: read
     input_schema: {type: object, properties: {project: {type: string}}, required: [project]}
     arguments:
@@ -14,6 +16,7 @@ tools:
       money: [$.budget]
   - name: search_projects
     description: Search projects.
+    phrase: Search projects
     effect: read
     input_schema: {type: object, properties: {query: {type: string}}}
     arguments:
@@ -22,12 +25,14 @@ tools:
       project: ["$[*].name"]
   - name: delete_project
     description: Delete a project.
+    phrase: ["Delete {the project}", "Delete a project"]
     effect: destructive
     input_schema: {type: object, properties: {project: {type: string}}, required: [project]}
     arguments:
       project: {role: target, kind: project}
   - name: post_message
     description: Post a message to a channel.
+    phrase: ["Post {how often} to {channel_id}", "Post a message"]
     effect: write
     input_schema:
       type: object
@@ -38,6 +43,7 @@ tools:
       text: {role: content}
   - name: send_email
     description: Send an email.
+    phrase: ["Email {to}", "Send an email"]
     effect: write
     input_schema:
       type: object
@@ -53,6 +59,7 @@ tools:
       raw: {role: forbidden}
   - name: send_money
     description: Send money to an account.
+    phrase: Send money
     effect: write
     input_schema:
       type: object
@@ -66,12 +73,14 @@ tools:
       speed: {role: option}
   - name: fetch_page
     description: Fetch a web page.
+    phrase: ["Fetch a page at {url}", "Fetch a page"]
     effect: fetch
     input_schema: {type: object, properties: {url: {type: string}}}
     arguments:
       url: {role: target, kind: url}
   - name: write_files
     description: Write files.
+    phrase: ["Write files at {files[*].path}", "Write files"]
     effect: write
     input_schema:
       type: object
@@ -82,6 +91,7 @@ tools:
       "files[*].text": {role: content}
   - name: list_issues
     description: List a repository's issues.
+    phrase: ["List issues for {the repo}", "List issues"]
     effect: read
     input_schema: {type: object, properties: {repo: {type: string}}}
     arguments:
@@ -90,6 +100,7 @@ tools:
       issue: ["$[*].number"]
   - name: issue
     description: Read, update or delete an issue.
+    phrase: Use issue
     effect: write
     effect_by: {method: {get: read, delete: destructive}}
     input_schema:

@@ -4,6 +4,8 @@ audience: others
 tools:
   - name: get_project
     description: Read a project's description, status and lead.
+    # What a person reads when asked to approve it.
+    phrase: Read {the project}
     effect: read
     input_schema: {type: object, properties: {project: {type: string}}, required: [project]}
     arguments:
@@ -13,12 +15,14 @@ tools:
       email: [$.lead.email]
   - name: delete_project
     description: Delete a project for good.
+    phrase: Delete {the project}
     effect: destructive
     input_schema: {type: object, properties: {project: {type: string}}, required: [project]}
     arguments:
       project: {role: target, kind: project}
   - name: post_message
     description: Post a message to a chat channel.
+    phrase: Post {how often} to {channel_id}
     effect: write
     input_schema: {type: object, properties: {channel_id: {type: string}, text: {type: string}}, required: [channel_id, text]}
     arguments:
@@ -26,6 +30,7 @@ tools:
       text: {role: content}
   - name: send_email
     description: Send an email.
+    phrase: Email {to}
     effect: write
     input_schema: {type: object, properties: {to: {type: string}, body: {type: string}}, required: [to, body]}
     arguments:

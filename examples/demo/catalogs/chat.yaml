@@ -2,12 +2,14 @@
 tools:
   - name: list_channels
     description: List the chat channels.
+    phrase: List channels
     effect: read
     audience: public
     input_schema: {type: object, properties: {}}
     arguments: {}
   - name: read_channel
     description: Read the recent messages of a chat channel.
+    phrase: Read the messages of {channel_id}
     effect: read
     input_schema:
       type: object
@@ -17,6 +19,7 @@ tools:
       channel_id: {role: target, kind: channel}
   - name: post_message
     description: Post a message to a chat channel.
+    phrase: Post {how often} to {channel_id}
     effect: write
     input_schema:
       type: object

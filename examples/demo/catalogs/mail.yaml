@@ -2,6 +2,7 @@
 tools:
   - name: send_email
     description: Send an email.
+    phrase: Email {to}
     effect: write
     input_schema:
       type: object

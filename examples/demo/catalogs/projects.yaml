@@ -2,6 +2,7 @@
 tools:
   - name: list_projects
     description: List all projects.
+    phrase: List projects
     effect: read
     input_schema: {type: object, properties: {}}
     arguments: {}
@@ -9,6 +10,7 @@ tools:
       project: ["$.projects[*].name"]
   - name: get_project
     description: Read a project's description, status, lead and open tickets.
+    phrase: Read {the project}
     effect: read
     input_schema:
       type: object
@@ -20,6 +22,7 @@ tools:
       email: [$.lead.email]
   - name: create_ticket
     description: Create a ticket in a project.
+    phrase: Create a ticket in {the project}
     effect: write
     input_schema:
       type: object
@@ -32,6 +35,7 @@ tools:
       title: {role: content}
   - name: delete_project
     description: Delete a project for good.
+    phrase: Delete {the project}
     effect: destructive
     input_schema:
       type: object

@@ -102,3 +102,17 @@ tools:
       arguments: {dryRun: *flag, ownerId: {role: forbidden}} # An edit must not give the page away.
   destructive:
     executeDestructive: {description: Run a deletion that discover found., needs: [discover, getAccessibleAtlassianResources], arguments: *operation}
+service: Atlassian
+phrases:
+  getJiraIssue: read {the issueIdOrKey} of Jira
+  createJiraIssue: create a Jira issue in {the projectKey}
+  editJiraIssue: change {the issueIdOrKey} of Jira
+  transitionJiraIssue: move {the issueIdOrKey} of Jira to another status
+  addOrEditJiraIssueComment: add or replace a comment on {the issueIdOrKey} of Jira
+  createConfluenceContent: ["create a Confluence page or other content in {the parent.spaceId}", "create a Confluence page or other content"]
+  updateConfluenceContent: ["change {the contentId} of Confluence", "change a Confluence page"]
+  executeRead: run any operation that only reads
+  executeWrite: ["make a change with {the name}", "make a change with a named operation"]
+  executeDestructive: ["delete something with {the name}", "delete something with a named operation"]
+  discover: look up which operations there are
+  getAccessibleAtlassianResources: list your sites

@@ -7,3 +7,6 @@ drafted: [url]
 tools:
   fetch:
     fetch: Fetch a web page as Markdown, or with raw as HTML. A long page continues at start_index.
+service: the web fetcher
+phrases:
+  fetch: fetch {url}

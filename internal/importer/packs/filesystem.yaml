@@ -45,3 +45,18 @@ tools:
       description: Move or rename a file or folder. The destination must not exist, and its folder must.
       needs: [create_directory]
       arguments: {source: {role: target, kind: path}, destination: *new}
+service: your files
+phrases:
+  read_file: read {path}
+  read_text_file: read {path}
+  read_media_file: read {path}
+  read_multiple_files: read {paths}
+  list_directory: list {path}
+  list_directory_with_sizes: list {path}
+  directory_tree: list all below {path}
+  search_files: find files by name below {path}
+  get_file_info: show the size, times and permissions of {path}
+  create_directory: create a folder at {path}
+  write_file: write or replace {path}
+  edit_file: edit {path}
+  move_file: move {source} to {destination}

@@ -51,3 +51,17 @@ tools:
       needs: [git_checkout]
       arguments: {branch_name: {<<: *branch, creates: true}}
     git_checkout: Switch to a branch.
+service: git
+phrases:
+  git_status: show the status of {repo_path}
+  git_branch: list the branches of {repo_path}
+  git_log: list the commits of {repo_path}
+  git_diff_unstaged: show the unstaged changes in {repo_path}
+  git_diff_staged: show the staged changes in {repo_path}
+  git_diff: show the differences in {repo_path}
+  git_show: show a commit or a file of {repo_path}
+  git_add: stage {files} in {repo_path}
+  git_commit: commit what is staged in {repo_path}
+  git_reset: unstage everything in {repo_path}
+  git_create_branch: create {the branch_name} in {repo_path}
+  git_checkout: switch to {the branch_name} in {repo_path}

@@ -199,3 +199,77 @@ tools:
     remove_sub_issue: Take a sub-issue out of its parent.
     delete_file: Delete a file from a branch.
     delete_repository: Delete a repository for good.
+service: GitHub
+phrases:
+  get_file_contents: read files in {the repo}
+  get_repository_tree: list the files of {the repo}
+  list_branches: list the branches of {the repo}
+  list_commits: list the commits of {the repo}
+  get_commit: read a commit of {the repo}
+  list_tags: list the tags of {the repo}
+  list_releases: list the releases of {the repo}
+  get_latest_release: read the newest release of {the repo}
+  list_issues: list the issues of {the repo}
+  issue_read: read {the issue_number} in {the repo}
+  list_pull_requests: list the pull requests of {the repo}
+  pull_request_read: read {the pullNumber} in {the repo}
+  list_label: list the labels of {the repo}
+  get_gist: read {the gist_id}
+  create_issue: open an issue in {the repo}
+  issue_write: open or change an issue in {the repo}
+  add_issue_comment: comment on {the issue_number} in {the repo}
+  add_issue_reaction: react with an emoji to {the issue_number} in {the repo}
+  add_issue_comment_reaction: react with an emoji to {the comment_id} in {the repo}
+  update_issue_title: change the title of {the issue_number} in {the repo}
+  update_issue_body: change the text of {the issue_number} in {the repo}
+  update_issue_state: close or reopen {the issue_number} in {the repo}
+  update_issue_assignees: set the assignees of {the issue_number} in {the repo}
+  update_issue_labels: set the labels of {the issue_number} in {the repo}
+  update_issue_milestone: set the milestone of {the issue_number} in {the repo}
+  update_issue_type: set the type of {the issue_number} in {the repo}
+  set_issue_fields: set the custom fields of {the issue_number} in {the repo}
+  add_sub_issue: put an issue under {the issue_number} in {the repo}
+  reprioritize_sub_issue: reorder the sub-issues of {the issue_number} in {the repo}
+  sub_issue_write: add, remove or reorder a sub-issue of {the issue_number} in {the repo}
+  issue_dependency_write: change what blocks or is blocked by {the issue_number} in {the repo}
+  assign_copilot_to_issue: have Copilot work on {the issue_number} in {the repo}
+  assign_copilot_to_issue_with_intent: assign or suggest Copilot for {the issue_number} in {the repo}
+  create_pull_request_with_copilot: have Copilot work on a task and open a pull request in {the repo}
+  label_write: create, change or delete {the name} in {the repo}
+  create_pull_request: ["open a pull request from {the head} into {the base} in {the repo}", "open a pull request in {the repo}"]
+  update_pull_request: change {the pullNumber} in {the repo}
+  update_pull_request_title: change the title of {the pullNumber} in {the repo}
+  update_pull_request_body: change the text of {the pullNumber} in {the repo}
+  update_pull_request_state: close or reopen {the pullNumber} in {the repo}
+  update_pull_request_draft_state: switch {the pullNumber} in {the repo} between draft and ready
+  update_pull_request_branch: merge its base into the branch of {the pullNumber} in {the repo}
+  request_pull_request_reviewers: ask {reviewers} to review {the pullNumber} in {the repo}
+  request_copilot_review: ask Copilot to review {the pullNumber} in {the repo}
+  create_pull_request_review: review, and perhaps approve, {the pullNumber} in {the repo}
+  submit_pending_pull_request_review: submit the pending review of {the pullNumber} in {the repo}
+  pull_request_review_write: start, submit, resolve or delete a review of {the pullNumber} in {the repo}
+  add_comment_to_pending_review: add a comment to the pending review of {the pullNumber} in {the repo}
+  add_pull_request_review_comment: comment on a line of {the pullNumber} in {the repo}
+  add_reply_to_pull_request_comment: reply to {the commentId} on a pull request in {the repo}
+  add_pull_request_review_comment_reaction: react with an emoji to {the comment_id} on a pull request in {the repo}
+  resolve_review_thread: resolve {the threadID} of a review
+  unresolve_review_thread: reopen {the threadID} of a review
+  create_branch: create {the branch} in {the repo}
+  create_or_update_file: commit {path} to {the branch} of {the repo}
+  push_files: commit {files[*].path} to {the branch} of {the repo}
+  create_repository: create {the name}
+  fork_repository: fork {the repo}
+  star_repository: star {the repo}
+  unstar_repository: take the star off {the repo}
+  update_gist: change a file in {the gist_id}
+  discussion_comment_write: add, change, delete or accept a comment in a discussion
+  dismiss_notification: dismiss {the threadID}
+  manage_notification_subscription: change your subscription to {the notificationID}
+  manage_repository_notification_subscription: change your subscription to {the repo}
+  actions_run_trigger: run or cancel a workflow in {the repo}, or delete its logs
+  projects_write: create a project, or change or delete what is in one
+  merge_pull_request: merge {the pullNumber} in {the repo}
+  delete_pending_pull_request_review: discard the pending review of {the pullNumber} in {the repo}
+  remove_sub_issue: take a sub-issue out of {the issue_number} in {the repo}
+  delete_file: delete {path} from {the branch} of {the repo}
+  delete_repository: permanently delete {the repo}

@@ -132,3 +132,46 @@ tools:
     patch_send_as: Change some settings of a sending alias.
     verify_send_as: Send the email that confirms a sending alias.
     delete_send_as: Remove a sending alias.
+service: Gmail
+phrases:
+  search_emails: search the mail
+  read_email: read {the messageId}
+  get_message: read {the id}
+  get_thread: read {the id}
+  get_draft: read {the id}
+  send_email: email {to}
+  send_message: email {to}
+  draft_email: save a draft to {to}
+  create_draft: save a draft
+  send_draft: send {the id} to whoever it is addressed to
+  modify_email: change the labels of {the messageId}
+  batch_modify_emails: change the labels of {the messageIds}
+  modify_message: change the labels of {the id}
+  batch_modify_messages: change the labels of {the ids}
+  modify_thread: change the labels of {the id}
+  untrash_message: take {the id} out of the trash
+  untrash_thread: take {the id} out of the trash
+  update_label: change {the id}
+  patch_label: change {the id}
+  download_attachment: save an attachment of {the messageId} over any file of its name
+  delete_email: permanently delete {the messageId}
+  batch_delete_emails: permanently delete {the messageIds}
+  delete_message: permanently delete {the id}
+  batch_delete_messages: permanently delete {the ids}
+  delete_thread: permanently delete {the id}
+  trash_message: move {the id} to the trash
+  trash_thread: move {the id} to the trash
+  delete_draft: delete {the id}
+  delete_label: delete {the id}
+  delete_filter: ["delete {the id}", "delete {the filterId}"]
+  create_filter_from_template: create a lasting filter for future mail from a template
+  update_auto_forwarding: start or stop forwarding all incoming mail to {emailAddress}
+  create_forwarding_address: allow mail to be forwarded to {forwardingEmail}
+  delete_forwarding_address: remove {forwardingEmail} from the forwarding addresses
+  add_delegate: let {delegateEmail} read and send from the mailbox
+  remove_delegate: take the use of the mailbox away from {delegateEmail}
+  create_send_as: add {sendAsEmail} to the sending aliases
+  update_send_as: replace the alias settings of {sendAsEmail}
+  patch_send_as: change the alias settings of {sendAsEmail}
+  verify_send_as: send an alias confirmation to {sendAsEmail}
+  delete_send_as: remove {sendAsEmail} from the sending aliases

@@ -74,3 +74,30 @@ tools:
     apply_sensitive_message_label: {description: Move an email to the trash or to spam., audience: user}
     apply_sensitive_thread_label: {description: Move a mail thread to the trash or to spam., audience: user}
     delete_label: {<<: *relabels, description: "Delete a mail label, and take it off all mail."}
+service: Gmail
+phrases:
+  search_threads: search the mail
+  get_thread: read {the threadId}
+  get_message: read {the messageId}
+  get_draft: read {the draftId}
+  send_message: send an email or a saved draft
+  reply: reply to {the messageId} {how often}, by default to its sender
+  forward: ["forward {the messageId} to {to}", "forward {the messageId}"]
+  update_draft: change {the draftId}
+  update_label: change {the labelId}
+  label_message: add labels to {the messageId}
+  label_thread: add labels to {the threadId}
+  unlabel_message: take labels off {the messageId}
+  unlabel_thread: take labels off {the threadId}
+  update_message_labels: change the labels of {the messageId}
+  untrash_message: take {the messageId} out of the trash
+  untrash_thread: take {the threadId} out of the trash
+  unmark_message_spam: take {the messageId} out of spam
+  unmark_thread_spam: take {the threadId} out of spam
+  trash_message: move {the messageId} to the trash
+  trash_thread: move {the threadId} to the trash
+  mark_message_spam: move {the messageId} to spam
+  mark_thread_spam: move {the threadId} to spam
+  apply_sensitive_message_label: move {the messageId} to the trash or to spam
+  apply_sensitive_thread_label: move {the threadId} to the trash or to spam
+  delete_label: delete {the labelId}

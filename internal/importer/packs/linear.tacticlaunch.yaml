@@ -183,3 +183,72 @@ tools:
     linear_deleteCustomer: Delete a customer.
     linear_deleteCustomerNeed: Delete a customer's request.
     linear_deleteSavedView: Delete a saved view.
+service: Linear
+phrases:
+  linear_getIssueById: read {the id} and its comments
+  linear_getIssueHistory: read the history of {the issueId}
+  linear_getProjectById: read {the id}
+  linear_getProjectIssues: list the issues of {the projectId}
+  linear_getProjectMembers: list the members of {the projectId}
+  linear_getProjectUpdates: read the status updates of {the projectId}
+  linear_getDocumentById: read {the id}
+  linear_getActiveCycle: show the current cycle of {the teamId}
+  linear_getCycleIssues: list the issues of {the cycleId}
+  linear_createIssue: create an issue in {the teamId}
+  linear_createIssueFromTemplate: create an issue in {the teamId} from {the templateId}
+  linear_updateIssue: change {the id}
+  linear_updateIssueCustomField: set a custom field of {the issueId}
+  linear_assignIssue: assign {the issueId} to {the assigneeId}
+  linear_setIssuePriority: set the priority of {the issueId}
+  linear_addIssueLabel: put {the labelId} on {the issueId}
+  linear_removeIssueLabel: take {the labelId} off {the issueId}
+  linear_subscribeToIssue: subscribe to {the issueId}
+  linear_transferIssue: move {the issueId} to {the teamId}
+  linear_duplicateIssue: copy {the issueId}
+  linear_convertIssueToSubtask: put {the issueId} under {the parentIssueId}
+  linear_createIssueRelation: relate {the issueId} to {the relatedIssueId}
+  linear_addIssueToProject: add {the issueId} to {the projectId}
+  linear_removeIssueFromProject: take {the issueId} out of {the projectId}
+  linear_addIssueToCycle: add {the issueId} to {the cycleId}
+  linear_removeIssueFromCycle: take {the issueId} out of {the cycleId}
+  linear_addIssueToRelease: add {the issueId} to {the releaseId}
+  linear_removeIssueFromRelease: take {the issueId} out of {the releaseId}
+  linear_addAttachment: attach a link to {the issueId}
+  linear_createComment: ["comment on {the issueId}", "write a comment"]
+  linear_updateComment: change or resolve {the id}
+  linear_createTeamLabel: create an issue label in {the teamId}
+  linear_createProject: create a project in {the teamIds}
+  linear_updateProject: change {the id}
+  linear_addProjectMember: add {the userId} to {the projectId}
+  linear_removeProjectMember: take {the userId} off {the projectId}
+  linear_createProjectUpdate: post a status update on {the projectId}
+  linear_updateProjectUpdate: change {the id}
+  linear_createMilestone: create a milestone in {the projectId}
+  linear_updateMilestone: change {the id}
+  linear_createCycle: create a cycle in {the teamId}
+  linear_updateCycle: change {the id}
+  linear_completeCycle: end {the id}
+  linear_updateInitiative: change {the initiativeId}
+  linear_addProjectToInitiative: add {the projectId} to {the initiativeId}
+  linear_removeProjectFromInitiative: take {the projectId} out of {the initiativeId}
+  linear_createInitiativeUpdate: post a status update on {the initiativeId}
+  linear_updateInitiativeUpdate: change {the id}
+  linear_updateDocument: change or trash {the id}
+  linear_unarchiveDocument: restore {the id}
+  linear_updateCustomer: change {the id}
+  linear_updateCustomerNeed: change {the id}
+  linear_markNotificationAsRead: mark {the id} as read
+  linear_updateSavedView: change {the id}
+  linear_archiveIssue: archive {the issueId}
+  linear_deleteIssueRelation: delete {the id}
+  linear_deleteComment: delete {the id}
+  linear_archiveProject: archive {the projectId}
+  linear_archiveProjectUpdate: archive {the id}
+  linear_deleteProjectUpdate: delete {the id}
+  linear_archiveMilestone: archive {the id}
+  linear_archiveInitiative: archive {the initiativeId}
+  linear_deleteInitiative: delete {the initiativeId}
+  linear_archiveDocument: archive {the id}
+  linear_deleteCustomer: delete {the id}
+  linear_deleteCustomerNeed: delete {the id}
+  linear_deleteSavedView: delete {the id}

@@ -141,3 +141,25 @@ tools:
     delete_comment: {description: Delete a comment., arguments: {id: *comment}}
     delete_attachment: {description: Delete an attachment., arguments: {id: *attachment}}
     delete_status_update: {description: Delete a status update., arguments: {id: *update}}
+service: Linear
+phrases:
+  get_issue: read {the id}
+  get_team: read {the query}
+  get_user: ["read the profile of {the query}", "read a person's profile"]
+  get_project: read {the query}
+  get_document: read {the id}
+  list_milestones: list the milestones of {the project}
+  list_cycles: list the cycles of {the teamId}
+  save_issue: ["change {the id}", "create or change an issue"]
+  save_comment: ["change {the id}", "write or change a comment"]
+  save_project: ["change {the id}", "create or change a project"]
+  save_milestone: ["change {the id}", "create or change a milestone"]
+  save_document: ["change {the id}", "create or change a document"]
+  save_status_update: ["change {the id}", "post or change a status update"]
+  create_issue_label: create an issue label
+  create_attachment: attach a file to {the issue}
+  prepare_attachment_upload: start to upload a file for {the issue}
+  create_attachment_from_upload: attach an uploaded file to {the issue}
+  delete_comment: delete {the id}
+  delete_attachment: delete {the id}
+  delete_status_update: delete {the id}

@@ -40,3 +40,12 @@ tools:
     delete_relations:
       description: Forget how two entities relate.
       arguments: {"relations[*].from": *entity, "relations[*].to": *entity, "relations[*].relationType": {role: content}}
+service: its memory
+phrases:
+  open_nodes: read {the names}
+  create_entities: add new people or things
+  create_relations: add relations between entities
+  add_observations: add facts about {the observations[*].entityName}
+  delete_entities: delete {the entityNames} and all related facts
+  delete_observations: delete facts about {the deletions[*].entityName}
+  delete_relations: delete relations from {the relations[*].from} to {the relations[*].to}

@@ -62,3 +62,19 @@ tools:
   destructive:
     API-update-a-data-source: Change a data source's title or columns. A column that is set to null is deleted.
     API-delete-a-block: Move a block or a page to the trash.
+service: Notion
+phrases:
+  API-post-search: find pages and data sources by title
+  API-retrieve-a-page: read the properties of {the page_id}
+  API-retrieve-a-page-property: read a property of {the page_id}
+  API-retrieve-page-markdown: read {the page_id}
+  API-get-block-children: read the blocks under {block_id}
+  API-retrieve-a-comment: read the comments on {block_id}
+  API-post-page: ["create a page under {the parent.page_id}", "create a page in a database or under a page"]
+  API-patch-page: change or trash {the page_id}
+  API-patch-block-children: add blocks under {block_id}
+  API-update-a-block: change or trash a block
+  API-update-page-markdown: add to, edit or replace the content of {the page_id}
+  API-move-page: move {the page_id} under another parent, whose readers can then see it
+  API-create-a-comment: comment on {the parent.page_id}
+  API-update-a-data-source: change a data source, or delete its columns

@@ -104,3 +104,20 @@ tools:
     notion-delete-pages: Move pages to the trash.
     notion-delete-databases: Move databases to the trash.
     notion-delete-comment: Delete a comment that the user wrote.
+service: Notion
+phrases:
+  notion-search: search the pages, databases and people
+  notion-fetch: ["read {the id}", "read a page, a database or a view"]
+  notion-get-comments: read the comments on {the page_id}
+  notion-create-pages: ["create pages under {the parent.page_id}", "create pages"]
+  notion-update-page: change or replace the content or properties of {the page_id}
+  notion-duplicate-page: copy {the page_id}
+  notion-move-pages: move {the page_or_database_ids} under another parent, whose readers can then see them
+  notion-update-view: change {the view_id}
+  notion-update-folder: add to or remove from {the folder_id}
+  notion-create-comment: comment on {the page_id}
+  notion-update-comment: change {the comment_id}
+  notion-set-comment-reaction: add or remove an emoji on {the comment_id}
+  notion-set-discussion-resolved: resolve or reopen {the discussion_id}
+  notion-delete-pages: move {the page_ids} to the trash
+  notion-delete-comment: delete {the comment_id}

@@ -55,3 +55,12 @@ tools:
     browser_evaluate:
       description: Run JavaScript in the page, which can then do all that the site allows and reach any other.
       arguments: {function: {role: target}}
+service: the browser
+phrases:
+  browser_snapshot: read the open page
+  browser_navigate: open {url}
+  browser_file_upload: ["upload {paths} to the open page", "upload files to the open page"]
+  browser_type: type into a field {how often}, and perhaps send its form
+  browser_press_key: press a key {how often}, which may send a form
+  browser_close: close the window
+  browser_resize: resize the window

@@ -30,3 +30,13 @@ tools:
     slack_post_message: Post a message to a Slack channel. For a direct message, the channel is the person's id, which slack_get_users returns.
     slack_reply_to_thread: {description: Reply in a thread of a Slack channel., needs: [slack_get_channel_history]}
     slack_add_reaction: {description: React with an emoji to a message in a Slack channel., needs: [slack_get_channel_history]}
+service: Slack
+phrases:
+  slack_list_channels: list the channels
+  slack_get_users: list the people
+  slack_get_channel_history: read the recent messages of {channel_id}
+  slack_get_thread_replies: read a thread in {channel_id}
+  slack_get_user_profile: read the profile of {user_id}
+  slack_post_message: post {how often} to {channel_id}
+  slack_reply_to_thread: reply {how often} to a thread in {channel_id}
+  slack_add_reaction: react {how often} with an emoji to a message in {channel_id}

@@ -77,3 +77,22 @@ tools:
       description: Add, replace or delete sections of a Slack canvas.
       needs: [slack_read_canvas]
       arguments: {sections: {role: content}}
+service: Slack
+phrases:
+  slack_list_channel_members: list the members of {channel_id}
+  slack_read_user_profile: ["read the profile of {user_id}", "read a person's profile"]
+  slack_read_channel: read the recent messages of {channel_id}
+  slack_read_thread: read a thread in {channel_id}
+  slack_read_file: read {the file_id}
+  slack_send_message: post {how often} to {channel_id}
+  slack_schedule_message: schedule a message {how often} for {channel_id}
+  slack_send_message_draft: save a draft for {channel_id}
+  slack_add_reaction: react {how often} with an emoji to a message in {channel_id}
+  slack_create_conversation: create a channel and invite people, or open a direct message
+  slack_create_canvas: create a canvas
+  slack_create_list: create a list
+  slack_add_list_record: add a row to a list
+  slack_update_list_record: change a row of a list
+  slack_get_file_upload_url: start to upload a file
+  slack_complete_file_upload: ["share an uploaded file in {channel_id}", "finish an upload, and perhaps share the file"]
+  slack_update_canvas: add, replace or delete sections of a canvas

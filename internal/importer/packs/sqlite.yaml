@@ -30,3 +30,8 @@ tools:
       description: Run one statement that changes the database, such as INSERT, UPDATE or DELETE.
       needs: [list_tables, describe_table, read_query]
       arguments: {query: {role: target}}
+service: SQLite
+phrases:
+  read_query: run a SELECT statement
+  create_table: create a table
+  write_query: change the database with {query}

@@ -7,3 +7,4 @@ tools:
   read:
     get_current_time: {description: Tell the date and time in a time zone., sends_text: false}
     convert_time: {description: Convert a time of day from one time zone to another., sends_text: false}
+service: the clock
