@@ -6,6 +6,7 @@ import (
 
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/catalog"
+	host "github.com/remit/remit/grants/workspace"
 )
 
 // oddTools have names that would mislead, and arguments that take several values without being lists.
@@ -125,4 +126,22 @@ func FuzzAPhraseLosesNoText(f *testing.F) {
 			t.Fatalf("%q is read as %q", text, own.String())
 		}
 	})
+}
+
+func TestACodingAgentsCallsReadAsWhatTheyDo(t *testing.T) {
+	file, err := host.Catalog()
+	must(t, err)
+	cat, err := catalog.New(file)
+	must(t, err)
+	for _, c := range [][3]string{
+		{host.RunCommands, `{"commands":["npm test"],"folder":"/app"}`, `Run "npm test" in /app once.`},
+		{host.EditFiles, `{"paths":["/app/a.go","/app/b.go"]}`, "Create or change /app/a.go and /app/b.go once."},
+		{host.PushCommits, `{"repository":"/app"}`, "Push the commits of /app once."},
+		{host.PushCommits, `{"repository":"/app","remote":"fork","branch":"fix","force":true}`, "Push the branch fix of /app to fork once, with force true."},
+	} {
+		got := grants.Terms{Catalog: cat, Ceiling: ceilingOf(t, cat, "")}.Once(callOf(t, cat, c[0], c[1])).Summary
+		if !strings.HasPrefix(got, c[2]) {
+			t.Errorf("got %s, want %s", got, c[2])
+		}
+	}
 }

@@ -2,6 +2,7 @@ package importer_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -31,14 +32,20 @@ func TestAcceptingDropsAPhraseWhoseArgumentIsGone(t *testing.T) {
 	wantText(t, c.text, `phrase: "Post to {room}" # review: the tool can do more`)
 }
 
-func TestEveryPhraseOfAPackIsForOneOfItsTools(t *testing.T) {
+func TestEveryPhraseOfAPackIsForAToolAndArgumentsThatItKnows(t *testing.T) {
 	for _, name := range importer.Packs() {
 		pack, err := importer.OpenPack(name)
 		must(t, err)
 		for _, edition := range pack.Editions() {
 			want(t, name+" names its service", edition.Service != "", true)
 			for _, tools := range edition.Tools {
-				for tool := range tools {
+				for tool, known := range tools {
+					for _, phrase := range edition.Phrases[tool] {
+						for _, path := range phrase.Paths() {
+							isKnown := known.Arguments[path] != nil || edition.Arguments[path] != nil || slices.Contains(edition.Drafted, path)
+							want(t, name+" knows "+path+" of "+tool, isKnown, true)
+						}
+					}
 					delete(edition.Phrases, tool)
 				}
 			}
