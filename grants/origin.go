@@ -41,6 +41,9 @@ func Sight(taskID, tool string, result any) Sightings {
 	// Addresses come first, so that a long page's other words cannot crowd them out.
 	for _, find := range []func(string) iter.Seq[string]{addressesIn, possibleTargets} {
 		eachText("", result, func(field, text string) {
+			if len(seen) >= maxSighted {
+				return
+			}
 			if len(s.Fields) >= maxSightedFields && s.Fields[field] == nil {
 				field = ""
 			}

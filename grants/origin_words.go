@@ -72,10 +72,12 @@ var (
 // addressesIn gives the mail and web addresses in a text, whatever stands around them and however they are escaped.
 func addressesIn(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
+		read := set{}
 		for run := range strings.FieldsSeq(text) {
-			if !strings.ContainsAny(run, `@/\&%`) {
+			if !strings.ContainsAny(run, `@/\&%`) || read[run] {
 				continue
 			}
+			read[run] = true
 			for _, address := range addressesInRun(unescaped(run)) {
 				if !yield(address) {
 					return
@@ -133,7 +135,10 @@ func unescaped(text string) string {
 			return plain
 		})
 	}
-	return entity.ReplaceAllStringFunc(text, html.UnescapeString)
+	if strings.Contains(text, "&") {
+		text = entity.ReplaceAllStringFunc(text, html.UnescapeString)
+	}
+	return text
 }
 
 // entity needs its semicolon, so that a link's &copy=1 stays as it is.

@@ -84,9 +84,9 @@ func TestARefusalSaysHowToCorrectTheCall(t *testing.T) {
 	w := activeWorld(t, task.Autonomous, "off_plan: deny", `[{tool: mail, arguments: {to: {one_of: [ann@acme.test], from: find}, body: {one_of: [Hi]}}},
  {tool: pay, arguments: {amounts: {max: 100}}}]`)
 	for _, c := range [][3]string{
-		{"mail", `{"to":"eve@evil.test","body":"Hi"}`, "to is eve@evil.test (the plan allows ann@acme.test or any email address that find returns)"},
+		{"mail", `{"to":"eve@evil.test","body":"Hi"}`, "to is eve@evil.test (the plan allows ann@acme.test and/or any email address that find returns)"},
 		{"mail", `{"to":"ann@acme.test","cc":"eve@evil.test","body":"Hi"}`, "cc is eve@evil.test (the plan allows only leaving it out)"},
-		{"mail", `{"body":"a secret"}`, "body differs (the plan allows Hi) and to is missing (the plan allows ann@acme.test or any email address that find returns)"},
+		{"mail", `{"body":"a secret"}`, "body differs (the plan allows Hi) and to is missing (the plan allows ann@acme.test and/or any email address that find returns)"},
 		{"pay", `{"amounts":[60,60]}`, "the total of amounts is too large (the plan allows up to 100 each time)"},
 		{"now", `{}`, "the plan has no permission for this tool"},
 	} {
