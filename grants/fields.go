@@ -34,7 +34,7 @@ func Fields(arguments jsontext.Value, pinned PermissionView) (fields []Field) {
 		whole := spot{name: fieldName(key), path: key, pinned: pinned.Arguments}
 		spread := whole.spread(object[key])
 		if len(spread) > maxFields {
-			indented := jsontext.Value(canon.Encode(object[key]))
+			indented := canon.Encode(object[key])
 			_ = indented.Indent(jsontext.WithIndent("  ")) // It was just encoded.
 			spread = []Field{{Name: whole.name, Text: display.ProseLines(string(indented))}}
 		}
