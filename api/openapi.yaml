@@ -767,7 +767,8 @@ components:
       description: Why a call got its answer. Programs should read this, and never the words of a reason.
       enum: [permitted, standing_tool, looking_around, task_ended, plan_unapproved, call_id_reused, malformed, tool_changed, forbidden, unjudgeable,
         user_lacks_access, unconfirmed, plan_pending, being_written, off_plan, over_budget, always_ask, verdicts_disagree, user_denied,
-        marked, would_mark, too_many_waiting, asked_too_often, too_large_to_ask]
+        marked, would_mark, too_many_waiting, asked_too_often, too_large_to_ask,
+        review, review_denied, too_few_reviewers, too_many_reviews, too_large_to_review]
     Decision:
       type: object
       additionalProperties: false
@@ -780,6 +781,7 @@ components:
         call_id: {type: string}
         arguments: {type: object, description: "The canonical form. Execute this, not what was sent."}
         approval_id: {type: string}
+        needs_review: {type: boolean, description: "The call is not allowed, and `policy.reviews` covers it, so its user's yes alone would not allow it."}
         permission: {type: string, description: The id of the one that allowed it.}
         repeat: {type: boolean, description: This call was allowed before.}
     Evaluation:
@@ -866,6 +868,7 @@ components:
             prompt: {type: string, description: "The start of the child's prompt. Never show it as the user's words."}
             author: {type: string, description: Who wrote it.}
             grants_to: {type: array, items: {type: string}, description: "The tasks that get what a yes grants, from the root down."}
+        review: {$ref: "#/components/schemas/Review"}
         task_scope: {$ref: "#/components/schemas/Permission"}
         offers:
           type: array
@@ -881,6 +884,26 @@ components:
         decided_at: {$ref: "#/components/schemas/Time"}
         reason: {type: string}
         verdict: {$ref: "#/components/schemas/Verdict"}
+    Review:
+      type: object
+      description: Set on an escalation that waits for reviewers, and not for its user. It stays pending until each of `needs` is met.
+      additionalProperties: false
+      required: [needs, agreed]
+      properties:
+        needs:
+          type: array
+          description: One for each rule that covers the call.
+          items:
+            type: object
+            additionalProperties: false
+            required: [people, groups, count, agreed]
+            properties:
+              people: {type: array, items: {type: string}, description: "Those named, less those whose task it is."}
+              groups: {type: array, items: {type: string}}
+              count: {type: integer, minimum: 1}
+              agreed: {type: array, items: {type: string}, description: Those whose yes counts towards this rule.}
+        agreed: {type: array, items: {type: string}, description: All who have said yes.}
+        may_answer: {type: boolean, description: The review waits for the caller's verdict. No event has this.}
     AuditEntry:
       type: object
       additionalProperties: false
@@ -893,7 +916,7 @@ components:
         at: {$ref: "#/components/schemas/Time"}
         type:
           type: string
-          enum: [task.created, task.activated, task.updated, task.message, task.ended, approval.requested, approval.decided,
+          enum: [task.created, task.activated, task.updated, task.message, task.ended, approval.requested, approval.updated, approval.decided,
             call.checked, call.reported, call.ran_in_host, tuples.deleted]
         actor: {type: string}
         status: {type: string}

@@ -1,6 +1,7 @@
 package approvals
 
 import (
+	"cmp"
 	"context"
 	"encoding/json/v2"
 	"errors"
@@ -24,6 +25,10 @@ const MaxStreamAge = 7 * 24 * time.Hour
 // seqHeader holds an event's number in SQL. Publishing resumes after the number on the
 // stream's last message, which is right even if NATS has lost messages that it acknowledged.
 const seqHeader = "Remit-Seq"
+
+// afterHeader is set on a reviewer's copy of an event. It holds the id of the event before, and seqHeader
+// then holds that one's number, so that publishing which stops between the copies resumes ahead of them all.
+const afterHeader = "Remit-After"
 
 // Publisher carries the broker's events into the stream. While NATS is down they
 // wait in SQL. Each replica sends them all, and the stream drops the repeats.
@@ -104,9 +109,10 @@ func (p Publisher) relay(ctx context.Context) error {
 			if time.Since(time.UnixMilli(e.At)) > p.Age {
 				continue
 			}
-			if err := p.publish(ctx, js, e); err != nil {
+			if err := p.publishToAll(ctx, js, e, last); err != nil {
 				return err
 			}
+			last = e
 		}
 		return nil
 	})
@@ -123,14 +129,27 @@ func lastPublished(ctx context.Context, stream jetstream.Stream) (store.Event, e
 	}
 	// A message with no number gives 0, and then every event is sent again.
 	seq, _ := strconv.ParseInt(msg.Header.Get(seqHeader), 10, 64)
-	return store.Event{ID: msg.Header.Get(jetstream.MsgIDHeader), Seq: seq}, nil
+	return store.Event{ID: cmp.Or(msg.Header.Get(afterHeader), msg.Header.Get(jetstream.MsgIDHeader)), Seq: seq}, nil
+}
+
+// publishToAll sends an event to each reviewer whom it names, and last to its user.
+func (p Publisher) publishToAll(ctx context.Context, js jetstream.JetStream, e, before store.Event) error {
+	for _, reviewer := range e.Review().Named() {
+		subject := EventSubject(reviewer, e.Type)
+		header := nats.Header{jetstream.MsgIDHeader: {e.ID + " " + subject}, afterHeader: {before.ID}, seqHeader: {strconv.FormatInt(before.Seq, 10)}}
+		if err := publish(ctx, js, subject, header, e); err != nil {
+			return err
+		}
+	}
+	header := nats.Header{jetstream.MsgIDHeader: {e.ID}, seqHeader: {strconv.FormatInt(e.Seq, 10)}}
+	return publish(ctx, js, EventSubject(e.User, e.Type), header, e)
 }
 
 // publish sends one event. An event that is too large for the server is sent abridged,
 // so that it does not hold up the later ones. A UI can read the rest over HTTP.
-func (p Publisher) publish(ctx context.Context, js jetstream.JetStream, e store.Event) error {
-	msg := &nats.Msg{Subject: EventSubject(e.User, e.Type), Data: e.Body, Header: nats.Header{
-		"Content-Type": {"application/cloudevents+json"}, jetstream.MsgIDHeader: {e.ID}, seqHeader: {strconv.FormatInt(e.Seq, 10)}}}
+func publish(ctx context.Context, js jetstream.JetStream, subject string, header nats.Header, e store.Event) error {
+	header.Set("Content-Type", "application/cloudevents+json")
+	msg := &nats.Msg{Subject: subject, Data: e.Body, Header: header}
 	_, err := js.PublishMsg(ctx, msg)
 	if !errors.Is(err, nats.ErrMaxPayload) {
 		return err

@@ -142,6 +142,9 @@ func (b *Broker) Reload(ctx context.Context, rules Rules) error {
 		return err
 	}
 	b.rules.Store(&rules)
+	if err := b.reviseReviews(ctx); err != nil {
+		b.parts.Log.Error("could not put the waiting reviews to the policy's reviewers; the next check of each will", "error", err)
+	}
 	if every, agents := rules.Ceilings.Shadowed(); every || len(agents) > 0 {
 		b.parts.Log.Warn("shadow mode is on: plans are not enforced", "every_agent", every, "agents", agents)
 	}

@@ -31,7 +31,7 @@ func (b *Broker) Follow(ctx context.Context, p auth.Principal, after int64, send
 		}
 		var seen []store.Event
 		for _, e := range events {
-			if sees(p, "", e.Owner, e.User) {
+			if sees(p, "", e.Owner, e.User) || reviews(p, e.Review()) {
 				seen = append(seen, e)
 			}
 		}

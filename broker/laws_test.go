@@ -158,6 +158,34 @@ func TestLaw5OnlyTheUserDecidesOnceAndNoMoreThanWasShown(t *testing.T) {
 	rt.Refused(t, decide(r.Admin, approve), http.StatusForbidden, "started this task")
 }
 
+func TestLaw5EachReviewersFirstVerdictWins(t *testing.T) {
+	r := start(t, twoReviewers)
+	created := r.Activate(task.Autonomous, payFreely)
+	id := r.Expect(task.Wait, created, pay(5000)).ApprovalID
+	var racers sync.WaitGroup
+	for range 4 {
+		racers.Go(func() { _, _ = r.Bob.Decide(t.Context(), id, approve) }) // The review below shows what came of them.
+	}
+	racers.Wait()
+	if a := agree(t, r, "bob", id); a.Status != task.Pending || len(a.Review.Agreed) != 1 {
+		t.Fatalf("one person's yeses gave %s, %+v", a.Status, a.Review)
+	}
+	rt.Refused(t, answer(t, r, "bob", id, refuse), http.StatusConflict, "already given a different verdict")
+	rt.Refused(t, answer(t, r, "anne", id, approve), http.StatusForbidden, "their own task")
+	rt.Refused(t, answer(t, r, "admin", id, approve), http.StatusForbidden, "not a reviewer")
+	rt.Refused(t, answer(t, r, "admin", id, refuse), http.StatusForbidden, "not a reviewer")
+	r.Expect(task.Wait, created, pay(5000))
+
+	rt.Must(t, answer(t, r, "o.brien", id, refuse))
+	rt.Refused(t, answer(t, r, "o.brien", id, approve), http.StatusConflict, "already given a different verdict")
+	wantReason(t, r.Expect(task.Deny, created, pay(5000)), "o.brien denied this call: not that")
+	r.Expect(task.Allow, created, pay(5))
+
+	agree(t, r, "bob", r.Expect(task.Wait, created, pay(6000)).ApprovalID)
+	r.Advance(time.Minute)
+	wantReason(t, r.Expect(task.Deny, created, pay(6000)), "nobody approved")
+}
+
 func TestLaw5SilenceDenies(t *testing.T) {
 	r := start(t, "policy: {approval_timeout: 1m}")
 	plan, running := r.Propose(task.Interactive, postOnce), r.Activate(task.Interactive, "[]")
@@ -336,6 +364,40 @@ func TestLaw10NobodyReachesAnothersTask(t *testing.T) {
 		}
 	}
 	wantStatus(t, r, id, task.PendingApproval)
+}
+
+func TestLaw10AReviewerSeesTheRequestAndNothingElse(t *testing.T) {
+	r := start(t, oneReviewer)
+	ctx := t.Context()
+	events, err := r.Bob.Events(ctx, "")
+	rt.Must(t, err)
+	defer events.Close()
+	created := r.Activate(task.Interactive, payFreely)
+	question := r.Expect(task.Wait, created, post).ApprovalID
+	id := r.Expect(task.Wait, created, pay(5)).ApprovalID
+
+	seen := rt.Collect(t, r.Bob.Approvals(ctx, task.Query{}))
+	if len(seen) != 1 || seen[0].ID != id || seen[0].Prompt != "Do the job." || !seen[0].Review.MayAnswer {
+		t.Fatalf("bob lists %+v", seen)
+	}
+	if len(rt.Collect(t, r.Bob.Tasks(ctx, task.Query{})))+len(rt.Collect(t, r.Client("o.brien").Approvals(ctx, task.Query{}))) > 0 {
+		t.Error("a list holds what is not put to its caller")
+	}
+	_, err = r.Bob.Task(ctx, created.ID, 0)
+	rt.Refused(t, err, http.StatusNotFound, "no task")
+	_, err = r.Bob.Revoke(ctx, created.ID)
+	rt.Refused(t, err, http.StatusNotFound, "no task")
+	rt.Refused(t, answer(t, r, "bob", question, approve), http.StatusNotFound, "no approval")
+	rt.Refused(t, answer(t, r, "o.brien", id, approve), http.StatusNotFound, "no approval")
+
+	agree(t, r, "bob", id)
+	for _, want := range []string{task.ApprovalRequested, task.ApprovalDecided} {
+		event, err := events.Next()
+		rt.Must(t, err)
+		if event.Type != want || !strings.Contains(string(event.Data), id) {
+			t.Fatalf("bob got %s %s, want the review's %s", event.Type, event.Data, want)
+		}
+	}
 }
 
 func TestLaw11ALimitFailsClosed(t *testing.T) {

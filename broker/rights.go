@@ -75,6 +75,9 @@ func within(p auth.Principal, f store.Filter) (_ store.Filter, some bool) {
 	case auth.Orchestrator:
 		f.Owner = p.ID()
 	case auth.Approver:
+		if f.User == "" {
+			f.Reviewer = new(asPerson(p))
+		}
 		f.User = p.Name
 	}
 	return f, some

@@ -15,7 +15,7 @@ func (b *Broker) Approval(ctx context.Context, p auth.Principal, id string) (tas
 	if err != nil {
 		return task.ApprovalView{}, err
 	}
-	return t.ApprovalView(t.Approval(id), arguments), nil
+	return approvalFor(p, t, id, arguments), nil
 }
 
 // Decide records a verdict, however it came, and returns once its tuples are written.
@@ -31,7 +31,7 @@ func (b *Broker) Decide(ctx context.Context, p auth.Principal, id string, verdic
 	if a := t.Approval(id); a.Status == task.Pending {
 		asker = cmp.Or(a.AskerID(), t.ID)
 	}
-	t, err = b.step(ctx, asker, task.Decide{ApprovalID: id, Actor: p.Name, Verdict: verdict, Rules: b.Rules().forTask(t)})
+	t, err = b.step(ctx, asker, task.Decide{ApprovalID: id, Actor: p.Name, Groups: p.Groups, Verdict: verdict, Rules: b.Rules().forTask(t)})
 	if err != nil {
 		return task.ApprovalView{}, err
 	}
@@ -43,8 +43,7 @@ func (b *Broker) Decide(ctx context.Context, p auth.Principal, id string, verdic
 			return task.ApprovalView{}, err
 		}
 	}
-	root := t.Root()
-	return root.ApprovalView(root.Approval(id), arguments), nil
+	return approvalFor(p, t.Root(), id, arguments), nil
 }
 
 func (b *Broker) openApproval(ctx context.Context, p auth.Principal, r right, id string) (t *task.Task, arguments []byte, err error) {
@@ -60,7 +59,7 @@ func (b *Broker) openApproval(ctx context.Context, p auth.Principal, r right, id
 		// Its row can be read a moment before the task in memory is replaced.
 		t, err = b.step(ctx, taskID, task.Tick{})
 	}
-	if err == nil && !sees(p, t.ID, t.Owner, t.User) {
+	if err == nil && !sees(p, t.ID, t.Owner, t.User) && !reviews(p, t.Approval(id).Review) {
 		err = fault.Missing("approval", id)
 	}
 	return t, arguments, err

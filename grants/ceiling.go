@@ -29,6 +29,7 @@ type Ceiling struct {
 	// values holds the limits that a kind's values must all pass.
 	values     map[*catalog.Kind][]*valueLimit
 	maxAmounts map[string]canon.Number
+	reviews    []reviewRule
 }
 
 // Records reports whether the audit log keeps content, from which a task can be replayed.

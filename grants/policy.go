@@ -41,6 +41,8 @@ type Limits struct {
 	DenyValues  map[string]canon.List[canon.Scalar] `json:"deny_values,omitempty"`
 	// MaxAmounts bounds the total of one call, by kind.
 	MaxAmounts map[string]canon.Scalar `json:"max_amounts,omitempty"`
+	// Reviews put calls to other people than the task's user. An agent's add to the policy's own.
+	Reviews []Review `json:"reviews,omitempty"`
 	// OffPlan is what an autonomous task's off-plan write does: cancel or deny.
 	OffPlan string `json:"off_plan,omitempty"`
 	// Shadow reports what the plans would stop, and stops only what the ceiling
@@ -146,6 +148,11 @@ func (l Limits) compile(cat *catalog.Catalog, outer *Ceiling) (*Ceiling, error) 
 	if err := c.addValueLimits(l.DenyValues, pattern.Deny, cat); err != nil {
 		return nil, located.Within(err, "deny_values")
 	}
+	reviews, err := compileReviews(l.Reviews, cat)
+	if err != nil {
+		return nil, located.Within(err, "reviews")
+	}
+	c.reviews = reviews
 	if l.AllowTools == nil {
 		for _, tool := range tools {
 			c.offered[tool] = true
@@ -178,6 +185,7 @@ func (c *Ceiling) narrowTo(outer *Ceiling, l Limits) {
 	c.standing = intersect(outer.standing, c.standing, l.StandingTools != nil)
 	c.allowAny = intersect(outer.allowAny, c.allowAny, l.AllowAny != nil)
 	maps.Copy(c.ask, outer.ask)
+	c.reviews = slices.Concat(outer.reviews, c.reviews)
 	c.autoApprove = slices.DeleteFunc(slices.Clone(outer.autoApprove), func(e catalog.Effect) bool {
 		return l.AutoApprove != nil && !slices.Contains(l.AutoApprove, e)
 	})

@@ -74,7 +74,8 @@ func (w *watcher) follow(ctx context.Context) error {
 }
 
 func (w *watcher) handleEvent(ctx context.Context, event task.CloudEvent) error {
-	if event.Type != task.ApprovalRequested {
+	// Someone whom a reload adds to a review first hears of it by an update.
+	if event.Type != task.ApprovalRequested && event.Type != task.ApprovalUpdated {
 		return nil
 	}
 	var a task.ApprovalView
@@ -95,6 +96,9 @@ func (w *watcher) handleIfPending(ctx context.Context, id string) error {
 		return nil
 	}
 	a, err := w.client.Approval(ctx, id)
+	if problem.Is(err, http.StatusNotFound) {
+		return nil // A reload has taken the caller off the review.
+	}
 	if err != nil || a.Status != task.Pending {
 		return err
 	}

@@ -20,6 +20,8 @@ type card struct {
 	// Mine is set when the request was the viewer's own, and Addition when the task already runs.
 	Mine, Addition bool
 	Proof, Next    string
+	// TaskIsHidden is set for a reviewer, who sees the request alone.
+	TaskIsHidden bool
 }
 
 // group is one line of a plan's outline. With several permissions it is folded, and Text stands for them.
@@ -86,10 +88,11 @@ func newLine(p grants.PermissionView) line {
 func (c Console) cards(v *visit, approvals []task.ApprovalView, next string) (cards []card, err error) {
 	for _, a := range slices.Backward(approvals) {
 		t, err := c.Broker.Task(v.Context(), v.person, a.TaskID, 0)
-		if err != nil {
+		if err != nil && !onlyReviews(a, err) {
 			return nil, err
 		}
 		form := card{ApprovalView: a, Call: arguments(a), Mine: v.person.Is(a.User), Addition: t.Status == task.Active, Proof: v.proof(), Next: next}
+		form.TaskIsHidden = err != nil
 		form.Groups = groups(a.Permissions, nil)
 		if a.Wider != nil {
 			form.ForTask = new(newLine(*a.Wider))

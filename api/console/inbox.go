@@ -29,7 +29,7 @@ func (c Console) inbox(v *visit) error {
 		if err != nil && !fault.Is(err, fault.NotFound) {
 			return err
 		}
-		if a.Verdict != nil {
+		if a.Verdict != nil || a.Review != nil {
 			data.Decided = &a
 		}
 	}
@@ -45,6 +45,9 @@ func (c Console) approval(v *visit) error {
 	a, err := c.Broker.Approval(v.Context(), v.person, v.PathValue("id"))
 	if err != nil {
 		return err
+	}
+	if _, err := c.Broker.Task(v.Context(), v.person, a.TaskID, 0); onlyReviews(a, err) {
+		return c.review(v, a)
 	}
 	return v.redirect(link("tasks/"+a.TaskID) + "#" + a.ID)
 }

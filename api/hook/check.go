@@ -61,7 +61,7 @@ func (e *exchange) check(ctx context.Context) (hosts.Answer, error) {
 			return hosts.Answer{}, err
 		case d.Decision == task.Allow:
 			outcome.allowed = append(outcome.allowed, d.CallID)
-		case e.CanAsk && needsPerson(d):
+		case e.hostMayAsk(d) && needsPerson(d):
 			outcome.asked = append(outcome.asked, d.CallID)
 			questions = append(questions, e.question(ctx, turn, d.ApprovalID))
 		default:
@@ -87,6 +87,10 @@ func (e *exchange) confirm() hosts.Answer {
 	return pass
 }
 
+// hostMayAsk reports whether the host's own prompt can settle a call. A yes there runs the call with no
+// further check, so one that needs a review never goes there, even while it is its user's turn to answer.
+func (e *exchange) hostMayAsk(d task.Decision) bool { return e.CanAsk && !d.NeedsReview }
+
 // needsPerson takes in the limits on Remit's own questions, which the host's do not count against.
 func needsPerson(d task.Decision) bool {
 	return d.Decision == task.Wait || d.Code == task.CodeTooManyWaiting || d.Code == task.CodeAskedTooOften
@@ -97,11 +101,12 @@ func (e *exchange) decide(ctx context.Context, turn *broker.Mediation, part task
 	// The host runs a server's tool as the agent wrote it. Paths of its own tools were resolved as it will resolve them.
 	runner := broker.Runner{Verbatim: e.MCP != nil}
 	checked, err := turn.Check(ctx, part, 0, runner)
-	if err != nil || checked.Decision.Decision != task.Wait || e.CanAsk {
+	if err != nil || checked.Decision.Decision != task.Wait || e.hostMayAsk(checked.Decision) {
 		return checked.Decision, err
 	}
+	// Reviewers are told through their own channels.
 	wait := waitUntold
-	if e.notify(ctx, turn, checked.ApprovalID) {
+	if checked.Code == task.CodeReview || e.notify(ctx, turn, checked.ApprovalID) {
 		wait = waitWhenTold
 	}
 	wait = min(cmp.Or(checked.Rules.Hooks.Wait, wait), waitWhenTold)
@@ -112,6 +117,11 @@ func (e *exchange) decide(ctx context.Context, turn *broker.Mediation, part task
 
 func (e *exchange) refusal(d task.Decision) hosts.Answer {
 	switch {
+	case d.Code == task.CodeReview:
+		answer := stop("Pending: this call has not run, because the operator's policy puts it to reviewers, and the user cannot approve it. "+
+			"Make the same call again once they have agreed. The user can see who is needed here: %s", e.link(d.ApprovalID))
+		answer.Notice = "Remit is waiting for reviewers: " + e.link(d.ApprovalID)
+		return answer
 	case d.Decision == task.Wait:
 		answer := stop("Pending: this call has not run, because Remit needs the user's approval for it. "+
 			"Give them this link, and make the same call again once they have approved: %s", e.link(d.ApprovalID))

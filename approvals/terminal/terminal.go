@@ -159,7 +159,11 @@ func Approval(a task.ApprovalView) string {
 		if a.Child != nil && a.Child.WidensRoot() {
 			out.add("A yes also holds for the main task, %s.", a.Child.RootID)
 		}
-		out.add("You are asked because %s.", a.Why)
+		if a.Review != nil {
+			out.add("It is held because %s.", a.Why)
+		} else {
+			out.add("You are asked because %s.", a.Why)
+		}
 		if len(a.Read) > 0 {
 			out.add("Without being asked to, it has read:")
 		}
@@ -185,6 +189,9 @@ func Approval(a task.ApprovalView) string {
 			}
 		}
 	}
+	if a.Review != nil && a.Status == task.Pending {
+		out = append(out, reviewOutcome(a))
+	}
 	if a.Status == task.Pending {
 		out.add("With no answer by %s, it is denied.", clock(a.Deadline))
 	} else {
@@ -204,6 +211,8 @@ func (l *lines) arguments(arguments jsontext.Value) {
 // Outcome says how an approval was settled.
 func Outcome(a task.ApprovalView) string {
 	switch {
+	case a.Review != nil && (a.Status == task.Pending || a.Status == task.Approved):
+		return reviewOutcome(a)
 	case a.Verdict == nil:
 		return line("Approval %s is %s: %s.", a.ID, a.Status, a.Reason)
 	case a.Status == task.Rejected:
@@ -215,6 +224,15 @@ func Outcome(a task.ApprovalView) string {
 	default:
 		return line("%s approved %d of the plan's %d permissions.", a.DecidedBy, len(a.Verdict.Permissions), len(a.Permissions))
 	}
+}
+
+// reviewOutcome says who has agreed to a review, and whom a waiting one needs.
+func reviewOutcome(a task.ApprovalView) string {
+	agreed := cmp.Or(strings.Join(a.Review.Agreed, " and "), "nobody")
+	if a.Status == task.Approved {
+		return line("%s approved one call of %s.", agreed, a.Tool)
+	}
+	return line("The review needs %s. So far %s agreed.", a.Review, agreed)
 }
 
 func aside(reason string) string {

@@ -12,7 +12,9 @@ func (o *OIDC) userClaim() string { return cmp.Or(o.UserClaim, "email") }
 
 func (o *OIDC) groupsClaim() string { return cmp.Or(o.GroupsClaim, "groups") }
 
-func (o *OIDC) usesGroups() bool { return len(o.AdminGroups) > 0 || o.AllowedGroups != nil }
+func (o *OIDC) usesGroups() bool {
+	return o.NeedsGroups || len(o.AdminGroups) > 0 || o.AllowedGroups != nil
+}
 
 // lacksClaims reports whether [OIDC.person] would miss something in an ID token.
 func (o *OIDC) lacksClaims(said claims) bool {

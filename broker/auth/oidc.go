@@ -42,6 +42,8 @@ type OIDC struct {
 	Admins      canon.List[string] `json:"admins"`
 	AdminGroups canon.List[string] `json:"admin_groups"`
 	GroupsClaim string             `json:"groups_claim"`
+	// NeedsGroups is set when the policy names a group.
+	NeedsGroups bool `json:"-"`
 
 	discovered atomic.Pointer[oidc.Provider]
 	discovery  singleflight.Group

@@ -15,6 +15,8 @@ type Event struct {
 	// At is in Unix milliseconds.
 	At   int64
 	Body []byte
+
+	review []byte
 }
 
 // eventPage bounds how many events are read at once, because one event can hold a megabyte.
@@ -24,23 +26,29 @@ func (b *batch) saveEvent(c *task.Change, notice task.Notice) {
 	t := c.Task
 	// The row names the task whose record changed, for those who wait on it. A child's question is in its root's.
 	subject, changed := t.ID, t.ID
+	var review []byte
 	switch data := notice.Data.(type) {
 	case task.View:
 		subject, changed = data.ID, data.ID
 	case task.ApprovalView:
 		subject, changed = data.TaskID, t.RootID()
+		if data.Review != nil {
+			review = b.encode(t.Root().Approval(data.ID).Review, storedFormat)
+		}
 	}
 	event := task.CloudEvent{SpecVersion: "1.0", ID: rand.Text(), Source: "/remit", Type: notice.Type, Subject: subject,
 		Time: c.Now, ContentType: "application/json", Data: b.encode(notice.Data)}
-	b.events = append(b.events, statement{"INSERT INTO events (id, task_id, owner, user_name, type, at, body) VALUES ($1, $2, $3, $4, $5, $6, $7)",
-		[]any{event.ID, changed, t.Owner, t.User, event.Type, c.Now.UnixMilli(), b.encode(event)}})
+	b.events = append(b.events, statement{"INSERT INTO events (id, task_id, owner, user_name, type, at, body, review) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
+		[]any{event.ID, changed, t.Owner, t.User, event.Type, c.Now.UnixMilli(), b.encode(event), review}})
 	b.topics = append(b.topics, NewEvents)
 }
 
 // Events gives the next events after a sequence number.
 func (s *Store) Events(ctx context.Context, after int64) ([]Event, error) {
-	return all(ctx, s.db, "SELECT seq, id, owner, user_name, type, at, body FROM events WHERE seq > $1 ORDER BY seq LIMIT $2",
-		[]any{after, eventPage}, func(e *Event) []any { return []any{&e.Seq, &e.ID, &e.Owner, &e.User, &e.Type, &e.At, &e.Body} })
+	return all(ctx, s.db, "SELECT seq, id, owner, user_name, type, at, body, review FROM events WHERE seq > $1 ORDER BY seq LIMIT $2",
+		[]any{after, eventPage}, func(e *Event) []any {
+			return []any{&e.Seq, &e.ID, &e.Owner, &e.User, &e.Type, &e.At, &e.Body, &e.review}
+		})
 }
 
 // LastEvent gives the sequence number of the latest event.

@@ -69,6 +69,7 @@ type storedApproval struct {
 	Permissions []grants.Permission `json:"permissions"`
 	Refused     []grants.Refusal    `json:"refused,omitempty"`
 	Call        *task.AskedCall     `json:"call,omitzero"`
+	Review      *task.Review        `json:"review,omitzero"`
 	Lifts       []string            `json:"lifts,omitempty"`
 	CreatedAt   time.Time           `json:"created_at"`
 	Deadline    time.Time           `json:"deadline"`
@@ -92,6 +93,25 @@ type storedAskedCall struct {
 	MarksShown   int                       `json:"marks_shown,omitzero"`
 	OnlyMarks    bool                      `json:"only_marks,omitzero"`
 	Asker        *task.Asker               `json:"asker,omitzero"`
+}
+
+type storedReview struct {
+	Totals  grants.Totals   `json:"totals,omitempty"`
+	Barred  []string        `json:"barred"`
+	Quorums []grants.Quorum `json:"quorums"`
+	Agreed  []task.Person   `json:"agreed,omitempty"`
+	Used    bool            `json:"used,omitzero"`
+}
+
+type storedQuorum struct {
+	People []string `json:"people,omitempty"`
+	Groups []string `json:"groups,omitempty"`
+	Count  int      `json:"count"`
+}
+
+type storedPerson struct {
+	Name   string   `json:"name"`
+	Groups []string `json:"groups,omitempty"`
 }
 
 type storedAsker struct {
@@ -171,6 +191,9 @@ var storedFormat = inFormats(
 	storedAs(func(v *task.Grant) *storedGrant { return (*storedGrant)(v) }),
 	storedAs(func(v *task.Approval) *storedApproval { return (*storedApproval)(v) }),
 	storedAs(func(v *task.AskedCall) *storedAskedCall { return (*storedAskedCall)(v) }),
+	storedAs(func(v *task.Review) *storedReview { return (*storedReview)(v) }),
+	storedAs(func(v *grants.Quorum) *storedQuorum { return (*storedQuorum)(v) }),
+	storedAs(func(v *task.Person) *storedPerson { return (*storedPerson)(v) }),
 	storedAs(func(v *task.Asker) *storedAsker { return (*storedAsker)(v) }),
 	storedAs(func(v *task.Offer) *storedOffer { return (*storedOffer)(v) }),
 	storedAs(func(v *task.Verdict) *storedVerdict { return (*storedVerdict)(v) }),

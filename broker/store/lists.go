@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/broker/fault"
+	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/internal/lexical"
 )
@@ -19,6 +20,8 @@ type Filter struct {
 	Owner, User, Status string
 	// Agent, Search and Parent apply to tasks, and TaskID to approvals.
 	Agent, Search, Parent, TaskID string
+	// Reviewer, when set, is User as a reviewer. The reviews that are put to them then join their own approvals.
+	Reviewer *task.Person
 	// Cursor is where the last page stopped.
 	Cursor int64
 	Limit  int
@@ -89,7 +92,13 @@ func (s *Store) Approvals(ctx context.Context, f Filter) ([]Listed, error) {
 			root, asker = t.RootID(), t.ID
 		}
 	}
+	if f.Reviewer != nil {
+		f.User = ""
+	}
 	where, args := f.where("", match{"task_id", root}, match{"asker", asker}, match{"user_name", canon.User(f.User)}, match{"status", f.Status}, match{"owner", f.Owner})
+	if f.Reviewer != nil {
+		where, args = whereOwnOrReviewed(*f.Reviewer, where, args)
+	}
 	return s.listed(ctx, "SELECT seq, id FROM approvals WHERE "+where+" ORDER BY seq DESC LIMIT $2", args...)
 }
 

@@ -83,6 +83,9 @@ func (p *pruning) task(ctx context.Context, t oldRow) error {
 	if _, err := p.deleteRows(ctx, t.id, "approvals", "'', COALESCE(length(arguments), 0)"); err != nil {
 		return err
 	}
+	if _, err := p.deleteRows(ctx, t.id, "reviewers", "'', length(reviewer)"); err != nil {
+		return err
+	}
 	lastEntry, err := p.deleteRows(ctx, t.id, "audit", "call_id, length(entry)")
 	if err != nil {
 		return err

@@ -50,6 +50,8 @@ type Approval struct {
 	Permissions []grants.Permission
 	Refused     []grants.Refusal
 	Call        *AskedCall
+	// Review is set when the call is put to reviewers, and not to the task's user.
+	Review *Review
 	// Lifts holds the ids of the denials that the person was told an approval would lift.
 	Lifts     []string
 	CreatedAt time.Time
@@ -118,10 +120,10 @@ func (t *Task) findApproval(fits func(*Approval) bool) *Approval {
 	return nil
 }
 
-// count counts approvals of a kind, with a status unless that is empty.
+// count counts approvals of a kind, with a status unless that is empty. Reviews have limits of their own.
 func (t *Task) count(kind Kind, status ApprovalStatus) (n int) {
 	for _, a := range t.Approvals {
-		if a.Kind == kind && (status == "" || a.Status == status) {
+		if a.Kind == kind && a.Review == nil && (status == "" || a.Status == status) {
 			n++
 		}
 	}
@@ -163,14 +165,18 @@ func (c *Change) conclude(a *Approval, status ApprovalStatus, actor, reason stri
 
 // note logs a change of an approval and publishes it.
 func (c *Change) note(a *Approval, what string, permissions []grants.Permission) {
-	entry := Entry{TaskID: a.AskerID(), Type: what, Actor: a.DecidedBy, Status: string(a.Status), Reason: a.Reason,
-		ApprovalID: a.ID, Permissions: ids(permissions)}
+	c.report(a, Entry{Type: what, Actor: a.DecidedBy, Reason: a.Reason, Permissions: ids(permissions)})
+}
+
+// report completes an entry about an approval, logs it and publishes the approval.
+func (c *Change) report(a *Approval, entry Entry) {
+	entry.TaskID, entry.Status, entry.ApprovalID = a.AskerID(), string(a.Status), a.ID
 	if a.Call != nil {
 		entry.Tool, entry.Targets = a.Call.Tool, a.Call.Targets
 	}
 	c.log(entry)
 	c.Approvals = append(c.Approvals, a.ID)
-	c.publish(Notice{what, c.Task.ApprovalView(a, c.Arguments)})
+	c.publish(Notice{entry.Type, c.Task.ApprovalView(a, c.Arguments)})
 }
 
 // refusal words an approval that was denied or went unanswered.

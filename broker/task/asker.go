@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,6 +39,9 @@ func (a *Approval) AskerID() string {
 	}
 	return a.Call.Asker.ID
 }
+
+// isAskedBy reports whether the approval is about that member of its family.
+func (a *Approval) isAskedBy(t *Task) bool { return cmp.Or(a.AskerID(), t.RootID()) == t.ID }
 
 // grantees gives the ids of the tasks that get what a yes grants.
 func (a *Approval) grantees(root *Task) []string {

@@ -44,7 +44,13 @@ func (e Check) isPreparedFor(o Outcome, t *Task) bool {
 	}
 }
 
+// needsReview reports whether a rule of `policy.reviews` covers the call.
+func (e Check) needsReview() bool {
+	return e.Attempt.Call != nil && len(e.Rules.Ceiling.Reviews(e.Attempt.Call)) > 0
+}
+
 func (e Check) apply(c *Change) error {
+	c.reviseReviews(e.Rules)
 	outcome := e.Outcome(c.Task)
 	c.Outcome = outcome
 	if !e.isPreparedFor(outcome, c.Task) {
@@ -58,6 +64,9 @@ func (e Check) apply(c *Change) error {
 	if outcome.Marks {
 		c.root().mark(e.Attempt.Call.Mark())
 	}
+	if outcome.Review != nil {
+		c.root().editReview(outcome.Review.ID).Review.Used = true
+	}
 	switch {
 	case outcome.Permission != nil || len(outcome.Line) > 0:
 		c.withdrawQuestion(e.Attempt.Hash, "the call has run, under a permission that was granted meanwhile")
@@ -65,6 +74,8 @@ func (e Check) apply(c *Change) error {
 		for i, ancestor := range c.Ancestors {
 			e.pay(ancestor, outcome.Line[i])
 		}
+	case outcome.Asks && outcome.Code == CodeReview:
+		c.askReviewers(cause, e)
 	case outcome.Asks:
 		c.root().escalate(*e.Question, outcome.Code, cause, c.Task.asker(outcome.Short), e)
 	case outcome.Ends != "":
@@ -87,6 +98,10 @@ func (e Check) pay(c *Change, p *grants.Permission) {
 func (e Check) decision(o Outcome, cause string) Decision {
 	d := Decision{Decision: o.Answer, Would: o.Would, Code: o.Code, Reason: o.reason(cause),
 		CallID: e.Attempt.ID, Arguments: e.Attempt.Arguments, Repeat: o.Answer == Allow && e.Facts.repeats()}
+	d.NeedsReview = o.Answer != Allow && e.needsReview()
+	if o.Review != nil {
+		d.ApprovalID = o.Review.ID
+	}
 	switch {
 	case o.ownPermission() != nil:
 		d.Permission = o.ownPermission().ID

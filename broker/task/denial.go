@@ -1,17 +1,17 @@
 package task
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/catalog"
 )
 
-// deniesCall reports whether the approval is a question about a call that got a no, or silence.
-func (a *Approval) deniesCall() bool {
-	return a.Call != nil && (a.Status == Rejected || a.Status == TimedOut)
-}
+// deniesCall reports whether the approval is a question to the user about a call, and was refused.
+func (a *Approval) deniesCall() bool { return a.Call != nil && a.Review == nil && a.isRefused() }
+
+// isRefused reports whether the approval got a no, or silence.
+func (a *Approval) isRefused() bool { return a.Status == Rejected || a.Status == TimedOut }
 
 func (a *Approval) denial(tool *catalog.Tool) grants.Denial {
 	return grants.NewDenial(tool, a.Call.Effect, a.Call.Targets, a.Call.Unplanned)
@@ -108,7 +108,7 @@ func (t *Task) standingDenial(call *grants.Call, matches []Match) *Approval {
 func (c *Change) withdrawQuestion(hash, why string) {
 	root := c.root()
 	waiting := root.Task.findApproval(func(a *Approval) bool {
-		return a.Status == Pending && a.isAbout(hash) && cmp.Or(a.AskerID(), root.Task.ID) == c.Task.ID
+		return a.Status == Pending && a.Review == nil && a.isAbout(hash) && a.isAskedBy(c.Task)
 	})
 	if waiting != nil {
 		root.conclude(root.edit().Approval(waiting.ID), Withdrawn, "", why)

@@ -55,6 +55,9 @@ func offers(terms grants.Terms, call *grants.Call, wider grants.Permission, unpl
 func (c *Change) escalate(question Approval, code Code, why string, asker *Asker, e Check) {
 	asked := *question.Call
 	asked.Why, asked.Asker = why, asker
+	if e.needsReview() {
+		asked.Why += "; after a yes, reviewers must agree too"
+	}
 	if code == CodeMarked {
 		// The plan allows the targets, so where they came from would only distract.
 		asked.OnlyMarks, asked.Offers, asked.Origins = true, nil, nil
@@ -70,7 +73,7 @@ func (c *Change) escalate(question Approval, code Code, why string, asker *Asker
 func (c *Change) settle(answer *Approval, granted []grants.Permission, rules Rules) {
 	for i := range c.Task.Approvals {
 		a := &c.Task.Approvals[i]
-		if a.Status != Pending || a.Call == nil || a.Call.MarksShown > answer.Call.MarksShown {
+		if a.Status != Pending || a.Call == nil || a.Review != nil || a.Call.MarksShown > answer.Call.MarksShown {
 			continue
 		}
 		tool := rules.Catalog.Tool(a.Call.Tool)

@@ -11,6 +11,7 @@ import (
 // that had to be asked of OpenFGA, a server or the disk is in the facts. The first case that fits wins.
 //
 // A child's call must pass the plan of each task in its line. The rest is judged on the root, as if that had made the call.
+// Reviews come last, so that they can only hold back a call that all else allows.
 func Judge(t *Task, attempt Attempt, rules Rules, facts Facts) Outcome {
 	root := t.Root()
 	switch {
@@ -34,7 +35,8 @@ func Judge(t *Task, attempt Attempt, rules Rules, facts Facts) Outcome {
 	}
 	switch {
 	case outcome.Answer == Allow:
-		return root.guardReads(outcome, attempt, rules, rootFacts)
+		outcome = root.guardReads(outcome, attempt, rules, rootFacts)
+		return t.guardReviews(outcome, attempt, rules, facts)
 	case len(outcome.Short) == 0:
 		return outcome
 	case t.Mode == Interactive:
@@ -159,7 +161,7 @@ func (t *Task) putToPerson(shortfall Code, attempt Attempt, facts Facts) Outcome
 	denial := t.standingDenial(attempt.Call, facts.Matches)
 	waiting := t.findApproval(func(a *Approval) bool {
 		mayOverrule := denial == nil || a.isAbout(attempt.Hash) || slices.Contains(a.Lifts, denial.ID)
-		return a.Status == Pending && mayOverrule &&
+		return a.Status == Pending && a.Review == nil && mayOverrule &&
 			slices.ContainsFunc(a.Permissions, func(p grants.Permission) bool { return p.Allows(attempt.Call, t.Yields) })
 	})
 	switch {

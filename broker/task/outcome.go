@@ -22,6 +22,8 @@ type Outcome struct {
 	StoppedBy string
 	// Approval is the one that the call waits for or that denied it, or nil.
 	Approval *Approval
+	// Review is the approved review that an allowed call uses up, or nil.
+	Review *Approval
 	// Asks is set when the call is to be put to a person in a new approval.
 	Asks bool
 	// LooksAround is set for an allowed read that the request did not ask for, and Marks when the call marks the task.
@@ -80,14 +82,25 @@ const (
 	CodeTooLargeToAsk    Code = "too_large_to_ask"
 )
 
+// The codes of a call that only `policy.reviews` stops. Shadow mode lets it through, as it does those above.
+const (
+	CodeReview           Code = "review"
+	CodeReviewDenied     Code = "review_denied"
+	CodeTooFewReviewers  Code = "too_few_reviewers"
+	CodeTooManyReviews   Code = "too_many_reviews"
+	CodeTooLargeToReview Code = "too_large_to_review"
+)
+
 var planCodes = []Code{CodePlanPending, CodeBeingWritten, CodeOffPlan, CodeOverBudget, CodeMarked, CodeWouldMark, CodeAlwaysAsk, CodeVerdictsDisagree,
-	CodeUserDenied, CodeTooManyWaiting, CodeAskedTooOften, CodeTooLargeToAsk}
+	CodeUserDenied, CodeTooManyWaiting, CodeAskedTooOften, CodeTooLargeToAsk,
+	CodeReview, CodeReviewDenied, CodeTooFewReviewers, CodeTooManyReviews, CodeTooLargeToReview}
 
 func (c Code) isAboutPlan() bool { return slices.Contains(planCodes, c) }
 
 // Words says what a code means for a call of a tool, without the particulars of any one call.
 func (c Code) Words(tool string) string {
 	const unplanned = "no permission allows this call of "
+	const reviewed = "the operator's policy asks for a review of this call of "
 	switch c {
 	case CodeStanding:
 		return "it is a standing tool"
@@ -123,6 +136,16 @@ func (c Code) Words(tool string) string {
 		return fmt.Sprintf("%s%s, and the task has asked %d times already", unplanned, tool, MaxEscalations)
 	case CodeTooLargeToAsk:
 		return unplanned + tool + ", and it is too large to put to a person"
+	case CodeReview:
+		return reviewed + tool
+	case CodeReviewDenied:
+		return "the reviewers did not approve this call of " + tool
+	case CodeTooFewReviewers:
+		return reviewed + tool + ", but names too few people besides those whose task it is"
+	case CodeTooManyReviews:
+		return fmt.Sprintf("%s%s, but the task has %d reviews waiting, or %d that were not approved", reviewed, tool, MaxPending, MaxEscalations)
+	case CodeTooLargeToReview:
+		return reviewed + tool + ", but it is too large to put to a person"
 	default:
 		return string(c)
 	}
@@ -141,7 +164,7 @@ func (o Outcome) cause(t *Task, attempt Attempt, facts Facts) string {
 		return "permission " + own.ID + " allows it"
 	case o.Code == CodeTaskEnded:
 		return fmt.Sprintf("the task is %s: %s", t.Status, t.Reason)
-	case o.Code == CodeUserDenied && o.Approval != nil:
+	case (o.Code == CodeUserDenied || o.Code == CodeReviewDenied) && o.Approval != nil:
 		return refusal("this call", o.Approval)
 	case o.Code == facts.Objection:
 		return facts.Detail
@@ -174,6 +197,10 @@ func (o Outcome) reason(cause string) string {
 		return "shadow mode lets it through, although " + cause
 	case o.Ends != "":
 		return cause + ", so the task is " + string(o.Ends)
+	case o.Code == CodeReview:
+		return cause + "; it waits for its reviewers, and the user cannot approve it"
+	case o.Review != nil:
+		return cause + ", and it was reviewed by " + strings.Join(names(o.Review.Review.Agreed), " and ")
 	case o.Answer == Wait && o.Code != CodePlanPending && o.Code != CodeBeingWritten:
 		return cause + "; it waits for approval"
 	default:

@@ -86,6 +86,8 @@ const (
 	TaskEnded         = "task.ended"
 	ApprovalRequested = "approval.requested"
 	ApprovalDecided   = "approval.decided"
+	// ApprovalUpdated is for a review that still waits: someone has agreed, or its rules have changed.
+	ApprovalUpdated = "approval.updated"
 )
 
 // The types that only audit entries have.

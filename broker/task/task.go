@@ -3,7 +3,7 @@
 // after a crash is the normal path. It keeps these laws:
 //
 //   - An ended task never revives, and expiry needs no sweeper.
-//   - The first verdict wins, it grants no more than was shown, and silence denies.
+//   - Each person's first verdict wins, it grants no more than was shown, and silence denies.
 //   - A child can do nothing that its parent cannot, and does not outlive it.
 //   - Every transition and decision comes with its audit entry.
 package task

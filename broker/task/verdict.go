@@ -51,13 +51,18 @@ func (v *Verdict) Choose(permission, argument string, id canon.Scalar) {
 // A child's question is decided in a step of that child.
 type Decide struct {
 	ApprovalID, Actor string
-	Verdict           Verdict
-	Rules             Rules
+	// Groups are the actor's, by which a review may ask them.
+	Groups  []string
+	Verdict Verdict
+	Rules   Rules
 }
 
 func (e Decide) apply(asker *Change) error {
 	c := asker.root()
 	a := c.Task.Approval(e.ApprovalID)
+	if a.Review != nil {
+		return e.answerReview(c)
+	}
 	verdict, err := e.Verdict.normalize(a)
 	switch {
 	case err != nil:

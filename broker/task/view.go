@@ -122,6 +122,9 @@ func (t *Task) ApprovalView(a *Approval, arguments jsontext.Value) ApprovalView 
 		Prompt: t.Messages[a.Message], Permissions: grants.Views(a.Permissions), Refused: a.Refused, TTL: t.TTL,
 		CreatedAt: a.CreatedAt, Deadline: a.Deadline,
 		DecidedBy: a.DecidedBy, DecidedAt: a.DecidedAt, Reason: a.Reason, Verdict: a.Verdict}
+	if a.Review != nil {
+		v.Review = a.Review.view()
+	}
 	if c := a.Call; c != nil {
 		v.Tool, v.Effect, v.Arguments, v.Targets, v.Why = c.Tool, c.Effect, arguments, c.Targets, c.Why
 		v.Origins, v.Wider = c.Origins, (*grants.PermissionView)(c.Wider)
@@ -160,6 +163,8 @@ type Decision struct {
 	// Arguments is the form that was checked: execute this, and not what was sent.
 	Arguments  jsontext.Value `json:"arguments"`
 	ApprovalID string         `json:"approval_id,omitempty"`
+	// NeedsReview is set on a call that is not allowed, and that its user's yes alone would not allow either.
+	NeedsReview bool `json:"needs_review,omitzero"`
 	// Permission is the id of the one that allowed the call.
 	Permission string `json:"permission,omitempty"`
 	// Repeat marks a call that was allowed before, and must not run again.

@@ -78,22 +78,32 @@ func (c runCommand) askAbout(ctx context.Context, api *client.Client, approver s
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		if t.Mode != task.Interactive {
-			return
-		}
-		user := api.As(approver)
-		if ask := c.asker(ctx, user); ask != nil && approver != "" {
-			if err := user.WatchApprovals(ctx, t.ID, ask, warnLost); err != nil {
-				note("remit: cannot ask here: %v", err)
-			}
+		// An autonomous task asks its user nothing, but it can wait for reviewers.
+		if t.Mode == task.Interactive && approver != "" {
+			c.askHere(ctx, api.As(approver), t.ID)
 		}
 		_ = api.WatchApprovals(ctx, t.ID, announce, warnLost) // The approval still reaches its other channels.
 	}()
 	return func() { cancel(); <-done }
 }
 
+// askHere returns at once when there is nobody here to ask.
+func (c runCommand) askHere(ctx context.Context, user *client.Client, taskID string) {
+	ask := c.asker(ctx, user)
+	if ask == nil {
+		return
+	}
+	if err := user.WatchApprovals(ctx, taskID, ask, warnLost); err != nil {
+		note("remit: cannot ask here: %v", err)
+	}
+}
+
 func announce(a task.ApprovalView) error {
 	_, _ = io.WriteString(os.Stderr, terminal.Approval(a)+"\n")
-	note("Waiting for %s: remit approvals approve %s", a.User, a.ID)
+	who := a.User
+	if a.Review != nil {
+		who = "its reviewers"
+	}
+	note("Waiting for %s: remit approvals approve %s", who, a.ID)
 	return nil
 }

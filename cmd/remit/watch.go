@@ -50,6 +50,10 @@ func (c watchApprovals) Run(ctx context.Context, g *globals) error {
 // askAndDecide puts each approval to a person, and sends their verdict.
 func askAndDecide(ctx context.Context, api *client.Client, person *terminal.Dialogue) func(task.ApprovalView) error {
 	return func(a task.ApprovalView) error {
+		if a.Review != nil && !a.Review.MayAnswer {
+			person.Say(terminal.Approval(a) + "\nThere is nothing for you to answer.\n")
+			return nil
+		}
 		verdict, err := person.Ask(ctx, a)
 		if err != nil {
 			return err

@@ -33,7 +33,7 @@ type session struct {
 
 // newSession gives a task that has no plan yet.
 func (s *Suite) newSession(t *Task, d disk) session {
-	enforced := *s.Ceiling
+	enforced := s.Ceiling.WithoutReviews() // No plan can spare a call its review, so a review says nothing of the plan.
 	enforced.Shadow = false
 	user := cmp.Or(t.User, "user")
 	state := &task.Task{ID: "replay", User: user, Mode: task.Interactive, Status: task.PendingApproval,

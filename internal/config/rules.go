@@ -45,6 +45,9 @@ func (c *Config) Rules(ctx context.Context) (rules broker.Rules, err error) {
 	if err != nil {
 		return rules, err
 	}
+	if err := c.admitReviewers(rules.Principals); err != nil {
+		return rules, err
+	}
 	err = c.addHooks(&rules)
 	return rules, err
 }

@@ -61,7 +61,7 @@ func newCluster(t *testing.T, binary string, seed uint64) *cluster {
 		listen, store := rt.FreeAddress(t), c.store
 		database.Host, store.URL = r.links["postgres"].Listen, "http://"+r.links["openfga"].Listen
 		r.url, r.conf = "http://"+listen, rt.Prepare(t, t.TempDir(), rt.Options{Listen: listen,
-			NATS: fmt.Sprintf("{url: 'nats://%s'}", r.links["nats"].Listen), Config: fmt.Sprintf("database: {url: %q}\n%s", database, store.Config())})
+			NATS: fmt.Sprintf("{url: 'nats://%s'}", r.links["nats"].Listen), Config: reviewPolicy + fmt.Sprintf("database: {url: %q}\n%s", database, store.Config())})
 		c.replicas = append(c.replicas, r)
 	}
 	// They start together, on an empty database and an empty store.

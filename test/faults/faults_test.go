@@ -74,12 +74,16 @@ func run(t *testing.T, binary string) map[string][]string {
 	var calm atomic.Bool
 	var workers sync.WaitGroup
 	histories := make([][]*history, *clients)
+	reviews := make([][]*history, *clients)
 	defer workers.Wait()
 	defer calm.Store(true)
 	for i := range histories {
 		workers.Go(func() {
 			for !calm.Load() {
 				n := started.Add(1)
+				if n%5 == 0 {
+					reviews[i] = append(reviews[i], c.review(n, rand.New(rand.NewPCG(*seed, uint64(-n)))))
+				}
 				h, end := c.live(n, rand.New(rand.NewPCG(*seed, uint64(n))))
 				if histories[i] = append(histories[i], h); n%3 > 0 {
 					end()
@@ -106,6 +110,7 @@ func run(t *testing.T, binary string) map[string][]string {
 		t.Fatalf("only %d tasks were run", len(all))
 	}
 	broken := c.judge(all)
+	c.judgeReviews(slices.Concat(reviews...), broken)
 	replies, grandchildren := map[any]int{}, map[any]int{}
 	for _, h := range all {
 		for _, op := range h.operations {
@@ -218,6 +223,11 @@ func (c *cluster) send(ctx context.Context, h *history, request string, replica 
 	default:
 		_, err = c.as("anne", replica).Decide(ctx, t.ApprovalID, task.Verdict{Decision: request})
 	}
+	return replyOf(reply, err)
+}
+
+// replyOf gives what a request's error makes of its reply.
+func replyOf(reply string, err error) string {
 	switch {
 	case problem.Is(err, http.StatusConflict):
 		return conflict
