@@ -78,8 +78,12 @@ func (r *reply) MarshalJSON() ([]byte, error) {
 // because clients show those to the model.
 func refusal(d task.Decision) *upstream.Result {
 	if d.Decision == task.Wait {
+		who := "the user has"
+		if d.Code == task.CodeReview {
+			who = "its reviewers have"
+		}
 		return upstream.ErrorResult(fmt.Sprintf("Pending: %s. The call has not run. Make the same call again, "+
-			"with the same arguments: it runs once the user has approved.", d.Reason))
+			"with the same arguments: it runs once %s approved.", d.Reason, who))
 	}
 	return upstream.ErrorResult(fmt.Sprintf("Denied: %s. The call has not run. If the arguments were malformed, correct them; "+
 		"otherwise do not retry or work around it, and tell the user.", d.Reason))
