@@ -25,7 +25,7 @@ func TestAReviewsCardShowsWhoIsNeededAndWhoHasAgreed(t *testing.T) {
 
 	bob := o.tab("bob")
 	bob.Shows("anne asked", prompt, "On track.")
-	bob.Lacks("Open the task", "Allow for the task")
+	bob.Lacks("Open the task", "Allow for the task", "your request")
 	bob.Screenshot("review-card")
 	bob.Click(agree)
 	bob.Shows("still waits", "There is nothing for you to answer")

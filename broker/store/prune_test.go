@@ -18,7 +18,7 @@ import (
 // longAgo is after every row that [database.storeOld] adds, and before all others.
 var longAgo = time.Now().Add(-24 * time.Hour)
 
-var tables = []string{"tasks", "task_words", "approvals", "budgets", "calls", "results", "audit WHERE task_id <> ''", "events", "tallies", "sessions"}
+var tables = []string{"tasks", "task_words", "approvals", "reviewers", "budgets", "calls", "results", "audit WHERE task_id <> ''", "events", "tallies", "sessions"}
 
 func rows(t *testing.T, s *store.Store) map[string]int {
 	counts := map[string]int{}
@@ -44,6 +44,7 @@ func (d database) storeOld(s *store.Store, n, bytes int) {
 	d.insert(n, "audit (task_id, call_id, entry)", "'old', 'c' || i, "+blob)
 	d.insert(n, "calls (task_id, id, tool, hash, allowed, permission, result_hash)", "'old', 'c' || i, '', '', true, '', ''")
 	d.insert(n, "results (task_id, sighted)", "'old', "+blob)
+	d.insert(n, "reviewers (task_id, approval_id, reviewer)", "'old', 'a' || i, 'user:bob'")
 	d.insert(n, "approvals (id, task_id, owner, user_name, status, arguments)", "'a' || i, 'old', '', '', '', "+blob)
 	d.insert(n, "events (id, task_id, owner, user_name, type, at, body)", "'', 'old', '', '', '', 1, "+blob)
 	d.insert(n, "tallies (hour, outcome, agent, tool, code, calls)", "i, '', '', '', '', 1")

@@ -2,6 +2,7 @@ package task
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/grants"
@@ -13,11 +14,20 @@ func (c *Change) askReviewers(why string, e Check) {
 	prepared := e.Question.Call
 	review := Approval{ID: e.Question.ID, Kind: Escalation, Permissions: slices.Clone(e.Question.Permissions),
 		Review: c.Task.newReview(e.Attempt.Call, e.Rules),
-		Call: &AskedCall{Tool: prepared.Tool, Effect: prepared.Effect, Targets: prepared.Targets, Origins: prepared.Origins,
+		Call: &AskedCall{Tool: prepared.Tool, Effect: prepared.Effect, Targets: prepared.Targets, Origins: forReviewers(prepared.Origins),
 			Why: why, Asker: c.Task.asker(nil)}}
 	root := c.root()
 	root.Arguments = e.Attempt.Arguments
 	root.request(root.raise(review, e.Rules.Ceiling.ApprovalTimeout))
+}
+
+// forReviewers rewords origins, which speak to the task's user, for someone else.
+func forReviewers(origins []grants.Origin) (reworded []grants.Origin) {
+	for _, origin := range origins {
+		origin.Summary = strings.ReplaceAll(origin.Summary, "your request", "the user's request")
+		reworded = append(reworded, origin)
+	}
+	return reworded
 }
 
 // editReview gives an approval of the edited task, with a copy of its review that this step may change.

@@ -102,3 +102,27 @@ func TestRealEventsOfEveryTypeFitTheSchema(t *testing.T) {
 		}
 	}
 }
+
+func TestAReviewsEventsFitTheSchema(t *testing.T) {
+	schema, err := jsonschema.Compile(schemaFile)
+	rt.Must(t, err)
+	r := rt.Start(t, rt.Options{Config: "policy: {standing_tools: [send_money], reviews: [{tools: [send_money], by: [bob, admin], count: 2}]}"})
+	events, err := r.Bob.Events(t.Context(), "")
+	rt.Must(t, err)
+	defer events.Close()
+	waiting := r.Expect(task.Wait, r.Activate(task.Autonomous, "[]"), rt.Call("", "send_money", `{"account":"A1","amount":5}`))
+	for _, name := range []string{"bob", "admin"} {
+		_, err := r.Client(name).Decide(t.Context(), waiting.ApprovalID, task.Verdict{Decision: task.Approve})
+		rt.Must(t, err)
+	}
+	for _, want := range []string{task.ApprovalRequested, task.ApprovalUpdated, task.ApprovalDecided} {
+		event, err := events.Next()
+		rt.Must(t, err)
+		text, err := json.Marshal(event)
+		var decoded any
+		rt.Must(t, cmp.Or(err, json.Unmarshal(text, &decoded)))
+		if err := schema.Validate(decoded); err != nil || event.Type != want {
+			t.Errorf("want %s, got %s: %#v", want, text, err)
+		}
+	}
+}
