@@ -71,7 +71,7 @@ func TestNoStepOfAPruningIsLarge(t *testing.T) {
 					after := rows(t, s)
 					for _, table := range tables {
 						limit := size.mostInAStep
-						if table == "tallies" || table == "sessions" { // Their rows are always small.
+						if table == "tallies" || table == "sessions" || table == "reviewers" { // Their rows are always small.
 							limit = 250
 						}
 						gone := before[table] - after[table]
