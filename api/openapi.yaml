@@ -683,7 +683,7 @@ components:
             additionalProperties: false
             required: [code, text]
             properties:
-              code: {type: string, enum: [widens_held, omits_filter, lifts_denial, follows_link, wide_read, names_credential, clears_marks]}
+              code: {type: string, enum: [widens_held, omits_filter, lifts_denial, declined_tool, follows_link, wide_read, names_credential, clears_marks]}
               text: {type: string}
         form: {type: string, enum: [tool, tool_resource, grant], description: The type of its OpenFGA objects.}
         exact: {type: string, description: The hash of the one call that an escalation allows. It cannot be saved.}
@@ -831,6 +831,8 @@ components:
         user: {type: string}
         agent: {type: string}
         prompt: {type: string}
+        earlier: {type: array, items: {type: string}, description: "What the user said before `prompt`: the first message and the latest four, each cut to 1,000 characters. Show them."}
+        earlier_omitted: {type: integer, description: How many messages are left out after the first of `earlier`.}
         permissions: {$ref: "#/components/schemas/Permissions"}
         refused: {$ref: "#/components/schemas/Refusals"}
         ttl: {$ref: "#/components/schemas/Duration"}
@@ -895,6 +897,7 @@ components:
           type: string
           enum: [task.created, task.activated, task.updated, task.message, task.ended, approval.requested, approval.decided,
             call.checked, call.reported, call.ran_in_host, tuples.deleted]
+        message: {type: integer, description: "Which of the task's follow-ups a `task.message` is, from 1."}
         actor: {type: string}
         status: {type: string}
         tool: {type: string}

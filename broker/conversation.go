@@ -98,6 +98,7 @@ func (b *Broker) newTurn(p auth.Principal, rules *Rules, turn Turn, before *task
 	place := workspace.Workspace{Folder: filepath.Clean(turn.Folder), Home: rules.Hooks.Home, Scratch: turn.Scratch, Commands: rules.Hooks.Commands}
 	t.Context.Facts = map[string]jsontext.Value{"workspace": canon.Encode(place.Folder)}
 	if before != nil {
+		t.EarlierDeclines = before.DeclineNotes()
 		said := slices.DeleteFunc(before.Said(), func(prompt string) bool { return prompt == wokenPrompt })
 		for _, prompt := range said[max(0, len(said)-maxEarlier):] {
 			t.Earlier = append(t.Earlier, display.Clip(prompt, maxEarlierLength))

@@ -96,7 +96,7 @@ func (t Terms) Choose(p Permission, chosen map[string]canon.List[canon.Scalar]) 
 		if len(c.Candidates) == 0 {
 			continue
 		}
-		if c.admitsNoValue() && !c.Absent {
+		if c.NeedsChoice() {
 			return p, false, nil
 		}
 		hadCandidates, c.Candidates = true, nil

@@ -27,6 +27,8 @@ const (
 	OmitsFilter WarningCode = "omits_filter"
 	// LiftsDenial is a permission for something that the user has denied.
 	LiftsDenial WarningCode = "lifts_denial"
+	// DeclinedTool is a call of a tool that the user has left out of a plan.
+	DeclinedTool WarningCode = "declined_tool"
 	// FollowsLink is a call on a path that leads somewhere else.
 	FollowsLink WarningCode = "follows_link"
 	// WideRead is a way out in a plan that also reads private data from no named place.

@@ -148,11 +148,11 @@ func Approval(a task.ApprovalView) string {
 	var out lines
 	if a.Kind == task.Plan {
 		out.add("Approval %s: a plan for task %s, to last %s.", a.ID, a.TaskID, time.Duration(a.TTL))
-		out.add("%s asked: %s", a.User, a.Prompt)
+		out.request(a)
 		out.plan(a.Permissions, a.Refused, nil)
 	} else {
 		out.add("Approval %s: the agent of task %s wants to call %s [%s].", a.ID, a.TaskID, a.Tool, effect(a.Effect))
-		out.add("%s asked: %s", a.User, a.Prompt)
+		out.request(a)
 		if a.Child != nil {
 			out.add("%s wrote this for a child task, not %s: %s", task.WordAuthor(a.Child.Author), a.User, a.Child.Prompt)
 		}
@@ -201,6 +201,17 @@ func (l *lines) arguments(arguments jsontext.Value) {
 	}
 }
 
+// request gives the user's words, from the first to the latest.
+func (l *lines) request(a task.ApprovalView) {
+	for i, text := range a.Earlier {
+		l.add("%s said earlier: %s", a.User, text)
+		if i == 0 && a.EarlierOmitted > 0 {
+			l.add("Messages left out here: %d", a.EarlierOmitted)
+		}
+	}
+	l.add("%s asked: %s", a.User, a.Prompt)
+}
+
 // Outcome says how an approval was settled.
 func Outcome(a task.ApprovalView) string {
 	switch {
@@ -213,7 +224,7 @@ func Outcome(a task.ApprovalView) string {
 	case a.Kind == task.Escalation:
 		return line("%s approved %s for the rest of the task, with the scope %s.", a.DecidedBy, a.Tool, a.Verdict.Scope)
 	default:
-		return line("%s approved %d of the plan's %d permissions.", a.DecidedBy, len(a.Verdict.Permissions), len(a.Permissions))
+		return line("%s approved %d of the plan's %d permissions.", a.DecidedBy, a.Kept(), len(a.Permissions))
 	}
 }
 

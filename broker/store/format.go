@@ -16,16 +16,19 @@ import (
 // a migration, and a field that is added to the broker's type does not compile until it is added here.
 
 type storedTask struct {
-	ID             string           `json:"id"`
-	Owner          string           `json:"owner"`
-	User           string           `json:"user"`
-	Agent          string           `json:"agent,omitempty"`
-	Mode           task.Mode        `json:"mode"`
-	Status         task.Status      `json:"status"`
-	Reason         string           `json:"reason,omitempty"`
-	Messages       []string         `json:"messages"`
-	Conversation   string           `json:"conversation,omitempty"`
-	Earlier        []string         `json:"earlier,omitempty"`
+	ID           string      `json:"id"`
+	Owner        string      `json:"owner"`
+	User         string      `json:"user"`
+	Agent        string      `json:"agent,omitempty"`
+	Mode         task.Mode   `json:"mode"`
+	Status       task.Status `json:"status"`
+	Reason       string      `json:"reason,omitempty"`
+	Messages     []string    `json:"messages"`
+	Conversation string      `json:"conversation,omitempty"`
+	Earlier      []string    `json:"earlier,omitempty"`
+
+	EarlierDeclines map[string]string `json:"earlier_declines,omitempty"`
+
 	Context        grants.Context   `json:"context,omitzero"`
 	TTL            canon.Duration   `json:"ttl"`
 	Lineage        []string         `json:"lineage,omitempty"`
@@ -135,6 +138,7 @@ type storedEntry struct {
 	Reason      string                    `json:"reason,omitempty"`
 	Permissions []string                  `json:"permissions,omitempty"`
 	ApprovalID  string                    `json:"approval_id,omitempty"`
+	Message     int                       `json:"message,omitzero"`
 	Content     jsontext.Value            `json:"content,omitzero"`
 }
 

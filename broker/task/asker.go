@@ -39,6 +39,14 @@ func (a *Approval) AskerID() string {
 	return a.Call.Asker.ID
 }
 
+// Closes is when the approval stops waiting: at its deadline, or when the child that asks expires, if that is sooner.
+func (a *Approval) Closes() time.Time {
+	if a.AskerID() != "" && a.Call.Asker.ExpiresAt.Before(a.Deadline) {
+		return a.Call.Asker.ExpiresAt
+	}
+	return a.Deadline
+}
+
 // grantees gives the ids of the tasks that get what a yes grants.
 func (a *Approval) grantees(root *Task) []string {
 	if a.AskerID() == "" {
@@ -85,11 +93,8 @@ func WordAuthor(author string) string {
 	return "The " + role + " " + strconv.Quote(name)
 }
 
-// show puts the child into the view of its question, which is withdrawn if the child expires first.
+// show puts the child into the view of its question.
 func (a *Asker) show(v *ApprovalView) {
 	v.TaskID = a.ID
 	v.Child = &AskerView{ParentID: a.Lineage[len(a.Lineage)-1], RootID: a.Lineage[0], Prompt: a.Prompt, Author: a.Author, GrantsTo: a.Short}
-	if a.ExpiresAt.Before(v.Deadline) {
-		v.Deadline = a.ExpiresAt
-	}
 }

@@ -58,9 +58,11 @@ func (e Check) apply(c *Change) error {
 	if outcome.Marks {
 		c.root().mark(e.Attempt.Call.Mark())
 	}
+	if outcome.Answer == Allow && !c.Decision.Repeat {
+		c.withdrawQuestion(e.Attempt.Hash, "the call has run, since a later permission or policy allows it")
+	}
 	switch {
 	case outcome.Permission != nil || len(outcome.Line) > 0:
-		c.withdrawQuestion(e.Attempt.Hash, "the call has run, under a permission that was granted meanwhile")
 		e.pay(c, outcome.ownPermission())
 		for i, ancestor := range c.Ancestors {
 			e.pay(ancestor, outcome.Line[i])

@@ -103,7 +103,7 @@ func (t *Task) standingDenial(call *grants.Call, matches []Match) *Approval {
 	})
 }
 
-// withdrawQuestion closes the question about a call that another permission has just allowed.
+// withdrawQuestion closes the question about a call that has just been allowed in another way.
 // Left open, it would invite a denial of something that has already run.
 func (c *Change) withdrawQuestion(hash, why string) {
 	root := c.root()

@@ -15,6 +15,9 @@ func (t *Task) Question(id string, call *grants.Call, rules Rules, origins []gra
 	_, denialIDs := t.Denials(rules.Catalog)
 	once := terms.Once(call)
 	once.ID = id
+	if note, declined := t.Root().DeclineNotes()[call.Tool.Name]; declined {
+		once.Warnings = append(once.Warnings, grants.Warning{Code: grants.DeclinedTool, Text: note})
+	}
 	asked := &AskedCall{Tool: call.Tool.Name, Effect: call.Effect, Targets: call.Targets(), Origins: origins,
 		Unplanned: call.Unplanned(terms.Held, t.Yields), GrantsBefore: len(t.Grants)}
 	if call.IsWayOut() {

@@ -80,7 +80,7 @@ func (e Message) apply(c *Change) error {
 	} else {
 		c.grant(e.Rules, e.Permissions...)
 	}
-	entry := Entry{Type: MessageAdded, Actor: e.Actor, Permissions: ids(slices.Concat(e.Unasked, e.Permissions))}
+	entry := Entry{Type: MessageAdded, Actor: e.Actor, Message: e.After, Permissions: ids(slices.Concat(e.Unasked, e.Permissions))}
 	if first {
 		t.CreatedAt, entry.Type = c.Now, TaskCreated
 		if ceiling.Records() {

@@ -68,6 +68,8 @@ type Entry struct {
 	Reason      string                    `json:"reason,omitempty"`
 	Permissions []string                  `json:"permissions,omitempty"`
 	ApprovalID  string                    `json:"approval_id,omitempty"`
+	// Message numbers a follow-up among its task's, from 1.
+	Message int `json:"message,omitzero"`
 	// Content is a new task's context, an allowed call's arguments or a reported result.
 	Content jsontext.Value `json:"content,omitzero"`
 }

@@ -63,8 +63,10 @@ type Task struct {
 	// holds the latest of the prompts before it.
 	Conversation string
 	Earlier      []string
-	Context      grants.Context
-	TTL          canon.Duration
+	// EarlierDeclines holds the [Task.DeclineNotes] of the conversation's task before this one.
+	EarlierDeclines map[string]string
+	Context         grants.Context
+	TTL             canon.Duration
 
 	// Lineage holds the ids of a child's ancestors, from the root down. Author is the
 	// principal that started the child, and so wrote its only message.

@@ -87,6 +87,10 @@ type ApprovalView struct {
 	CreatedAt time.Time        `json:"created_at"`
 	Deadline  time.Time        `json:"deadline"`
 
+	// Earlier holds what the user said before Prompt, oldest first. EarlierOmitted counts the messages left out after its first.
+	Earlier        []string `json:"earlier,omitempty"`
+	EarlierOmitted int      `json:"earlier_omitted,omitzero"`
+
 	// An escalation shows the exact call, and what the scope "task" would grant.
 	Tool      string                    `json:"tool,omitempty"`
 	Effect    catalog.Effect            `json:"effect,omitempty"`
@@ -118,8 +122,9 @@ type OfferView struct {
 func (t *Task) ApprovalView(a *Approval, arguments jsontext.Value) ApprovalView {
 	v := ApprovalView{ID: a.ID, TaskID: t.ID, Kind: a.Kind, Status: a.Status, User: t.User, Agent: t.Agent,
 		Prompt: t.Messages[a.Message], Permissions: grants.Views(a.Permissions), Refused: a.Refused, TTL: t.TTL,
-		CreatedAt: a.CreatedAt, Deadline: a.Deadline,
+		CreatedAt: a.CreatedAt, Deadline: a.Closes(),
 		DecidedBy: a.DecidedBy, DecidedAt: a.DecidedAt, Reason: a.Reason, Verdict: a.Verdict}
+	v.Earlier, v.EarlierOmitted = t.saidBefore(a.Message)
 	if c := a.Call; c != nil {
 		v.Tool, v.Effect, v.Arguments, v.Targets, v.Why = c.Tool, c.Effect, arguments, c.Targets, c.Why
 		v.Origins, v.Wider = c.Origins, (*grants.PermissionView)(c.Wider)
