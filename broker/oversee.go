@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/remit/remit/broker/auth"
-	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/store"
 	"github.com/remit/remit/broker/task"
 )
@@ -15,11 +14,8 @@ import (
 // RevokeAll ends every live task that a caller can see of a user, an agent or
 // both. It does not stop new ones from being started.
 func (b *Broker) RevokeAll(ctx context.Context, p auth.Principal, r task.Revocation) (task.Revocations, error) {
-	if err := cmp.Or(toRevoke.require(p), validName("user", r.User), validName("agent", r.Agent)); err != nil {
+	if err := mayRevokeAll(p, r); err != nil {
 		return task.Revocations{}, err
-	}
-	if r == (task.Revocation{}) {
-		return task.Revocations{}, fault.New(fault.Invalid, "give a user, an agent or both")
 	}
 	f, some := within(p, store.Filter{User: r.User, Agent: r.Agent})
 	if !some {

@@ -56,9 +56,12 @@ func (s *Store) Orphans(ctx context.Context, parent string, limit int) ([]Listed
 	return s.listed(ctx, query+"p.id = $2 LIMIT $1", limit, parent)
 }
 
+// inFamily selects the audit entries of the task $1 and of all its descendants.
+const inFamily = `a.task_id IN (
+	WITH RECURSIVE family (id) AS (SELECT id FROM tasks WHERE id = $1 UNION ALL SELECT c.id FROM family f JOIN tasks c ON c.parent = f.id)
+	SELECT id FROM family)`
+
 // FamilyAudit is [Store.Audit] for a task and all its descendants.
 func (s *Store) FamilyAudit(ctx context.Context, taskID string, after int64, limit int) ([]task.Entry, error) {
-	return s.entries(ctx, `a.task_id IN (
-		WITH RECURSIVE family (id) AS (SELECT id FROM tasks WHERE id = $1 UNION ALL SELECT c.id FROM family f JOIN tasks c ON c.parent = f.id)
-		SELECT id FROM family) AND a.seq > $2 ORDER BY a.seq + 0 LIMIT $3`, taskID, after, limit)
+	return s.entries(ctx, inFamily+" AND a.seq > $2 ORDER BY a.seq + 0 LIMIT $3", taskID, after, limit)
 }

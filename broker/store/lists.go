@@ -19,6 +19,8 @@ type Filter struct {
 	Owner, User, Status string
 	// Agent, Search and Parent apply to tasks, and TaskID to approvals.
 	Agent, Search, Parent, TaskID string
+	// ByDeadline lists approvals with the nearest deadline first. It takes no cursor.
+	ByDeadline bool
 	// Cursor is where the last page stopped.
 	Cursor int64
 	Limit  int
@@ -90,7 +92,14 @@ func (s *Store) Approvals(ctx context.Context, f Filter) ([]Listed, error) {
 		}
 	}
 	where, args := f.where("", match{"task_id", root}, match{"asker", asker}, match{"user_name", canon.User(f.User)}, match{"status", f.Status}, match{"owner", f.Owner})
-	return s.listed(ctx, "SELECT seq, id FROM approvals WHERE "+where+" ORDER BY seq DESC LIMIT $2", args...)
+	return s.listed(ctx, "SELECT seq, id FROM approvals WHERE "+where+" ORDER BY "+f.approvalOrder()+" LIMIT $2", args...)
+}
+
+func (f Filter) approvalOrder() string {
+	if f.ByDeadline {
+		return "deadline, seq"
+	}
+	return "seq DESC"
 }
 
 // Due lists tasks on which the sweeper has work, the most urgent first.

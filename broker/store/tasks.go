@@ -282,8 +282,9 @@ func (b *batch) saveRows(c *task.Change) {
 		if a.Status == task.Pending {
 			arguments = c.Arguments
 		}
-		b.exec(`INSERT INTO approvals (id, task_id, owner, user_name, status, arguments, asker) VALUES ($1, $2, $3, $4, $5, $6, NULLIF($7, ''))
-			ON CONFLICT (id) DO UPDATE SET status = excluded.status`, id, t.ID, t.Owner, canon.User(t.User), string(a.Status), arguments, a.AskerID())
+		b.exec(`INSERT INTO approvals (id, task_id, owner, user_name, status, arguments, asker, deadline) VALUES ($1, $2, $3, $4, $5, $6, NULLIF($7, ''), $8)
+			ON CONFLICT (id) DO UPDATE SET status = excluded.status`, id, t.ID, t.Owner, canon.User(t.User), string(a.Status), arguments, a.AskerID(),
+			a.Closes().UnixMilli())
 	}
 	if c.Spend != "" {
 		b.exec(`INSERT INTO budgets (task_id, permission, spent) VALUES ($1, $2, $3)
