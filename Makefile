@@ -48,11 +48,12 @@ test-hosts: bin/remit bin/hosts/package-lock.json ## Run Claude Code, Codex and 
 stack: $(STACK) ## Run two replicas on PostgreSQL, OpenFGA and NATS, without Docker. Needs PostgreSQL installed.
 	deploy/stack.sh
 
-test-stack: $(STACK) ## Run the tests that need that stack, and a short fault test.
+test-stack: $(STACK) bin/oidcprovider/provider.js ## Run the tests that need that stack, and a short fault test. Needs Chromium and Node 26.
 	deploy/stack.sh sh -ec '\
 		$(TEST) -race -count 1 ./grants/fga/... ./broker/store ./internal/service ./examples/domain; \
 		REMIT_TEST_PARTS=postgres,openfga $(TEST) -race -count 1 ./broker; \
 		REMIT_TEST_PARTS=postgres $(TEST) -race -count 1 ./broker; \
+		REMIT_TEST_PARTS=cluster $(TEST) -count 1 ./api/console -skip "Axe|DoubleTap|WhomEachProvider"; \
 		$(TEST) -count 1 ./test/faults'
 
 test-faults: $(STACK) ## Run 10,000 tasks on three replicas while things break. SEED=N changes the faults.
@@ -109,6 +110,10 @@ bin/hosts/package-lock.json: test/hosts/package.json test/hosts/package-lock.jso
 	rm -rf $(@D) && mkdir -p $(@D) && cp $^ $(@D)
 	cd $(@D) && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error \
 		&& node node_modules/@anthropic-ai/claude-code/install.cjs || { rm -f package-lock.json; exit 1; }
+
+bin/oidcprovider/provider.js: $(wildcard test/oidcprovider/*.js*)
+	rm -rf $(@D) && mkdir -p $(@D) && cp $^ $(@D)
+	cd $(@D) && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error || { rm -f provider.js; exit 1; }
 
 # With this there, `make test` also checks the console's accessibility.
 bin/axe:

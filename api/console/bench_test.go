@@ -91,7 +91,7 @@ func BenchmarkConsole(b *testing.B) {
 		}
 	}
 	b.Run("new-approval", func(b *testing.B) {
-		o := office{o.Remit, b}
+		o := office{Remit: o.Remit, t: b}
 		tab := o.tab("anne")
 		tab.Until(`(window.seen = {}, !new MutationObserver((changes) => changes.forEach((c) => c.addedNodes.forEach((card) => seen[card.id] = Date.now())))
 			.observe(document.getElementById("cards"), {childList: true}))`)

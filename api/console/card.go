@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"slices"
 
+	"github.com/remit/remit/broker"
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
@@ -50,6 +51,8 @@ type line struct {
 	Choices []choice
 	// Left counts the calls that a budget still has.
 	Left int
+	// Obstacle is what the rules of now have against a granted permission.
+	Obstacle broker.Obstacle
 }
 
 // choice is the question that an argument's ambiguous names raise.
@@ -57,6 +60,8 @@ type choice struct {
 	Argument, Field string
 	// Several is set when more than one name is ambiguous.
 	Several bool
+	// Needed is set when choosing none drops the line.
+	Needed  bool
 	Options []option
 }
 
@@ -70,7 +75,7 @@ func newLine(p grants.PermissionView) line {
 	l := line{PermissionView: p}
 	for _, path := range slices.Sorted(maps.Keys(p.Arguments)) {
 		c := p.Arguments[path]
-		question := choice{Argument: path, Field: choiceField(p.ID, path), Several: len(c.Name)-len(c.Resolved) > 1}
+		question := choice{Argument: path, Field: choiceField(p.ID, path), Several: len(c.Name)-len(c.Resolved) > 1, Needed: c.NeedsChoice()}
 		for _, entry := range c.Candidates {
 			question.Options = append(question.Options, option{entry.Name, entry.ID.Text, url.QueryEscape(entry.ID.Text)})
 		}
@@ -81,10 +86,9 @@ func newLine(p grants.PermissionView) line {
 	return l
 }
 
-// cards gives the forms for pending approvals, oldest first so that a new one
-// moves none. A verdict returns to the page next.
+// cards gives the forms for pending approvals. A verdict returns to the page next.
 func (c Console) cards(v *visit, approvals []task.ApprovalView, next string) (cards []card, err error) {
-	for _, a := range slices.Backward(approvals) {
+	for _, a := range approvals {
 		t, err := c.Broker.Task(v.Context(), v.person, a.TaskID, 0)
 		if err != nil {
 			return nil, err

@@ -51,6 +51,7 @@ func (c Console) Handler() http.Handler {
 	mux.Handle("GET /console/{$}", c.private(c.inbox))
 	mux.Handle("GET /console/changes", c.private(c.changes))
 	mux.Handle("GET /console/approvals/{id}", c.private(c.approval))
+	mux.Handle("GET /console/approvals/{id}/outcome", c.private(c.outcome))
 	mux.Handle("POST /console/approvals/{id}", c.private(c.decide))
 	mux.Handle("GET /console/tasks", c.private(c.tasks))
 	mux.Handle("GET /console/tasks/{id}", c.private(c.task))
@@ -63,6 +64,7 @@ func (c Console) Handler() http.Handler {
 	mux.Handle("GET /console/overview", c.private(c.overview))
 	mux.Handle("GET /console/revoke", c.private(c.confirmRevokeAll))
 	mux.Handle("POST /console/revoke", c.private(c.revokeAll))
+	mux.Handle("GET /console/revoked", c.private(c.revokedAll))
 	mux.Handle(Path, c.private(func(v *visit) error { return fault.Missing("page", v.URL.Path) }))
 
 	origins := http.NewCrossOriginProtection()

@@ -10,9 +10,14 @@ import (
 
 const (
 	sessionCookie = "remit-session"
-	// flowCookie carries a sign-in that is under way at the provider.
-	flowCookie = "remit-sign-in"
+	// browserCookie outlasts sessions, so that a new sign-in spoils no open form.
+	browserCookie = "remit-browser"
+	// returnCookie outlasts a flow, so that a person who took too long still lands where they were going.
+	returnCookie = "remit-return"
 )
+
+// flowCookie names the cookie that carries a sign-in which is under way at the provider. Each tab has its own.
+func flowCookie(state string) string { return "remit-sign-in-" + state }
 
 // blankCookie is Lax, so that a link from a chat or the provider arrives signed
 // in. With TLS, its prefix keeps a neighbouring host from planting one.

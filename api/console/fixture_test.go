@@ -6,6 +6,7 @@ import (
 	"net/http/cookiejar"
 	"net/http/httptest"
 	"net/url"
+	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -39,10 +40,42 @@ var (
 type office struct {
 	*rt.Remit
 	t testing.TB
+	// cluster is nil for a single process.
+	cluster *rt.Cluster
 }
 
+// start runs a single process, or a cluster when REMIT_TEST_PARTS says so.
 func start(t testing.TB, config string) office {
-	return office{rt.Start(t, rt.Options{Config: config}), t}
+	if strings.Contains(os.Getenv("REMIT_TEST_PARTS"), "cluster") {
+		return startCluster(t, func(string) rt.Options { return rt.Options{Config: config} })
+	}
+	return startAlone(t, config)
+}
+
+// startAlone is for a test that restarts the process, or that is about a person's own machine.
+func startAlone(t testing.TB, config string) office {
+	return office{Remit: rt.Start(t, rt.Options{Config: config}), t: t}
+}
+
+// startCluster gives an office whose URL is the proxy's. Its agents' checks go to one replica, and its other clients to the other.
+func startCluster(t testing.TB, options func(publicURL string) rt.Options) office {
+	cluster := rt.StartCluster(t, options)
+	first := cluster.Replicas[0].In(t)
+	first.URL = cluster.Front.URL
+	first.Admin = cluster.Replicas[1].Admin
+	return office{first, t, cluster}
+}
+
+// reconfigure has every replica reload a new config.
+func (o office) reconfigure(config string) {
+	o.t.Helper()
+	replicas := []*rt.Remit{o.Remit}
+	if o.cluster != nil {
+		replicas = o.cluster.Replicas[:]
+	}
+	for _, r := range replicas {
+		rt.Must(o.t, r.Reconfigure(rt.Options{Config: config}))
+	}
 }
 
 func (o office) ask(user, agent, prompt, plan string) task.Created {
@@ -97,7 +130,11 @@ type reply struct {
 func (o office) stranger() visitor {
 	jar, err := cookiejar.New(nil)
 	rt.Must(o.t, err)
-	return visitor{&http.Client{Jar: jar}, o.t, o.URL + "/console/"}
+	client := &http.Client{Jar: jar}
+	if o.cluster != nil {
+		client.Transport = o.cluster.Front.Client().Transport
+	}
+	return visitor{client, o.t, o.URL + "/console/"}
 }
 
 func (o office) visitor(name string) visitor {

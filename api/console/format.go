@@ -68,8 +68,10 @@ func span(d time.Duration) string {
 		return fmt.Sprintf("%d s", max(0, (d+time.Second-1)/time.Second))
 	case minutes < 120:
 		return fmt.Sprintf("%d min", minutes)
+	case minutes%60 == 0:
+		return fmt.Sprintf("%d h", minutes/60)
 	default:
-		return fmt.Sprintf("%d h", (minutes+59)/60)
+		return fmt.Sprintf("%d h %d min", minutes/60, minutes%60)
 	}
 }
 

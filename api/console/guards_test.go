@@ -99,7 +99,7 @@ func TestASessionEndsOnSignOutAndWithTime(t *testing.T) {
 }
 
 func TestSignInSetsAGuardedCookieAndStaysInTheConsole(t *testing.T) {
-	o := start(t, "")
+	o := startAlone(t, "")
 	signIn := func(base, next string) *httptest.ResponseRecorder {
 		recorder := httptest.NewRecorder()
 		o.Routes.ServeHTTP(recorder, formRequest(base+"/console/sign-in", url.Values{"token": {rt.Token("anne")}, "next": {next}}))

@@ -1,7 +1,9 @@
 package console
 
 import (
+	"cmp"
 	"fmt"
+	"strconv"
 
 	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/task"
@@ -10,16 +12,33 @@ import (
 // pageSize is how many items a list shows at once.
 const pageSize = 25
 
+// inboxPage is one page of the requests that wait.
+type inboxPage struct {
+	Cards []card
+	// First and Last number the page's cards among the Total, from 1.
+	First, Last, Total int
+	// Sooner and Later link to the pages before and after this one, or are empty.
+	Sooner, Later string
+	// Decided is the request that the person has just answered, or nil.
+	Decided *task.ApprovalView
+}
+
 func (c Console) inbox(v *visit) error {
-	waiting, err := c.Broker.Approvals(v.Context(), v.person, task.Query{Status: string(task.Pending), Cursor: v.FormValue("cursor"), Limit: pageSize})
+	skip, err := strconv.Atoi(cmp.Or(v.FormValue("skip"), "0"))
+	if err != nil || skip < 0 {
+		return fault.New(fault.Invalid, "skip: must be a number of requests")
+	}
+	waiting, err := c.Broker.Waiting(v.Context(), v.person, "", skip, pageSize)
 	if err != nil {
 		return err
 	}
-	data := struct {
-		Cards   []card
-		Older   string
-		Decided *task.ApprovalView
-	}{Older: v.nextPage(waiting.Next)}
+	data := inboxPage{First: waiting.Skipped + 1, Last: waiting.Skipped + len(waiting.Items), Total: waiting.Total}
+	if waiting.Skipped > 0 {
+		data.Sooner = link("", "skip", strconv.Itoa(max(0, waiting.Skipped-pageSize)))
+	}
+	if data.Last < data.Total {
+		data.Later = link("", "skip", strconv.Itoa(data.Last))
+	}
 	data.Cards, err = c.cards(v, waiting.Items, "")
 	if err != nil {
 		return err
@@ -34,8 +53,8 @@ func (c Console) inbox(v *visit) error {
 		}
 	}
 	p := page{Name: "inbox", Title: "Inbox", Live: true}
-	if len(data.Cards) > 0 {
-		p.Title = fmt.Sprintf("(%d) Inbox", len(data.Cards))
+	if data.Total > 0 {
+		p.Title = fmt.Sprintf("(%d) Inbox", data.Total)
 	}
 	return c.show(v, p, data)
 }
@@ -47,4 +66,13 @@ func (c Console) approval(v *visit) error {
 		return err
 	}
 	return v.redirect(link("tasks/"+a.TaskID) + "#" + a.ID)
+}
+
+// outcome tells a page what became of a request that it no longer lists, and on which the person had begun to answer.
+func (c Console) outcome(v *visit) error {
+	a, err := c.Broker.Approval(v.Context(), v.person, v.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	return c.show(v, page{Name: "outcome", Title: "Request"}, a)
 }

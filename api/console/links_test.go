@@ -29,7 +29,7 @@ func (o office) link(next string) string {
 }
 
 func TestALinkSignsABrowserInAtItsQuestion(t *testing.T) {
-	o := start(t, "hooks: {}")
+	o := startAlone(t, "hooks: {}")
 	created := o.propose()
 	question := o.URL + "/console/approvals/" + created.ApprovalID
 	tab := consoletest.Open(t)
@@ -44,7 +44,7 @@ func TestALinkSignsABrowserInAtItsQuestion(t *testing.T) {
 }
 
 func TestALinkWorksOnceAndNotForLong(t *testing.T) {
-	o := start(t, "hooks: {}")
+	o := startAlone(t, "hooks: {}")
 	page := func() string { return strings.TrimPrefix(o.link(""), o.URL+console.Path) }
 	used, late, first := page(), page(), o.stranger()
 	first.get(used).want(t, http.StatusOK, "Sign out")
@@ -55,7 +55,7 @@ func TestALinkWorksOnceAndNotForLong(t *testing.T) {
 }
 
 func TestTheHooksCredentialGetsNoLink(t *testing.T) {
-	o := start(t, "hooks: {}")
+	o := startAlone(t, "hooks: {}")
 	token, err := os.ReadFile(filepath.Join(o.Dir, "data", "hook-token"))
 	rt.Must(t, err)
 	o.askForLink(string(token), "").want(t, http.StatusForbidden, "console")

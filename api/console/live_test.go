@@ -37,7 +37,7 @@ func (p *proxy) point(t *testing.T, target string) {
 }
 
 func TestTheInboxReconnectsAfterARestartAndKeepsWhatWasTyped(t *testing.T) {
-	o := start(t, "")
+	o := startAlone(t, "")
 	front, tab := newProxy(t, o.URL), consoletest.Open(t)
 	created, withdrawn := o.propose(), o.ask("anne", "", "A job that is called off", plan)
 	tab.SignIn(front.URL, rt.Token("anne"))

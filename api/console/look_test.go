@@ -14,7 +14,7 @@ import (
 
 func TestEveryPageFitsItsScreenAndPassesAxe(t *testing.T) {
 	const agents = "policy: {agents: {Assistant: {}, Clerk: {shadow: %t}}}"
-	o, tab := start(t, fmt.Sprintf(agents, false)), consoletest.Open(t)
+	o, tab := startAlone(t, fmt.Sprintf(agents, false)), consoletest.Open(t)
 	type screen struct {
 		width  int64
 		scheme string

@@ -44,7 +44,7 @@ func TestAPersonSignsInAtTheProviderAndLandsOnTheLinkedTask(t *testing.T) {
 
 func TestASignInFinishesOnAnyProcessButOnlyInItsOwnBrowser(t *testing.T) {
 	_, config := startProvider(t)
-	o := start(t, config)
+	o := startAlone(t, config)
 	front := newProxy(t, o.URL)
 	// begin stops where the provider sends the browser back.
 	begin := func() (visitor, string) {

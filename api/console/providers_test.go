@@ -93,7 +93,7 @@ func TestWhomEachProviderLetsIn(t *testing.T) {
 
 func TestANewLimitEndsTheSessionsOutsideIt(t *testing.T) {
 	_, config := startProvider(t)
-	o := start(t, config)
+	o := startAlone(t, config)
 	v := o.stranger()
 	v.get("sign-in/oidc").want(t, http.StatusOK, member)
 	o.Restart(rt.Options{Config: withKeys(config, "allowed_domains: [acme.example]")})

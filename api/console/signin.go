@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"crypto/rand"
 	"net/url"
 	"strings"
@@ -19,6 +20,8 @@ const (
 	callbackPath = Path + "callback"
 	// flowLength is how long a person may take at the provider.
 	flowLength = 10 * time.Minute
+	// browserLength is how long after a sign-in the next one keeps that browser's open forms good.
+	browserLength = 30 * 24 * time.Hour
 )
 
 var errNoProvider = fault.New(fault.NotFound, "no sign-in provider is set up")
@@ -63,6 +66,7 @@ func (c Console) beginSession(v *visit, secret, next string) error {
 		}
 	}
 	c.setCookie(v, sessionCookie, secret, broker.SessionLength)
+	c.setCookie(v, browserCookie, cmp.Or(c.cookie(v, browserCookie), rand.Text()), browserLength)
 	return v.redirect(inside(next))
 }
 
@@ -71,6 +75,7 @@ func (c Console) signOut(v *visit) error {
 		return err
 	}
 	c.clearCookie(v, sessionCookie)
+	c.clearCookie(v, browserCookie)
 	return v.redirect(link("sign-in"))
 }
 
@@ -89,7 +94,9 @@ func (c Console) leaveForProvider(v *visit) error {
 	if err != nil {
 		return c.showSignIn(v, err)
 	}
-	c.setCookie(v, flowCookie, url.Values{"state": {state}, "verifier": {verifier}, "next": {v.FormValue("next")}}.Encode(), flowLength)
+	next := inside(v.FormValue("next"))
+	c.setCookie(v, flowCookie(state), url.Values{"verifier": {verifier}, "next": {next}}.Encode(), flowLength)
+	c.setCookie(v, returnCookie, url.QueryEscape(next), broker.SessionLength)
 	return v.redirect(to)
 }
 
@@ -98,11 +105,14 @@ func (c Console) returnFromProvider(v *visit) error {
 	if provider == nil {
 		return errNoProvider
 	}
-	flow, _ := url.ParseQuery(c.cookie(v, flowCookie)) // A damaged one has no state.
-	if state := flow.Get("state"); state == "" || state != v.FormValue("state") {
+	state := v.FormValue("state")
+	flow, _ := url.ParseQuery(c.cookie(v, flowCookie(state))) // A damaged one has no verifier.
+	latest, _ := url.QueryUnescape(c.cookie(v, returnCookie)) // A damaged one leads to the inbox.
+	v.Form.Set("next", cmp.Or(flow.Get("next"), latest))
+	if flow.Get("verifier") == "" {
 		return c.showSignIn(v, fault.New(fault.Malformed, "that sign-in took too long or began in another browser; try again"))
 	}
-	c.clearCookie(v, flowCookie)
+	c.clearCookie(v, flowCookie(state))
 	if refusal := v.FormValue("error"); refusal != "" {
 		return c.showSignIn(v, fault.New(fault.Unauthenticated, "the sign-in provider answered %.80q", refusal))
 	}
@@ -110,5 +120,5 @@ func (c Console) returnFromProvider(v *visit) error {
 	if err != nil {
 		return c.showSignIn(v, err)
 	}
-	return c.signIn(v, person, flow.Get("next"))
+	return c.signIn(v, person, v.FormValue("next"))
 }

@@ -89,7 +89,7 @@ func TestDecidingOneCardKeepsWhatWasEnteredOnTheOthers(t *testing.T) {
 	tab.Screenshot("kept-entries")
 
 	tab.Click(in(third, approve))
-	tab.Until(fmt.Sprintf("location.search.includes(%q)", third.ApprovalID))
+	tab.Shows("Approved. The plan for “Tell ops”.")
 	o.Expect(task.Allow, third, rt.Call("", "post_message", `{"channel_id":"D0302"}`))
 
 	tab.Visit(o.URL + "/console/tasks/" + second.ID)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/remit/remit/broker"
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/internal/display"
 )
@@ -32,24 +33,30 @@ func (c Console) task(v *visit) error {
 	if err != nil {
 		return err
 	}
-	waiting, waitingErr := c.Broker.Approvals(ctx, v.person, task.Query{TaskID: id, Status: string(task.Pending)})
-	entries, entriesErr := c.Broker.Audit(ctx, v.person, id, task.Query{Cursor: v.FormValue("cursor"), Limit: timelineSize, Descendants: t.Descendants > 0})
+	waiting, waitingErr := c.Broker.Waiting(ctx, v.person, id, 0, pageSize)
+	story, storyErr := c.Broker.Story(ctx, v.person, id, task.Query{Cursor: v.FormValue("cursor"), Limit: timelineSize})
+	reach, reachErr := c.Broker.Reach(ctx, v.person, id)
 	cards, cardsErr := c.cards(v, waiting.Items, link("tasks/"+id))
 	relatives, familyErr := c.family(ctx, v.person, t)
-	timeline := moments(entries.Items)
-	if err := cmp.Or(waitingErr, entriesErr, cardsErr, familyErr, c.nameDescendants(ctx, v.person, id, timeline)); err != nil {
+	timeline := tell(story)
+	if err := cmp.Or(waitingErr, storyErr, reachErr, cardsErr, familyErr, c.nameDescendants(ctx, v.person, id, timeline)); err != nil {
 		return err
 	}
 	var granted []group
 	if t.Status != task.PendingApproval {
-		granted = groups(t.Permissions, t.Spent)
+		granted = withObstacles(groups(t.Permissions, t.Spent), reach)
 	}
 	return c.show(v, page{Name: "task", Title: display.Clip(t.Prompt, 60), Live: !t.Status.Ended()}, struct {
 		task.View
-		Family   family
-		Cards    []card
-		Groups   []group
-		Timeline []moment
-		Later    string
-	}{t, relatives, cards, granted, timeline, v.nextPage(entries.Next)})
+		Family       family
+		Cards        []card
+		Groups       []group
+		Timeline     []moment
+		Earlier      string
+		IsPaged      bool
+		Reach        broker.Reach
+		FollowUps    []string
+		NeverGranted []group
+	}{View: t, Family: relatives, Cards: cards, Groups: granted, Timeline: timeline, Earlier: v.nextPage(story.Next), IsPaged: v.FormValue("cursor") != "",
+		Reach: reach, FollowUps: story.Messages[1:], NeverGranted: neverGranted(t, story)})
 }

@@ -14,6 +14,14 @@ type moment struct {
 	Tone string
 	// Descendant is the prompt of the task that the entry is about, unless that is the page's own.
 	Descendant string
+
+	// The rest is set only on a task's own page, by [tell].
+	Named []namedTarget
+	// Said is a follow-up's text, and Plan the plan that the entry is about.
+	Said string
+	Plan *task.ApprovalView
+	// Rechecks counts the checks just before this one that gave the same call the same answer.
+	Rechecks int
 }
 
 func moments(entries []task.Entry) []moment {
@@ -60,6 +68,8 @@ func headline(e task.Entry) (text, tone string) {
 
 func checked(e task.Entry) (text, tone string) {
 	switch {
+	case e.Repeat:
+		return "Not a new call: the agent repeated an earlier", ""
 	case e.Would == task.Deny:
 		return "Would have denied", "bad"
 	case e.Would == task.Wait:

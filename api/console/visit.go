@@ -19,9 +19,11 @@ var errForged = fault.New(fault.Forbidden, "this form did not come from your cur
 type visit struct {
 	*http.Request
 	w http.ResponseWriter
-	// person and secret are empty until the session is found.
+	// person, secret and browser are empty until the session is found.
 	person auth.Principal
 	secret string
+	// browser is a secret that stays the same from one sign-in to the next.
+	browser string
 }
 
 // public shows a handler's error as a page.
@@ -48,6 +50,7 @@ func (c Console) private(handle func(*visit) error) http.Handler {
 		person, err := c.Broker.Session(v.Context(), secret)
 		switch {
 		case fault.Is(err, fault.Unauthenticated) && v.Method == http.MethodPost:
+			v.Form.Set("next", cmp.Or(v.FormValue("next"), v.Referer()))
 			return c.showSignIn(v, fault.New(fault.Unauthenticated, "your sign-in has ended, so nothing was done"))
 		case fault.Is(err, fault.Unauthenticated):
 			return v.redirect(link("sign-in", "next", v.URL.RequestURI()))
@@ -55,6 +58,7 @@ func (c Console) private(handle func(*visit) error) http.Handler {
 			return err
 		}
 		v.person, v.secret = person, secret
+		v.browser = cmp.Or(c.cookie(v, browserCookie), secret)
 		if v.Method == http.MethodPost && subtle.ConstantTimeCompare([]byte(v.PostFormValue("proof")), []byte(v.proof())) != 1 {
 			return errForged
 		}
@@ -62,8 +66,8 @@ func (c Console) private(handle func(*visit) error) http.Handler {
 	})
 }
 
-// proof is the session's token against forged requests. Only the cookie's holder can work it out.
-func (v *visit) proof() string { return auth.KeyOf("form " + v.secret) }
+// proof is a person's token against forged requests. Only their browser's cookie gives it.
+func (v *visit) proof() string { return auth.KeyOf("form " + v.browser + " " + v.person.ID()) }
 
 func (v *visit) redirect(to string) error {
 	http.Redirect(v.w, v.Request, to, http.StatusSeeOther)

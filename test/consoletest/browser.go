@@ -4,6 +4,9 @@ package consoletest
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/base64"
+	"net/http/httptest"
 	"os"
 	"sync"
 	"testing"
@@ -32,10 +35,19 @@ func Main(m *testing.M) {
 	}
 }
 
+// testKey identifies the key of httptest's certificate, which is the only one that the browser is told to trust.
+func testKey() string {
+	server := httptest.NewTLSServer(nil)
+	defer server.Close()
+	hash := sha256.Sum256(server.Certificate().RawSubjectPublicKeyInfo)
+	return base64.StdEncoding.EncodeToString(hash[:])
+}
+
 func launch(path string) {
 	allocator, stopAllocator := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
+		chromedp.Flag("ignore-certificate-errors-spki-list", testKey()),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))...)
 	ctx, stop := chromedp.NewContext(allocator)
 	browser.ctx, browser.stop, browser.err = ctx, func() { stop(); stopAllocator() }, chromedp.Do(ctx)

@@ -1,5 +1,6 @@
 // Keeps a page current. Every page and form also works without this script.
 
+import { isBegun, showOutcome } from "./outcome.js";
 import { forgetEntries, restoreEntries, saveEntries } from "./entries.js";
 
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
@@ -12,7 +13,9 @@ const clock = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric
 function span(ms) {
   const minutes = Math.ceil(ms / 60000);
   if (ms < 60000) return `${Math.max(0, Math.ceil(ms / 1000))} s`;
-  return minutes < 120 ? `${minutes} min` : `${Math.ceil(minutes / 60)} h`;
+  if (minutes < 120) return `${minutes} min`;
+  const hours = `${Math.floor(minutes / 60)} h`;
+  return minutes % 60 ? `${hours} ${minutes % 60} min` : hours;
 }
 
 function showTimes() {
@@ -29,7 +32,8 @@ function showTicks(card) {
   for (const line of lines) {
     for (const choice of all(".choice", line.closest(".line"))) choice.disabled = !line.checked;
   }
-  const kept = lines.filter((line) => line.checked).length;
+  const isDeclined = (choice) => choice.querySelector("[value='']:checked, [type=checkbox]") && !choice.querySelector(":checked:not([value=''])");
+  const kept = lines.filter((line) => line.checked && !all(".choice[data-needed]", line.closest(".line")).some(isDeclined)).length;
   if (lines.length) card.querySelector("[value=approve]").textContent = kept < lines.length ? `Approve ${kept} of ${lines.length}` : "Approve";
 }
 
@@ -40,7 +44,7 @@ function showEntries(card) {
 
 document.addEventListener("input", ({ target }) => {
   const card = target.closest(".card");
-  if (!card) return;
+  if (!card || card.matches(".closed")) return;
   showEntries(card);
   saveEntries(card);
 });
@@ -75,19 +79,35 @@ function merge(region, fresh) {
     const at = old.findIndex((child) => keyOf(child) === keyOf(node));
     return at < 0 ? node : old.splice(at, 1)[0];
   });
+  // A request that the person has begun to answer stays where it is, though the page no longer lists it.
   for (const node of old) {
-    // A request that newer ones have pushed off the page may still be waiting.
-    if ("partial" in fresh.dataset && node.matches(".touched")) wanted.unshift(node);
+    if (isBegun(node)) node.classList.add("unlisted");
     else node.remove();
   }
-  wanted.forEach((node, i) => {
-    if (region.children[i] !== node) region.insertBefore(node, region.children[i] ?? null);
-  });
+  let place = region.firstElementChild;
+  for (const node of wanted) {
+    node.classList.remove("unlisted");
+    while (old.includes(place)) place = place.nextElementSibling;
+    if (place === node) place = place.nextElementSibling;
+    else region.insertBefore(node, place);
+  }
 }
+
+// guardTaps makes a change to the page, and has each form that it moves or rewords ignore taps for a moment.
+function guardTaps(change) {
+  const aspects = new Map(all("form").map((form) => [form, aspectOf(form)]));
+  change();
+  for (const form of all("form")) {
+    if (aspects.get(form) !== aspectOf(form)) settle(form);
+  }
+}
+
+document.addEventListener("click", ({ target }) => {
+  if (target.matches(".dismiss")) guardTaps(() => target.closest(".card").remove());
+});
 
 function update(page) {
   const known = new Set(all(".card"));
-  const aspects = new Map(all("form").map((form) => [form, aspectOf(form)]));
   for (const region of all("[data-live]")) {
     const fresh = page.getElementById(region.id);
     if (fresh) merge(region, fresh);
@@ -96,12 +116,31 @@ function update(page) {
   for (const card of all(".card")) {
     if (known.has(card)) continue;
     resume(card);
+    // The last verdict must not be taken for this request's.
+    document.getElementById("decided")?.remove();
     document.getElementById("news").textContent = `A new request is waiting, as of ${clock.format()}.`;
   }
-  for (const form of all("form")) {
-    if (aspects.get(form) !== aspectOf(form)) settle(form);
-  }
   document.title = page.title;
+}
+
+const load = (address) => fetch(address, { signal: AbortSignal.timeout(20000) });
+
+async function parse(reply) {
+  if (!reply.ok) throw new Error(reply.statusText);
+  return new DOMParser().parseFromString(await reply.text(), "text/html");
+}
+
+// An unlisted request has been decided, or else more urgent ones have pushed it off the page.
+async function followUnlisted() {
+  for (const card of all(".card.unlisted:not(.closed)")) {
+    const reply = await load(`/console/approvals/${card.id}/outcome`);
+    if (reply.status === 404) {
+      guardTaps(() => card.remove());
+      continue;
+    }
+    const outcome = (await parse(reply)).getElementById("outcome");
+    if (outcome) guardTaps(() => showOutcome(card, outcome));
+  }
 }
 
 let source = null;
@@ -121,11 +160,12 @@ async function refresh() {
     stale = false;
     const started = performance.now();
     try {
-      const reply = await fetch(location.href, { signal: AbortSignal.timeout(20000) });
+      const reply = await load(location.href);
       if (reply.redirected) return location.assign(reply.url);
       if (reply.status === 404) return location.reload();
-      if (!reply.ok) throw new Error(reply.statusText);
-      update(new DOMParser().parseFromString(await reply.text(), "text/html"));
+      const page = await parse(reply);
+      guardTaps(() => update(page));
+      await followUnlisted();
       if (source) showLink(source.readyState === EventSource.OPEN);
     } catch {
       showLink(false);
@@ -154,6 +194,8 @@ function connect() {
 }
 
 for (const node of all("[data-live] > *")) keyOf(node);
+// A reload does not tell of the last verdict again.
+if (document.getElementById("decided")) history.replaceState(null, "", location.pathname);
 if (document.body.matches(".page-sign-in")) forgetEntries();
 all(".card").forEach(resume);
 showTimes();
