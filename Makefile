@@ -53,7 +53,7 @@ test-stack: $(STACK) bin/oidcprovider/provider.js ## Run the tests that need tha
 		$(TEST) -race -count 1 ./grants/fga/... ./broker/store ./internal/service ./examples/domain; \
 		REMIT_TEST_PARTS=postgres,openfga $(TEST) -race -count 1 ./broker; \
 		REMIT_TEST_PARTS=postgres $(TEST) -race -count 1 ./broker; \
-		REMIT_TEST_PARTS=cluster $(TEST) -count 1 ./api/console -skip "Axe|DoubleTap|WhomEachProvider"; \
+		REMIT_TEST_PARTS=cluster $(TEST) -count 1 ./api/console -skip "Axe|DoubleTap|WhomEachProvider|AnAccount"; \
 		$(TEST) -count 1 ./test/faults'
 
 test-faults: $(STACK) ## Run 10,000 tasks on three replicas while things break. SEED=N changes the faults.

@@ -40,6 +40,7 @@ func TestARequestDecidedElsewhereSaysByWhomAndKeepsTheTypedReason(t *testing.T) 
 				o.ask("anne", "", "Tell ops", ambiguous)
 			}
 			tab := o.tab("anne")
+			tab.Screen(900, 1100, "light")
 			tab.Click(in(created, ".reason summary"))
 			tab.Click(in(created, "[name=reason]"))
 			tab.Press("Not in pub")
