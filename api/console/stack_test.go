@@ -42,7 +42,7 @@ func (o office) connectAgent(created task.Created) *mcp.ClientSession {
 	client := oauth2.NewClient(context.WithValue(o.t.Context(), oauth2.HTTPClient, o.cluster.Front.Client()),
 		oauth2.StaticTokenSource(&oauth2.Token{AccessToken: created.Token}))
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "agent"}, nil).Connect(o.t.Context(),
-		&mcp.StreamableClientTransport{Endpoint: o.URL + "/mcp", HTTPClient: client}, nil)
+		&mcp.StreamableClientTransport{Endpoint: o.URL + "/mcp?wait=45s", HTTPClient: client}, nil)
 	rt.Must(o.t, err)
 	o.t.Cleanup(func() { session.Close() })
 	return session
