@@ -22,6 +22,8 @@ type Filter struct {
 	Agent, Search, Parent, TaskID string
 	// Reviewer, when set, is User as a reviewer. The reviews that are put to them then join their own approvals.
 	Reviewer *task.Person
+	// ByDeadline lists approvals with the nearest deadline first. It takes no cursor.
+	ByDeadline bool
 	// Cursor is where the last page stopped.
 	Cursor int64
 	Limit  int
@@ -99,7 +101,14 @@ func (s *Store) Approvals(ctx context.Context, f Filter) ([]Listed, error) {
 	if f.Reviewer != nil {
 		where, args = whereOwnOrReviewed(*f.Reviewer, where, args)
 	}
-	return s.listed(ctx, "SELECT seq, id FROM approvals WHERE "+where+" ORDER BY seq DESC LIMIT $2", args...)
+	return s.listed(ctx, "SELECT seq, id FROM approvals WHERE "+where+" ORDER BY "+f.approvalOrder()+" LIMIT $2", args...)
+}
+
+func (f Filter) approvalOrder() string {
+	if f.ByDeadline {
+		return "deadline, seq"
+	}
+	return "seq DESC"
 }
 
 // Due lists tasks on which the sweeper has work, the most urgent first.
