@@ -101,6 +101,8 @@ type ApprovalView struct {
 	Offers []OfferView `json:"offers,omitempty"`
 	// Read says what the task has read unasked, when the call is a way out.
 	Read []string `json:"read,omitempty"`
+	// Review is set when the call waits for reviewers, and not for the task's user. The approval stays pending until enough have agreed.
+	Review *ReviewView `json:"review,omitzero"`
 
 	DecidedBy string    `json:"decided_by,omitempty"`
 	DecidedAt time.Time `json:"decided_at,omitzero"`
