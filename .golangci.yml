@@ -147,7 +147,7 @@ linters:
             - pkg: github.com/remit/remit/test
             - pkg: github.com/remit/remit/examples
         statuses:
-          files: ["${base-path}/broker/**", "${base-path}/approvals/**", "!${base-path}/broker/auth/oidc.go", "!$test"]
+          files: ["${base-path}/broker/**", "${base-path}/approvals/**", "!${base-path}/broker/auth/oidc.go", "!${base-path}/approvals/webhook/**", "!$test"]
           deny:
             - {pkg: net/http, desc: only api/status gives a fault its HTTP status}
         pure:

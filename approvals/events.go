@@ -135,7 +135,7 @@ func (p Publisher) publish(ctx context.Context, js jetstream.JetStream, e store.
 	if !errors.Is(err, nats.ErrMaxPayload) {
 		return err
 	}
-	msg.Data, err = abridged(e.Body)
+	msg.Data, err = Abridged(e.Body)
 	if err != nil {
 		return err
 	}
@@ -143,8 +143,8 @@ func (p Publisher) publish(ctx context.Context, js jetstream.JetStream, e store.
 	return err
 }
 
-// abridged gives an event whose data is cut down to its id and status.
-func abridged(body []byte) ([]byte, error) {
+// Abridged gives an event whose data is cut down to its id and status.
+func Abridged(body []byte) ([]byte, error) {
 	var event task.CloudEvent
 	var kept struct {
 		ID       string `json:"id"`

@@ -25,6 +25,8 @@ type Runner struct {
 	Verbatim bool
 	// AnswerOnly is set for a caller whose protocol has only a yes or a no, and that may never look at the checked arguments.
 	AnswerOnly bool
+	// AsksUser is set for a host that puts a pending call to its user itself.
+	AsksUser bool
 }
 
 // checking is one request for a check while it is served.
@@ -130,6 +132,9 @@ func (b *Broker) prepareAndRecord(ctx context.Context, t *task.Task, c *checking
 	}
 	if outage == nil && check.Outcome(t).Asks {
 		check.Question, outage = b.question(ctx, t.Root(), check)
+	}
+	if check.Question != nil {
+		check.Question.Call.AskedInHost = c.runner.AsksUser
 	}
 	change, err := b.update(ctx, t.ID, c.knownID, func(t *task.Task, prior *task.CallRecord) (*task.Change, error) {
 		// Another replica may have ended the task, and the denial of its call needs nothing else.

@@ -52,6 +52,11 @@ func newMetrics() *metrics {
 	return m
 }
 
+// AddMetrics has [Broker.Metrics] give the figures of a part outside the broker too.
+func (b *Broker) AddMetrics(part prometheus.Collector) error {
+	return b.metrics.registry.Register(part)
+}
+
 // Metrics gives the current figures. One that cannot be read is not a number.
 func (b *Broker) Metrics(ctx context.Context, p auth.Principal) ([]*dto.MetricFamily, error) {
 	if err := toObserve.require(p); err != nil {

@@ -22,6 +22,11 @@ groups:
         for: 10m
         labels: {severity: ticket}
         annotations: {summary: "Events wait in SQL, so approval UIs on NATS hear nothing. The console still works."}
+      - alert: RemitChannelStuck
+        expr: max by (channel) (remit_channel_lag_seconds) > 120
+        for: 2m
+        labels: {severity: ticket}
+        annotations: {summary: "A channel is not delivering, so people may not hear of requests. The log has the cause."}
       - alert: RemitModelFailing
         expr: sum(rate(remit_plan_seconds_count{outcome="error"}[10m])) / sum(rate(remit_plan_seconds_count[10m])) > 0.1
         for: 10m

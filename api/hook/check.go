@@ -95,7 +95,7 @@ func needsPerson(d task.Decision) bool {
 // decide checks one part. Where the host cannot ask, it tells the person and waits for their verdict.
 func (e *exchange) decide(ctx context.Context, turn *broker.Mediation, part task.CheckRequest, began time.Time) (task.Decision, error) {
 	// The host runs a server's tool as the agent wrote it. Paths of its own tools were resolved as it will resolve them.
-	runner := broker.Runner{Verbatim: e.MCP != nil}
+	runner := broker.Runner{Verbatim: e.MCP != nil, AsksUser: e.CanAsk}
 	checked, err := turn.Check(ctx, part, 0, runner)
 	if err != nil || checked.Decision.Decision != task.Wait || e.CanAsk {
 		return checked.Decision, err

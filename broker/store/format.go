@@ -91,6 +91,7 @@ type storedAskedCall struct {
 	Read         []string                  `json:"read,omitempty"`
 	MarksShown   int                       `json:"marks_shown,omitzero"`
 	OnlyMarks    bool                      `json:"only_marks,omitzero"`
+	AskedInHost  bool                      `json:"asked_in_host,omitzero"`
 	Asker        *task.Asker               `json:"asker,omitzero"`
 }
 

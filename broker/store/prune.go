@@ -147,7 +147,7 @@ func (p *pruning) events(ctx context.Context) error {
 			if !old {
 				continue
 			}
-			if err := p.add(ctx, "", e.bytes, statement{"DELETE FROM events WHERE seq = $1", []any{e.seq}}); err != nil {
+			if err := p.add(ctx, "", e.bytes, statement{deleteDeliveredEvent, []any{e.seq}}); err != nil {
 				return err
 			}
 		}

@@ -84,6 +84,8 @@ type AskedCall struct {
 	MarksShown int
 	// OnlyMarks is set when the plan allows the call, and only those reads hold it back. A yes then grants nothing new.
 	OnlyMarks bool
+	// AskedInHost is set when a coding agent's host puts the call to its user too.
+	AskedInHost bool
 	// Asker is the child that made the call, or nil when the root did.
 	Asker *Asker
 }

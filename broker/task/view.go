@@ -97,6 +97,8 @@ type ApprovalView struct {
 	Wider     *grants.PermissionView    `json:"task_scope,omitzero"`
 	// Child is set when the call is a child's.
 	Child *AskerView `json:"child,omitzero"`
+	// AskedInHost tells a channel that the user has the question in front of them already.
+	AskedInHost bool `json:"-"`
 	// Offers holds what the scopes "value" and "place" would grant.
 	Offers []OfferView `json:"offers,omitempty"`
 	// Read says what the task has read unasked, when the call is a way out.
@@ -126,6 +128,7 @@ func (t *Task) ApprovalView(a *Approval, arguments jsontext.Value) ApprovalView 
 		v.Tool, v.Effect, v.Arguments, v.Targets, v.Why = c.Tool, c.Effect, arguments, c.Targets, c.Why
 		v.Origins, v.Wider = c.Origins, (*grants.PermissionView)(c.Wider)
 		v.Read = c.Read
+		v.AskedInHost = c.AskedInHost
 		if c.Asker != nil {
 			c.Asker.show(&v)
 		}

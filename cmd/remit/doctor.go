@@ -83,6 +83,7 @@ func (c doctorCommand) Run(ctx context.Context, g *globals) error {
 	if conf.OIDC != nil {
 		e.test("the sign-in provider", conf.OIDC.Reachable(), "Check that oidc.issuer is exactly the issuer in the provider's discovery document.")
 	}
+	e.channels(ctx, conf)
 	accounts := localAccounts(conf)
 	defer accounts.close()
 	if len(rules.Catalog.Accounts()) > 0 {

@@ -44,6 +44,9 @@ type Config struct {
 	Policy     grants.Policy      `json:"policy"`
 	Hooks      *Hooks             `json:"hooks"`
 
+	Webhooks []Webhook `json:"webhooks"`
+	Slack    *Slack    `json:"slack"`
+
 	Database Database `json:"database"`
 	OpenFGA  OpenFGA  `json:"openfga"`
 	NATS     NATS     `json:"nats"`
@@ -100,7 +103,7 @@ func fromDocument(doc *document.Document) (*Config, error) {
 	for _, file := range []*string{&c.DataDir, &c.TLS.CertFile, &c.TLS.KeyFile, &c.NATS.CredentialsFile, &c.NATS.CAFile, &c.NATS.CertFile, &c.NATS.KeyFile} {
 		*file = c.resolve(*file)
 	}
-	return c, doc.Locate(cmp.Or(validAddress(c.Listen, "listen"), c.validate(), c.validatePrincipals(), c.validateOIDC(),
+	return c, doc.Locate(cmp.Or(validAddress(c.Listen, "listen"), c.validate(), c.validatePrincipals(), c.validateOIDC(), c.validateChannels(),
 		located.Within(c.Database.validate(), "database"), located.Within(c.OpenFGA.validate(), "openfga"), located.Within(c.NATS.validate(), "nats")))
 }
 
@@ -114,6 +117,8 @@ func isLimit(place jsontext.Pointer) bool {
 	case keys[0] == "policy":
 		namesAgent := len(keys) == 3 && keys[1] == "agents"
 		return !namesAgent
+	case keys[0] == "webhooks":
+		return slices.Contains(keys, "types")
 	case keys[0] == "oidc":
 		return strings.HasPrefix(keys[1], "allowed_")
 	default:

@@ -51,11 +51,15 @@ func load(ctx context.Context, c *config.Config, log *slog.Logger, running *upst
 func (s *Service) AwaitServers(ctx context.Context) { s.loaded.Load().upstreams.AwaitStarts(ctx) }
 
 // Reload reads the config's file again: catalogs, policy, model, principals, oidc,
-// max_processes and the certificate. On an error nothing changes.
+// webhooks, slack, max_processes and the certificate. On an error nothing changes.
 func (s *Service) Reload(ctx context.Context) error {
 	s.reloading.Lock()
 	defer s.reloading.Unlock()
 	c, err := s.conf.Reread()
+	if err != nil {
+		return err
+	}
+	channels, err := s.prepareChannels(c)
 	if err != nil {
 		return err
 	}
@@ -69,6 +73,7 @@ func (s *Service) Reload(ctx context.Context) error {
 		return err
 	}
 	s.loaded.Store(next)
+	s.dispatcher.Use(channels)
 	old.upstreams.Retire()
 	return nil
 }

@@ -23,6 +23,7 @@ import (
 	"github.com/remit/remit/api/hook"
 	"github.com/remit/remit/api/status"
 	"github.com/remit/remit/approvals"
+	"github.com/remit/remit/approvals/slack"
 	"github.com/remit/remit/broker"
 	"github.com/remit/remit/broker/accounts"
 	"github.com/remit/remit/broker/auth"
@@ -43,6 +44,9 @@ type Service struct {
 	// socket is nil without hooks.
 	socket   *net.UnixListener
 	accounts *accounts.Keeper
+	// dispatcher serves the channels, which a reload makes anew.
+	dispatcher *approvals.Dispatcher
+	slackParts slack.Parts
 	// loaded is what a reload replaces.
 	loaded    atomic.Pointer[loaded]
 	reloading sync.Mutex
@@ -106,6 +110,9 @@ func (s *Service) open(ctx context.Context, c *config.Config, adjust func(*broke
 	s.mountConsole(parts.Now)
 	s.mountAccounts()
 	s.workers = append(s.workers, s.Broker.Run, first.upstreams.Run)
+	if err := s.openChannels(parts); err != nil {
+		return err
+	}
 	if err := s.openNATS(ctx, c); err != nil {
 		return err
 	}
