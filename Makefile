@@ -50,7 +50,7 @@ stack: $(STACK) ## Run two replicas on PostgreSQL, OpenFGA and NATS, without Doc
 
 test-stack: $(STACK) ## Run the tests that need that stack, and a short fault test.
 	deploy/stack.sh sh -ec '\
-		$(TEST) -race -count 1 ./grants/fga/... ./broker/store ./internal/service ./examples/domain; \
+		$(TEST) -race -count 1 ./grants/fga/... ./broker/store ./internal/service ./test/channels ./examples/domain; \
 		REMIT_TEST_PARTS=postgres,openfga $(TEST) -race -count 1 ./broker; \
 		REMIT_TEST_PARTS=postgres $(TEST) -race -count 1 ./broker; \
 		$(TEST) -count 1 ./test/faults'

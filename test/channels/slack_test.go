@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	users     = "{Anne: UANNE, bob: UBOB, admin: UADMIN, stranger: USTRANGER}"
+	users     = "{anne: UANNE, bob: UBOB, admin: UADMIN, stranger: USTRANGER}"
 	ambiguous = `[{tool: post_message, max_calls: 1, arguments: {channel_id: {name: ops}}}]`
 )
 
