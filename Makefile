@@ -50,7 +50,7 @@ stack: $(STACK) ## Run two replicas on PostgreSQL, OpenFGA and NATS, without Doc
 
 test-stack: $(STACK) bin/oidcprovider/provider.js ## Run the tests that need that stack, and a short fault test. Needs Chromium and Node 26.
 	deploy/stack.sh sh -ec '\
-		$(TEST) -race -count 1 ./grants/fga/... ./broker/store ./internal/service ./examples/domain; \
+		$(TEST) -race -count 1 ./grants/fga/... ./broker/store ./internal/service ./test/channels ./examples/domain; \
 		REMIT_TEST_PARTS=postgres,openfga $(TEST) -race -count 1 ./broker; \
 		REMIT_TEST_PARTS=postgres $(TEST) -race -count 1 ./broker; \
 		REMIT_TEST_PARTS=cluster $(TEST) -count 1 ./api/console -skip "Axe|DoubleTap|WhomEachProvider|AnAccount"; \

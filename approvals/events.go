@@ -154,7 +154,7 @@ func publish(ctx context.Context, js jetstream.JetStream, subject string, header
 	if !errors.Is(err, nats.ErrMaxPayload) {
 		return err
 	}
-	msg.Data, err = abridged(e.Body)
+	msg.Data, err = Abridged(e.Body)
 	if err != nil {
 		return err
 	}
@@ -162,8 +162,8 @@ func publish(ctx context.Context, js jetstream.JetStream, subject string, header
 	return err
 }
 
-// abridged gives an event whose data is cut down to its id and status.
-func abridged(body []byte) ([]byte, error) {
+// Abridged gives an event whose data is cut down to its id and status.
+func Abridged(body []byte) ([]byte, error) {
 	var event task.CloudEvent
 	var kept struct {
 		ID       string `json:"id"`

@@ -15,10 +15,13 @@ const (
 	maxShownEarlierLength = 1000
 )
 
-// saidBefore gives what the user typed before one of the task's messages, without which "yes go on" means nothing.
+// saidBefore gives what the user typed before an approval's message, without which "yes go on" means nothing.
 // Of many, it gives the first and the latest, and counts those in between.
-func (t *Task) saidBefore(message int) (shown []string, omitted int) {
-	shown = slices.Concat(t.Earlier, t.Messages[:message])
+func (t *Task) saidBefore(a *Approval) (shown []string, omitted int) {
+	shown = slices.Clone(t.Messages[:a.Message])
+	if a.Review == nil { // A reviewer has no right to a conversation's other tasks.
+		shown = slices.Concat(t.Earlier, shown)
+	}
 	omitted = max(0, len(shown)-maxShownEarlier)
 	if omitted > 0 {
 		shown = slices.Delete(shown, 1, 1+omitted)
