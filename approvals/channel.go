@@ -10,7 +10,7 @@ import (
 
 // ApprovalTypes lists the events about approvals, and EventTypes all that a channel can ask for.
 var (
-	ApprovalTypes = []string{task.ApprovalRequested, "approval.updated", task.ApprovalDecided}
+	ApprovalTypes = []string{task.ApprovalRequested, task.ApprovalUpdated, task.ApprovalDecided}
 	EventTypes    = append([]string{task.TaskCreated, task.TaskActivated, task.TaskUpdated, task.TaskEnded}, ApprovalTypes...)
 )
 

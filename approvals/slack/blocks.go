@@ -45,7 +45,7 @@ func (l *layout) sayBeside(control slack.BlockElement, blockID string, lines ...
 	var shown []string
 	for _, line := range lines {
 		if line != "" {
-			shown = append(shown, display.Visible(line))
+			shown = append(shown, display.Prose(line))
 		}
 	}
 	if len(shown) == 0 {

@@ -2,14 +2,13 @@ package slack
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/remit/remit/approvals/wording"
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants"
-	"github.com/remit/remit/grants/canon"
+	"github.com/remit/remit/internal/display"
 )
 
 const warningSign = "⚠ "
@@ -31,7 +30,7 @@ func (q question) call(l *layout) {
 	}
 	var origins []string
 	for _, origin := range q.Origins {
-		origins = append(origins, origin.Value+" "+origin.Summary)
+		origins = append(origins, display.Visible(origin.Value)+" "+origin.Summary)
 	}
 	l.say(origins...)
 	q.arguments(l)
@@ -53,21 +52,15 @@ func (q question) call(l *layout) {
 	}
 }
 
-// arguments shows the exact call: text as it is, and all else as JSON.
+// arguments shows the exact call.
 func (q question) arguments(l *layout) {
-	parsed, err := canon.Parse(q.Arguments)
-	l.cut = l.cut || err != nil
-	object, _ := parsed.(map[string]any)
+	fields := q.Fields()
 	l.say("The exact call: " + q.Tool)
-	if len(object) == 0 {
+	if len(fields) == 0 {
 		l.say("It has no arguments.")
 	}
-	for _, name := range slices.Sorted(maps.Keys(object)) {
-		text, _ := object[name].(string)
-		if text == "" {
-			text = string(canon.Encode(object[name]))
-		}
-		l.quote(name+":", text)
+	for _, field := range fields {
+		l.quote(field.Name+":", field.Text)
 	}
 }
 

@@ -60,6 +60,12 @@ func (q question) isOpen() bool {
 func (q question) whole() *layout {
 	l := &layout{}
 	l.say(q.headline())
+	for i, text := range q.Earlier {
+		l.quote(q.requester()+" said earlier", text)
+		if i == 0 && q.EarlierOmitted > 0 {
+			l.say(fmt.Sprintf("Messages left out here: %d", q.EarlierOmitted))
+		}
+	}
 	l.quote(q.requester()+" asked", q.Prompt)
 	if q.Child != nil {
 		l.quote(task.WordAuthor(q.Child.Author)+" wrote this for a child task. It is not the user’s request", q.Child.Prompt)
