@@ -74,7 +74,7 @@ func (s server) read(r *http.Request) (request, error) {
 		return req, fault.New(fault.Malformed, "the query is malformed: %v", err)
 	}
 	req.query = task.Query{Status: params.Get("status"), User: params.Get("user"), Agent: params.Get("agent"),
-		TaskID: params.Get("task_id"), ParentID: params.Get("parent_id"), Search: params.Get("q"), Cursor: params.Get("cursor")}
+		TaskID: params.Get("task_id"), ParentID: params.Get("parent_id"), Search: params.Get("q"), Target: params.Get("target"), Cursor: params.Get("cursor")}
 	req.query.Descendants, err = strconv.ParseBool(cmp.Or(params.Get("descendants"), "false"))
 	if err != nil {
 		return req, fault.New(fault.Invalid, "descendants: must be true or false")

@@ -40,7 +40,11 @@ paths:
         - {name: user, in: query, schema: {type: string}}
         - {name: agent, in: query, schema: {type: string}}
         - {name: parent_id, in: query, description: Only this task's children., schema: {type: string}}
-        - {name: q, in: query, description: "Words of a task's id, user, agent or first 1,000 characters.", schema: {type: string, maxLength: 256}}
+        - {name: q, in: query, description: "Words of a task's id, user, agent, or the first 1,000 characters of each message. Accents do not count.", schema: {type: string, maxLength: 256}}
+        - name: target
+          in: query
+          description: Only tasks with a call on this value, whether it was allowed, denied, pending or malformed. Values compare in canonical form.
+          schema: {type: string, maxLength: 4096, example: eve@outsider.example}
         - $ref: "#/components/parameters/cursor"
         - $ref: "#/components/parameters/limit"
       responses:
@@ -384,7 +388,7 @@ paths:
     get:
       operationId: getStats
       summary: Count all tasks' checks by the hour
-      description: For admins and observers. A crash can lose the last five seconds of these counts, never of the audit log.
+      description: For admins and observers. Each count commits with its audit entry.
       parameters: [{name: over, in: query, description: How far back. The default is 24h., schema: {type: string, example: 168h}}]
       responses:
         "200":

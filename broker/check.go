@@ -111,7 +111,6 @@ func (b *Broker) decide(ctx context.Context, t *task.Task, c *checking) (task.De
 		}
 		return task.Decision{}, err
 	}
-	b.parts.Store.Tally(change, c.Tool)
 	observe(b.metrics.checks, cmp.Or(string(change.Outcome.Category()), "waiting"), began, nil)
 	return change.Decision, nil
 }

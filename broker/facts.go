@@ -20,6 +20,7 @@ func (b *Broker) gather(ctx context.Context, t *task.Task, c *checking) (task.Ch
 	if err != nil {
 		check.Attempt.Arguments = canon.Encode(c.arguments)
 		check.Attempt.Hash = grants.Hash(c.Tool, check.Attempt.Arguments)
+		check.Attempt.Attempted = grants.Attempted(rules.Catalog, c.Tool, c.arguments)
 		check.Facts = objection(task.CodeMalformed, err.Error())
 		return check, nil //nolint:nilerr // The call is denied, and that is audited.
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/broker/store"
 	"github.com/remit/remit/broker/task"
+	"github.com/remit/remit/grants"
 )
 
 // The sizes of a page.
@@ -27,7 +28,13 @@ func (b *Broker) Tasks(ctx context.Context, p auth.Principal, q task.Query) (tas
 				return nil, err
 			}
 		}
+		if q.Target != "" {
+			f.Targets, f.SearchOrTargets = grants.Sought(b.Rules().Catalog, q.Target), q.SearchOrTarget
+		}
 		return b.parts.Store.Tasks(ctx, f)
+	}
+	if len(q.Target) > task.MaxTarget {
+		return task.Page[task.View]{}, fault.New(fault.Invalid, "target: is longer than %d bytes", task.MaxTarget)
 	}
 	return list(ctx, p, q, task.Statuses, find, func(id string) (task.View, task.Status, error) {
 		v, err := b.Task(ctx, p, id, 0)

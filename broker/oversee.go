@@ -76,15 +76,17 @@ func endAll(ctx context.Context, s *store.Store, f store.Filter, end func(id str
 	return int(ended.Load()), nil
 }
 
-// Stats sums the checks of all tasks over the last so long.
+// Stats sums the checks of all tasks over the last so long, from the start of an hour.
 func (b *Broker) Stats(ctx context.Context, p auth.Principal, over time.Duration) (task.Stats, error) {
+	return b.StatsSince(ctx, p, b.now().Add(-over).Truncate(time.Hour))
+}
+
+// StatsSince sums the checks of all tasks since the start of an hour in any time zone.
+func (b *Broker) StatsSince(ctx context.Context, p auth.Principal, since time.Time) (task.Stats, error) {
 	if err := toObserve.require(p); err != nil {
 		return task.Stats{}, err
 	}
-	if err := b.parts.Store.SaveTallies(); err != nil {
-		return task.Stats{}, err
-	}
-	return b.parts.Store.Stats(ctx, b.now().Add(-over))
+	return b.parts.Store.Stats(ctx, since)
 }
 
 // Spared lists the calls that only shadow mode let through, newest first.

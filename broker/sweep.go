@@ -20,7 +20,6 @@ const (
 	// gather lets the tasks that end together be cleaned up together.
 	gather     = 20 * time.Millisecond
 	scanEvery  = 5 * time.Second
-	tallyEvery = 5 * time.Second
 	pruneEvery = 10 * time.Minute
 	// retryAfter keeps an outage from filling the log.
 	retryAfter = time.Second
@@ -41,10 +40,6 @@ func (b *Broker) Run(ctx context.Context) error {
 	group.Go(func() error { return b.repeat(ctx, "sweep", sweepEvery, ended, b.Sweep) })
 	group.Go(func() error { return b.repeat(ctx, "scan for late tuples", scanEvery, nil, b.Scan) })
 	group.Go(func() error { return b.repeat(ctx, "prune", pruneEvery, nil, b.Prune) })
-	group.Go(func() error {
-		defer b.parts.Store.SaveTallies() //nolint:errcheck // They are only for the charts.
-		return b.repeat(ctx, "save the counts", tallyEvery, nil, func(context.Context) error { return b.parts.Store.SaveTallies() })
-	})
 	return group.Wait()
 }
 

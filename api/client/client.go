@@ -145,6 +145,9 @@ func pages[T any](ctx context.Context, c *Client, path string, q task.Query) ite
 		if q.ParentID != "" {
 			params.Set("parent_id", q.ParentID)
 		}
+		if q.Target != "" {
+			params.Set("target", q.Target)
+		}
 		if q.Descendants {
 			params.Set("descendants", "true")
 		}

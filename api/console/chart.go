@@ -12,9 +12,9 @@ const plotTop, plotBottom = 12.0, 86.0
 
 // chart is a stacked bar chart, and the table that says the same.
 type chart struct {
-	Title   string
-	Series  []series
-	Columns []column
+	Title, Zone string
+	Series      []series
+	Columns     []column
 	// Peak is the height of the tallest column, in calls.
 	Peak        int64
 	Top, Bottom float64
@@ -42,13 +42,12 @@ type bar struct {
 }
 
 // draw leaves out shadow mode's outcomes when there were none.
-func draw(title string, shown []task.Category, hours []task.Hour, start time.Time, over period) chart {
-	c := chart{Title: title, Columns: make([]column, over.columns), Top: plotTop, Bottom: plotBottom}
+func draw(title string, shown []task.Category, hours []task.Hour, starts []time.Time, over period) chart {
+	c := chart{Title: title, Zone: starts[0].Location().String(), Columns: make([]column, over.columns), Top: plotTop, Bottom: plotBottom}
 	for _, outcome := range shown {
 		calls, total := make([]int64, over.columns), int64(0)
 		for _, hour := range hours {
-			// Another replica's clock may be ahead.
-			calls[min(max(int(hour.At.Sub(start)/over.step), 0), over.columns-1)] += hour.Calls[outcome]
+			calls[columnOf(hour.At, starts)] += hour.Calls[outcome]
 			total += hour.Calls[outcome]
 		}
 		if total == 0 && slices.Contains([]task.Category{task.WouldDeny, task.WouldEscalate}, outcome) {
@@ -64,7 +63,7 @@ func draw(title string, shown []task.Category, hours []task.Hour, start time.Tim
 	slot, every := 100/float64(over.columns), (over.columns+4)/5
 	for i := range c.Columns {
 		col := &c.Columns[i]
-		col.Label, col.Labelled = start.Add(time.Duration(i)*over.step).Format(over.layout), i%every == every/2
+		col.Label, col.Labelled = starts[i].Format(over.layout), i%every == every/2
 		col.X, col.Middle, col.Width = slot*(float64(i)+0.12), slot*(float64(i)+0.5), slot*0.76
 		y := plotBottom
 		for j := range col.Bars {

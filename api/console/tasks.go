@@ -14,7 +14,13 @@ const timelineSize = 200
 func (c Console) tasks(v *visit) error {
 	q := task.Query{Search: strings.TrimSpace(v.FormValue("q")), Status: v.FormValue("status"), User: v.FormValue("user"), Agent: v.FormValue("agent"),
 		ParentID: v.FormValue("parent"), Cursor: v.FormValue("cursor"), Limit: pageSize}
-	found, err := c.Broker.Tasks(v.Context(), v.person, q)
+	q.Target = v.FormValue("target")
+	// The one box takes words or a target.
+	sought := q
+	if q.Target == "" {
+		sought.Target, sought.SearchOrTarget = q.Search, true
+	}
+	found, err := c.Broker.Tasks(v.Context(), v.person, sought)
 	if err != nil {
 		return err
 	}

@@ -6,12 +6,10 @@ import (
 	"database/sql"
 	"fmt"
 	"math"
-	"strings"
 	"time"
 
 	"github.com/remit/remit/broker/fault"
 	"github.com/remit/remit/grants/canon"
-	"github.com/remit/remit/internal/lexical"
 )
 
 // Filter selects a page of tasks or approvals. Empty fields select all.
@@ -19,6 +17,9 @@ type Filter struct {
 	Owner, User, Status string
 	// Agent, Search and Parent apply to tasks, and TaskID to approvals.
 	Agent, Search, Parent, TaskID string
+	// Targets holds the keys of [grants.Sought], of which a task must have one. With SearchOrTargets, the words of Search will do too.
+	Targets         []string
+	SearchOrTargets bool
 	// Cursor is where the last page stopped.
 	Cursor int64
 	Limit  int
@@ -55,26 +56,6 @@ func (f Filter) where(table string, matches ...match) (string, []any) {
 		where += fmt.Sprintf(" AND %s = $%d", column, len(args))
 	}
 	return where, args
-}
-
-// Tasks lists tasks, newest first. Each word of a search must appear in the
-// task's id, user, agent or prompt.
-func (s *Store) Tasks(ctx context.Context, f Filter) ([]Listed, error) {
-	words := lexical.Words(f.Search)
-	if len(words) == 0 && strings.TrimSpace(f.Search) != "" {
-		return nil, nil
-	}
-	from, table := "tasks t", "t."
-	if len(words) > 0 {
-		// A cross join makes SQLite read the words first, so that it reads only the tasks that match.
-		from, table = "task_words w CROSS JOIN tasks t", "w."
-	}
-	where, args := f.where(table, match{"parent", f.Parent}, match{"user_name", canon.User(f.User)}, match{"status", f.Status}, match{"agent", f.Agent}, match{"owner", f.Owner})
-	for _, word := range words {
-		args = append(args, "%"+word+"%")
-		where += fmt.Sprintf(" AND words LIKE $%d AND t.seq = w.seq", len(args))
-	}
-	return s.listed(ctx, "SELECT t.seq, id FROM "+from+" WHERE "+where+" ORDER BY "+table+"seq DESC LIMIT $2", args...)
 }
 
 // Approvals lists approvals, newest first. Those of a root include its descendants'.

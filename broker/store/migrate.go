@@ -17,6 +17,9 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
+// fills holds the part of a migration that SQL cannot do. It runs after the file, in the same transaction.
+var fills = map[string]func(context.Context, *sql.Tx) error{"00009_search.sql": reindex}
+
 // dialect holds the words that SQLite and PostgreSQL spell differently. A migration asks
 // for one by name, as in {{.Bytes}}. The rest of its text reaches both databases as written.
 type dialect struct {
@@ -85,6 +88,9 @@ func (d dialect) migration(file string) (*goose.Migration, error) {
 	}
 	up := func(ctx context.Context, tx *sql.Tx) error {
 		_, err := tx.ExecContext(ctx, text.String())
+		if fill := fills[file]; fill != nil && err == nil {
+			return fill(ctx, tx)
+		}
 		return err
 	}
 	return goose.NewGoMigration(version, &goose.GoFunc{RunTx: up}, nil), nil

@@ -35,9 +35,9 @@ func TestFormat1TalliesAreSummedByCodeOnPostgres(t *testing.T) {
 	s, err := store.OpenPostgres(t.Context(), url)
 	rt.Must(t, err)
 	defer s.Close()
-	// A new count must join the migrated row that has its code.
-	s.Tally(&task.Change{Now: hour, Task: &task.Task{Agent: "bot"}, Outcome: task.Outcome{Answer: task.Wait, Asks: true, Code: task.CodeOffPlan}}, "send")
-	rt.Must(t, s.SaveTallies())
+	// A new count must be summed with the migrated row that has its code.
+	rt.Must(t, s.Create(t.Context(), &task.Change{Now: hour, Task: &task.Task{ID: "t_1", Agent: "bot"},
+		Entries: []task.Entry{{Type: task.CallChecked, Tool: "send"}}, Outcome: task.Outcome{Answer: task.Wait, Asks: true, Code: task.CodeOffPlan}}))
 
 	stats, err := s.Stats(t.Context(), hour)
 	rt.Must(t, err)

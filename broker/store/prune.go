@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"math"
 	"time"
 
 	"github.com/remit/remit/broker/task"
@@ -87,12 +88,35 @@ func (p *pruning) task(ctx context.Context, t oldRow) error {
 	if err != nil {
 		return err
 	}
+	if err := p.targets(ctx, t); err != nil {
+		return err
+	}
 	// A check on an ended task is still logged. If such an entry has been added since
 	// the audit log was read, the task stays, and the next pruning deletes both.
 	return p.add(ctx, t.id, t.bytes,
 		statement{"DELETE FROM budgets WHERE task_id = $1", []any{t.id}},
 		statement{"DELETE FROM tasks WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM audit WHERE task_id = $1 AND seq > $2)", []any{t.id, lastEntry}},
 		statement{"DELETE FROM task_words WHERE seq = $1 AND NOT EXISTS (SELECT 1 FROM tasks WHERE seq = $1)", []any{t.seq}})
+}
+
+// targets deletes a task's rows in the index of targets.
+func (p *pruning) targets(ctx context.Context, t oldRow) error {
+	const query = "SELECT target FROM task_targets WHERE seq = $1 AND target >= $2 ORDER BY target LIMIT $3"
+	for from := int64(math.MinInt64); ; {
+		page, err := all(ctx, p.store.db, query, []any{t.seq, from, prunePage}, func(hash *int64) []any { return []any{hash} })
+		if err != nil {
+			return err
+		}
+		for _, hash := range page {
+			if err := p.add(ctx, t.id, 0, statement{"DELETE FROM task_targets WHERE target = $1 AND seq = $2", []any{hash, t.seq}}); err != nil {
+				return err
+			}
+			from = hash
+		}
+		if len(page) < prunePage {
+			return nil
+		}
+	}
 }
 
 // deleteRows deletes a task's rows in a table, and gives the last one's seq. Columns
@@ -156,12 +180,12 @@ func (p *pruning) events(ctx context.Context) error {
 }
 
 func (p *pruning) tallies(ctx context.Context) error {
-	// An hour's counts are kept until the end of that hour is old too.
-	const query = "SELECT hour, outcome, agent, tool, code FROM tallies WHERE hour < CAST($1 AS BIGINT) - 3600000 ORDER BY hour, outcome, agent, tool, code LIMIT $2"
-	columns := func(k *tallyKey) []any { return []any{&k.hour, &k.outcome, &k.agent, &k.tool, &k.code} }
+	// Counts are kept until the end of their hour is old too.
+	const query = `SELECT at, writer, outcome, agent, tool, code FROM tallies WHERE at < CAST($1 AS BIGINT) - 3600000
+		ORDER BY at, writer, outcome, agent, tool, code LIMIT $2`
+	columns := func(k *tallyKey) []any { return []any{&k.at, &k.writer, &k.outcome, &k.agent, &k.tool, &k.code} }
 	return deleteAll(ctx, p, query, columns, func(k tallyKey) error {
-		return p.add(ctx, "", 0, statement{"DELETE FROM tallies WHERE hour = $1 AND outcome = $2 AND agent = $3 AND tool = $4 AND code = $5",
-			[]any{k.hour, k.outcome, k.agent, k.tool, k.code}})
+		return p.add(ctx, "", 0, statement{"DELETE FROM tallies WHERE at = $1 AND writer = $2 AND outcome = $3 AND agent = $4 AND tool = $5 AND code = $6", k.values()})
 	})
 }
 

@@ -18,7 +18,7 @@ import (
 // longAgo is after every row that [database.storeOld] adds, and before all others.
 var longAgo = time.Now().Add(-24 * time.Hour)
 
-var tables = []string{"tasks", "task_words", "approvals", "budgets", "calls", "results", "audit WHERE task_id <> ''", "events", "tallies", "sessions"}
+var tables = []string{"tasks", "task_words", "task_targets", "approvals", "budgets", "calls", "results", "audit WHERE task_id <> ''", "events", "tallies", "sessions"}
 
 func rows(t *testing.T, s *store.Store) map[string]int {
 	counts := map[string]int{}
@@ -46,7 +46,8 @@ func (d database) storeOld(s *store.Store, n, bytes int) {
 	d.insert(n, "results (task_id, sighted)", "'old', "+blob)
 	d.insert(n, "approvals (id, task_id, owner, user_name, status, arguments)", "'a' || i, 'old', '', '', '', "+blob)
 	d.insert(n, "events (id, task_id, owner, user_name, type, at, body)", "'', 'old', '', '', '', 1, "+blob)
-	d.insert(n, "tallies (hour, outcome, agent, tool, code, calls)", "i, '', '', '', '', 1")
+	d.insert(n, "task_targets (target, seq)", "i - 5, (SELECT seq FROM tasks WHERE id = 'old')")
+	d.insert(n, "tallies (at, writer, outcome, agent, tool, code, calls)", "i, 0, '', '', '', '', 1")
 	d.insert(n, "sessions (hash, expires_at, record)", "'s' || i, 1, '{}'")
 }
 
@@ -70,7 +71,7 @@ func TestNoStepOfAPruningIsLarge(t *testing.T) {
 					after := rows(t, s)
 					for _, table := range tables {
 						limit := size.mostInAStep
-						if table == "tallies" || table == "sessions" { // Their rows are always small.
+						if table == "tallies" || table == "task_targets" || table == "sessions" { // Their rows are always small.
 							limit = 250
 						}
 						gone := before[table] - after[table]

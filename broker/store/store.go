@@ -9,6 +9,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"time"
@@ -30,9 +31,10 @@ type Store struct {
 	writes     group.Queue[*write]
 	cache      *cache
 	signals    signals
-	tallies    tallies
 	probe      probe
 	leftAt     time.Time
+	// writer tells this process's counts from those of other replicas.
+	writer int64
 }
 
 // engine is what one sort of database does in its own way.
@@ -72,6 +74,9 @@ type statement struct {
 // newStore takes over the database, and closes it on an error.
 func newStore(ctx context.Context, db *sql.DB, checkReads querier, e engine) (*Store, error) {
 	s := &Store{db: db, checkReads: checkReads, engine: e, cache: newCache()}
+	if e.shared() {
+		s.writer = rand.Int64()
+	}
 	s.writes.Max = maxBatch
 	s.writes.Run = s.commit
 	leftAt, err := s.lastEventTime(ctx)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json/v2"
-	"strings"
 	"time"
 
 	"github.com/remit/remit/broker/fault"
@@ -13,7 +12,6 @@ import (
 	"github.com/remit/remit/grants"
 	"github.com/remit/remit/grants/canon"
 	"github.com/remit/remit/internal/display"
-	"github.com/remit/remit/internal/lexical"
 )
 
 // Get gives a task and its ancestors as last committed. The caller must not change them.
@@ -147,14 +145,6 @@ func loadCall(ctx context.Context, q querier, taskID, id string) (*task.CallReco
 		err = json.Unmarshal(scope, &c.Yielding)
 	}
 	return c, err
-}
-
-// maxSearched bounds the characters of a prompt that a search reads.
-const maxSearched = 1000
-
-// searchWords gives the words by which a task is found.
-func searchWords(t *task.Task) string {
-	return strings.Join(lexical.Words(t.ID+" "+t.User+" "+t.Agent+" "+display.Clip(t.Messages[0], maxSearched)), " ")
 }
 
 // Create stores the first change of a new task that has no parent.
@@ -313,6 +303,13 @@ func (b *batch) saveRows(c *task.Change) {
 		spared := sql.NullString{String: canon.User(t.User), Valid: c.Entries[i].Would != ""}
 		b.exec("INSERT INTO audit (task_id, call_id, spared, entry) VALUES ($1, $2, $3, $4)",
 			cmp.Or(c.Entries[i].TaskID, t.ID), c.Entries[i].CallID, spared, b.encode(&c.Entries[i], storedFormat))
+		switch c.Entries[i].Type {
+		case task.CallChecked:
+			b.saveTargets(t.ID, c.Entries[i].Targets, c.Aliases)
+			b.tally(c, c.Entries[i].Tool)
+		case task.MessageAdded:
+			b.saveFollowUp(t)
+		}
 	}
 	for _, notice := range c.Notices {
 		b.saveEvent(c, notice)

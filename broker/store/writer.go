@@ -54,7 +54,7 @@ func (s *Store) commit(writes []*write) {
 	for _, w := range writes {
 		locks = append(locks, w.locks...)
 	}
-	b := &batch{ctx: ctx, store: s, tasks: map[string]*task.Task{}}
+	b := &batch{ctx: ctx, store: s, tasks: map[string]*task.Task{}, tallies: map[tallyKey]int64{}}
 	b.tx, b.versions, b.err = s.engine.begin(ctx, locks)
 	for _, w := range writes {
 		if b.err == nil {
@@ -62,6 +62,7 @@ func (s *Store) commit(writes []*write) {
 		}
 	}
 	if b.err == nil {
+		b.saveTallies()
 		b.err = b.tx.commit(ctx, b.statements, b.events)
 	}
 	if b.tx != nil {
@@ -95,8 +96,9 @@ type batch struct {
 	// versions are those of the locked tasks, in a shared database.
 	versions map[string]int64
 	// tasks holds the states that the commit makes current.
-	tasks  map[string]*task.Task
-	topics []Topic
+	tasks   map[string]*task.Task
+	topics  []Topic
+	tallies map[tallyKey]int64
 }
 
 // attempt runs one write. It turns a panic into the batch's error, so that the transaction is rolled back and released.

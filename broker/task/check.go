@@ -55,6 +55,9 @@ func (e Check) apply(c *Change) error {
 	c.Decision = e.decision(outcome, cause)
 	c.Call = e.record(c.Task, outcome, c.Decision)
 	c.log(e.entry(c.Decision))
+	if e.Attempt.Call != nil {
+		c.Aliases = e.Attempt.Call.Aliases()
+	}
 	if outcome.Marks {
 		c.root().mark(e.Attempt.Call.Mark())
 	}
@@ -118,6 +121,8 @@ func (e Check) entry(d Decision) Entry {
 		Decision: d.Decision, Would: d.Would, Code: d.Code, Repeat: d.Repeat, Reason: d.Reason, ApprovalID: d.ApprovalID}
 	if e.Attempt.Call != nil {
 		entry.Targets = logged(e.Attempt.Call.Targets(), d.Decision == Allow)
+	} else {
+		entry.Targets = logged(maps.Clone(e.Attempt.Attempted), false)
 	}
 	if d.Permission != "" {
 		entry.Permissions = []string{d.Permission}

@@ -16,6 +16,8 @@ type Attempt struct {
 	Hash      string
 	// Call is nil when the arguments do not fit a tool of the catalog.
 	Call *grants.Call
+	// Attempted holds what can be read of the targets when Call is nil.
+	Attempted grants.Targets
 }
 
 // Limits on a call that is put to a person, in bytes.

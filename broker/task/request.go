@@ -16,6 +16,8 @@ const (
 	MaxPrompt = 64 << 10
 	// MaxName bounds a user, an agent, a tool, a call id and an idempotency key.
 	MaxName = 256
+	// MaxTarget bounds the value of a search by target.
+	MaxTarget = 4096
 )
 
 // DecodeRequest reads a request's body, however it came.
@@ -99,10 +101,13 @@ type Query struct {
 	// ParentID selects a task's children. Descendants adds theirs to a task's audit entries.
 	ParentID    string
 	Descendants bool
-	// Search holds words of a task's id, user, agent or prompt.
+	// Search holds words of a task's id, user, agent or messages.
 	Search string
-	Cursor string
-	Limit  int
+	// Target is a value that a task has acted on, or tried to. With SearchOrTarget, a task that matches only one of the two is selected too.
+	Target         string
+	SearchOrTarget bool
+	Cursor         string
+	Limit          int
 }
 
 // Revocation selects the live tasks of a user, of an agent, or of that user's agent.

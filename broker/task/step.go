@@ -35,6 +35,8 @@ type Change struct {
 	Call      *CallRecord
 	Yields    []grants.Yielded
 	Sightings grants.Sightings
+	// Aliases holds more keys by which a search finds the call that was checked.
+	Aliases []string
 
 	// Outcome is that of a [Check]. When Unprepared is set it was not recorded, and the check must be prepared anew.
 	Outcome    Outcome

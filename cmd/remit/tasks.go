@@ -127,7 +127,8 @@ type listTasks struct {
 	User   string `short:"u" help:"Only this user's tasks."`
 	Agent  string `help:"Only this agent's tasks."`
 	Parent string `placeholder:"ID" help:"Only this task's children."`
-	Search string `placeholder:"WORDS" help:"Only tasks with these words in their prompt."`
+	Search string `placeholder:"WORDS" help:"Only tasks with these words in their prompt or follow-ups."`
+	Target string `placeholder:"VALUE" help:"Only tasks that acted on this address, URL, path or id, or tried to."`
 	Limit  int    `default:"50" help:"At most this many; 0 for all."`
 }
 
@@ -136,7 +137,8 @@ func (c listTasks) Run(ctx context.Context, g *globals) error {
 	if err != nil {
 		return err
 	}
-	return showList(g, api.Tasks(ctx, task.Query{Status: c.Status, User: c.User, Agent: c.Agent, ParentID: c.Parent, Search: c.Search}), c.Limit, "There are no tasks.", terminal.TaskLine)
+	q := task.Query{Status: c.Status, User: c.User, Agent: c.Agent, ParentID: c.Parent, Search: c.Search, Target: c.Target}
+	return showList(g, api.Tasks(ctx, q), c.Limit, "There are no tasks.", terminal.TaskLine)
 }
 
 // oneTask holds the arguments of a command about an existing task.
