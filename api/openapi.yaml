@@ -375,7 +375,7 @@ paths:
   /shadow:
     get:
       operationId: listSpared
-      summary: List the calls that only shadow mode let through, newest first
+      summary: List the calls, plans and tasks that enforcing would have stopped, newest first
       description: For admins, and for approvers about their own tasks.
       parameters:
         - {name: user, in: query, schema: {type: string}}
@@ -742,7 +742,9 @@ components:
         root_id: {type: string, description: "A child's first ancestor, which the user asked for."}
         author: {type: string, description: "Who wrote a child's prompt: `agent`, `enforcer` or `orchestrator:NAME`. It is not the user's."}
         descendants: {type: integer, description: How many tasks were ever started under this one.}
-        shadow: {type: boolean, description: Its plan is not enforced.}
+        shadow: {type: boolean, description: "Its plan is not enforced, or was not when an ended task last acted."}
+        shadow_switched: {type: boolean, description: "It has been both in shadow mode and enforced."}
+        ends_at_next_call: {type: boolean, description: "Only shadow mode had granted its plan, and the mode is now off."}
         permissions: {$ref: "#/components/schemas/Permissions"}
         marks:
           type: array
@@ -898,7 +900,7 @@ components:
         type:
           type: string
           enum: [task.created, task.activated, task.updated, task.message, task.ended, approval.requested, approval.decided,
-            call.checked, call.reported, call.ran_in_host, tuples.deleted]
+            call.checked, call.reported, call.ran_in_host, tuples.deleted, shadow.plan_held, shadow.cancelled, shadow.refused]
         actor: {type: string}
         status: {type: string}
         tool: {type: string}
@@ -911,6 +913,15 @@ components:
         reason: {type: string}
         permissions: {type: array, items: {type: string}}
         approval_id: {type: string}
+        remedy:
+          type: object
+          description: In shadow mode, values to add to a key of the policy or the catalog, so that this would not be stopped.
+          additionalProperties: false
+          required: [key, values]
+          properties:
+            key: {type: string, enum: [auto_approve, standing_tools, usual]}
+            argument: {type: string}
+            values: {type: array, items: {type: string}}
         content: {description: "Only where the policy records: a new task's context, an allowed call's arguments, or a result."}
     Tuple:
       type: object

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json/v2"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -80,6 +81,7 @@ func (b *Broker) storeNew(ctx context.Context, t *task.Task, message task.Messag
 	if t.IsChild() {
 		return b.parts.Store.CreateChild(ctx, t, first)
 	}
+	message.Unapprovable = b.Rules().unapprovable(t.Mode, t.User)
 	change, err := first(t)
 	if err != nil {
 		return err
@@ -130,8 +132,8 @@ func (b *Broker) validate(p auth.Principal, req task.Request) error {
 		return fault.New(fault.Forbidden, "agent: %s may not start %q", p.Name, req.Agent)
 	case !listed:
 		return fault.New(fault.Invalid, "agent: the policy lists no agent %q", req.Agent)
-	case req.Mode == task.Interactive && !ceiling.Shadow && rules.OIDC == nil && !rules.Principals.Has(req.User, toDecide.roles...):
-		return fault.New(fault.Invalid, "user: nobody could approve this task, since no approver is named %q", req.User)
+	case !ceiling.Shadow && rules.unapprovable(req.Mode, req.User) != "":
+		return fault.New(fault.Invalid, "user: %s", rules.unapprovable(req.Mode, req.User))
 	}
 	for kind := range req.Context.Directory {
 		if !rules.Catalog.HasKind(kind) {
@@ -139,6 +141,14 @@ func (b *Broker) validate(p auth.Principal, req task.Request) error {
 		}
 	}
 	return validPlan(req.Permissions, rules.Catalog)
+}
+
+// unapprovable says why nobody could approve a user's task, or is "".
+func (r *Rules) unapprovable(mode task.Mode, user string) string {
+	if mode != task.Interactive || r.OIDC != nil || r.Principals.Has(user, toDecide.roles...) {
+		return ""
+	}
+	return fmt.Sprintf("nobody could approve this task, since no approver is named %q", user)
 }
 
 // validPlan says what is wrong with a saved plan.

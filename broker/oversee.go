@@ -89,7 +89,7 @@ func (b *Broker) StatsSince(ctx context.Context, p auth.Principal, since time.Ti
 	return b.parts.Store.Stats(ctx, since)
 }
 
-// Spared lists the calls that only shadow mode let through, newest first.
+// Spared lists the calls, plans and tasks that enforcing would have stopped, newest first.
 func (b *Broker) Spared(ctx context.Context, p auth.Principal, q task.Query) (task.Page[task.Entry], error) {
 	if err := toDecide.require(p); err != nil {
 		return task.Page[task.Entry]{}, err

@@ -30,8 +30,8 @@ func TestShadowModeSaysWhatWouldHappenAndStopsOnlyWhatTheCeilingDoes(t *testing.
 	if approvals := rt.Collect(t, r.Admin.Approvals(t.Context(), task.Query{})); len(approvals) > 0 {
 		t.Errorf("someone was asked: %v", approvals)
 	}
-	if own, others := rt.Collect(t, r.Anne.Spared(t.Context(), task.Query{Limit: 4})), rt.Collect(t, r.Bob.Spared(t.Context(), task.Query{})); len(own) != 6 || len(others) > 0 {
-		t.Errorf("anne sees %d spared calls, and bob %d", len(own), len(others))
+	if own, others := rt.Collect(t, r.Anne.Spared(t.Context(), task.Query{Limit: 4})), rt.Collect(t, r.Bob.Spared(t.Context(), task.Query{})); len(own) != 8 || len(others) > 0 {
+		t.Errorf("anne sees %d stops, and bob %d", len(own), len(others))
 	}
 
 	revoked, expiring := r.Propose(task.Autonomous, postMany), r.Propose(task.Autonomous, postMany)

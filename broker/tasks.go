@@ -20,12 +20,7 @@ func (b *Broker) Task(ctx context.Context, p auth.Principal, id string, wait tim
 	if err != nil {
 		return task.View{}, err
 	}
-	view := t.View()
-	if !t.Status.Ended() {
-		ceiling, _ := b.Rules().Ceilings.For(t.Agent)
-		view.Shadow = ceiling.Shadow
-	}
-	return view, nil
+	return t.ViewUnder(b.Rules().forTask(t).Ceiling), nil
 }
 
 // Complete ends a task whose work is done.

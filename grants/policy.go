@@ -52,6 +52,8 @@ type Limits struct {
 type Ceilings struct {
 	base   *Ceiling
 	agents map[string]*Ceiling
+	// written is the policy that they were compiled from.
+	written Policy
 }
 
 // Compile checks a policy against the catalog. Its error is a [*located.Error].
@@ -64,7 +66,7 @@ func (p Policy) Compile(cat *catalog.Catalog) (*Ceilings, error) {
 		return nil, err
 	}
 	base.record = p.Record
-	all := &Ceilings{base: base, agents: map[string]*Ceiling{}}
+	all := &Ceilings{base: base, agents: map[string]*Ceiling{}, written: p}
 	for _, name := range slices.Sorted(maps.Keys(p.Agents)) {
 		all.agents[name], err = p.Agents[name].compile(cat, base)
 		if err != nil {

@@ -134,7 +134,7 @@ func (c *Client) Export(ctx context.Context, q task.Query) iter.Seq2[task.Entry,
 	return pages[task.Entry](ctx, c, "/audit", q)
 }
 
-// Spared gives the calls that only shadow mode let through, newest first, through all pages.
+// Spared gives what enforcing would have stopped, newest first, through all pages.
 func (c *Client) Spared(ctx context.Context, q task.Query) iter.Seq2[task.Entry, error] {
 	return pages[task.Entry](ctx, c, "/shadow", q)
 }

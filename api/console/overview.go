@@ -32,14 +32,3 @@ func (c Console) overview(v *visit) error {
 		draw("Escalations", []task.Category{task.Escalated, task.WouldEscalate}, stats.Hours, starts, over),
 	}, stats.Frequent})
 }
-
-func (c Console) shadow(v *visit) error {
-	spared, err := c.Broker.Spared(v.Context(), v.person, task.Query{Cursor: v.FormValue("cursor"), Limit: pageSize})
-	if err != nil {
-		return err
-	}
-	return c.show(v, page{Name: "shadow", Title: "Shadow mode"}, struct {
-		Calls []moment
-		Older string
-	}{moments(spared.Items), v.nextPage(spared.Next)})
-}

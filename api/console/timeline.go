@@ -51,6 +51,8 @@ func headline(e task.Entry) (text, tone string) {
 		return "The user allowed, in their agent's own prompt,", "good"
 	case task.CallChecked:
 		return checked(e)
+	case task.WouldHoldPlan, task.WouldCancelTask, task.WouldRefuse:
+		return rehearsed(e)
 	case task.ApprovalRequested, task.ApprovalDecided:
 		return asked(e)
 	default:

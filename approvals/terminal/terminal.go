@@ -56,6 +56,12 @@ func Task(t task.View) string {
 	if t.Shadow {
 		out.add("SHADOW MODE: this plan is not enforced.")
 	}
+	if t.Switched {
+		out.add("Shadow mode was switched during this task. Its audit log shows what applied to each call.")
+	}
+	if t.EndsAtNextCall {
+		out.add("Its next call ends it, since only shadow mode had granted its plan.")
+	}
 	if t.Status == task.Active && t.ApprovalID != "" {
 		out.add("More permissions wait for approval %s.", t.ApprovalID)
 	}

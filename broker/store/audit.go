@@ -19,7 +19,7 @@ func (s *Store) Export(ctx context.Context, after int64, limit int) ([]task.Entr
 	return s.entries(ctx, "a.seq > $1 ORDER BY a.seq LIMIT $2", after, limit)
 }
 
-// Spared gives the calls that only shadow mode let through, newest first.
+// Spared gives the entries of what enforcing would have stopped, newest first.
 func (s *Store) Spared(ctx context.Context, f Filter) ([]task.Entry, error) {
 	where, args := f.where("a.", match{"spared", canon.User(f.User)})
 	return s.entries(ctx, fmt.Sprintf("a.spared IS NOT NULL AND %s ORDER BY a.seq DESC LIMIT $2", where), args...)

@@ -39,7 +39,9 @@ type storedTask struct {
 	Approvals      []task.Approval  `json:"approvals,omitempty"`
 	Marks          []grants.Mark    `json:"marks,omitempty"`
 	Shadow         bool             `json:"shadow,omitzero"`
+	Switched       bool             `json:"switched,omitzero"`
 	Unapproved     bool             `json:"unapproved,omitzero"`
+	Rehearsal      task.Rehearsal   `json:"rehearsal,omitzero"`
 	Cleaned        bool             `json:"cleaned,omitzero"`
 	Keys           task.Keys        `json:"keys"`
 	IdempotencyKey string           `json:"idempotency_key,omitempty"`
@@ -54,6 +56,17 @@ type storedKeys struct {
 	Salt         []byte `json:"salt"`
 	AgentHash    []byte `json:"agent_hash"`
 	EnforcerHash []byte `json:"enforcer_hash"`
+}
+
+type storedRehearsal struct {
+	Fate      task.Fate `json:"fate,omitempty"`
+	Questions int       `json:"questions,omitzero"`
+}
+
+type storedRemedy struct {
+	Key      string   `json:"key"`
+	Argument string   `json:"argument,omitempty"`
+	Values   []string `json:"values"`
 }
 
 type storedGrant struct {
@@ -135,6 +148,7 @@ type storedEntry struct {
 	Reason      string                    `json:"reason,omitempty"`
 	Permissions []string                  `json:"permissions,omitempty"`
 	ApprovalID  string                    `json:"approval_id,omitempty"`
+	Remedy      *grants.Remedy            `json:"remedy,omitzero"`
 	Content     jsontext.Value            `json:"content,omitzero"`
 }
 
@@ -168,6 +182,8 @@ type storedRefusal struct {
 var storedFormat = inFormats(
 	storedAs(func(v *task.Task) *storedTask { return (*storedTask)(v) }),
 	storedAs(func(v *task.Keys) *storedKeys { return (*storedKeys)(v) }),
+	storedAs(func(v *task.Rehearsal) *storedRehearsal { return (*storedRehearsal)(v) }),
+	storedAs(func(v *grants.Remedy) *storedRemedy { return (*storedRemedy)(v) }),
 	storedAs(func(v *task.Grant) *storedGrant { return (*storedGrant)(v) }),
 	storedAs(func(v *task.Approval) *storedApproval { return (*storedApproval)(v) }),
 	storedAs(func(v *task.AskedCall) *storedAskedCall { return (*storedAskedCall)(v) }),

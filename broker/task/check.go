@@ -23,7 +23,7 @@ type Check struct {
 func (e Check) Outcome(t *Task) Outcome {
 	outcome := Judge(t, e.Attempt, e.Rules, e.Facts)
 	if e.Rules.Ceiling.Shadow {
-		return Shadowed(outcome)
+		return t.rehearsed(outcome)
 	}
 	return outcome
 }
@@ -54,7 +54,11 @@ func (e Check) apply(c *Change) error {
 	cause := outcome.cause(c.Task, e.Attempt, e.Facts)
 	c.Decision = e.decision(outcome, cause)
 	c.Call = e.record(c.Task, outcome, c.Decision)
-	c.log(e.entry(c.Decision))
+	entry := e.entry(c.Decision)
+	entry.Remedy = e.remedy(c.Task, outcome)
+	c.log(entry)
+	c.noteMode(e.Rules.Ceiling.Shadow)
+	e.rehearse(c, outcome, cause)
 	if e.Attempt.Call != nil {
 		c.Aliases = e.Attempt.Call.Aliases()
 	}
@@ -107,7 +111,7 @@ func (e Check) record(t *Task, o Outcome, d Decision) *CallRecord {
 	switch {
 	case d.Decision == Allow && !d.Repeat:
 		record.Allowed, record.Permission, record.Yielding = true, d.Permission, e.Attempt.Call.Yielding(o.Permission)
-		record.Yielding.Nothing = record.Yielding.Nothing || o.LooksAround
+		record.Yielding.Nothing = record.Yielding.Nothing || o.LooksAround || o.Would == Deny
 		return record
 	case e.Facts.Prior == nil && !t.Status.Ended():
 		return record

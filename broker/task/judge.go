@@ -40,6 +40,7 @@ func Judge(t *Task, attempt Attempt, rules Rules, facts Facts) Outcome {
 	case t.Mode == Interactive:
 		question := root.putToPerson(outcome.Code, attempt, rootFacts)
 		question.Short, question.StoppedBy = outcome.Short, outcome.StoppedBy
+		question.held = root.afterYes(outcome, attempt, rules, rootFacts)
 		return question
 	case outcome.Code == CodeOffPlan:
 		return deniedAsHijack(outcome, t, attempt, rules)
@@ -85,9 +86,9 @@ func (t *Task) consultAncestors(own Outcome, attempt Attempt, rules Rules, facts
 	var short []string
 	var permissions []*grants.Permission
 	for _, o := range line {
+		permissions = append(permissions, o.Permission)
 		switch {
 		case o.Answer == Allow:
-			permissions = append(permissions, o.Permission)
 		case len(o.Short) == 0:
 			return o // No person's answer would change it.
 		case len(short) == 0 || o.Code == CodeOffPlan && joined.Code != CodeOffPlan:
@@ -98,6 +99,8 @@ func (t *Task) consultAncestors(own Outcome, attempt Attempt, rules Rules, facts
 	joined.Short = short
 	if joined.Answer == Allow {
 		joined.Line = permissions
+	} else {
+		joined.held = &Outcome{Answer: Allow, Code: line[0].Code, Permission: line[0].Permission, Line: permissions}
 	}
 	return joined
 }
@@ -109,8 +112,13 @@ func Shadowed(enforced Outcome) Outcome {
 		return enforced
 	}
 	if !enforced.Code.isAboutPlan() {
-		enforced.Ends = ""
+		enforced.Ends, enforced.WouldCancel = "", enforced.Ends == Cancelled
 		return enforced
+	}
+	if enforced.Answer == Wait && enforced.held != nil {
+		allowed := *enforced.held
+		allowed.Would, allowed.Code = enforced.Answer, enforced.Code
+		return allowed
 	}
 	return Outcome{Answer: Allow, Would: enforced.Answer, Code: enforced.Code, WouldCancel: enforced.Ends == Cancelled, StoppedBy: enforced.StoppedBy}
 }

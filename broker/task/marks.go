@@ -23,7 +23,9 @@ func (t *Task) guardReads(allowed Outcome, attempt Attempt, rules Rules, facts F
 	case facts.repeats():
 		return allowed
 	case heldBack && t.Mode == Interactive:
-		return t.putToPerson(CodeMarked, attempt, facts)
+		question := t.putToPerson(CodeMarked, attempt, facts)
+		question.held = new(allowed)
+		return question
 	case heldBack:
 		return denied(CodeMarked)
 	case allowed.Marks && t.Mode == Autonomous && t.hasWayOut(rules.Catalog):

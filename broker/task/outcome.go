@@ -31,6 +31,8 @@ type Outcome struct {
 	// Would is the answer that shadow mode replaced, and WouldCancel says that the task would have ended.
 	Would       Answer
 	WouldCancel bool
+	// held is what a call that waits would spend and mark after a yes, under the permissions that allow it already. It may be nil.
+	held *Outcome
 }
 
 // ownPermission gives the calling task's own permission that allows the call, or nil.
@@ -139,6 +141,8 @@ func (o Outcome) cause(t *Task, attempt Attempt, facts Facts) string {
 		return "it repeats an allowed call"
 	case o.Code == CodePermitted:
 		return "permission " + own.ID + " allows it"
+	case o.Code == CodeTaskEnded && o.Would != "":
+		return t.fate().words()
 	case o.Code == CodeTaskEnded:
 		return fmt.Sprintf("the task is %s: %s", t.Status, t.Reason)
 	case o.Code == CodeUserDenied && o.Approval != nil:
@@ -168,6 +172,8 @@ func kinship(t *Task, ancestor int) string {
 // reason adds what follows from an outcome to its cause.
 func (o Outcome) reason(cause string) string {
 	switch {
+	case o.WouldCancel && o.Answer == Deny:
+		return cause + "; without shadow mode the task would be cancelled"
 	case o.WouldCancel:
 		return "shadow mode lets it through, although " + cause + ", so the task would be cancelled"
 	case o.Would != "":

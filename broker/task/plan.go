@@ -27,6 +27,8 @@ type Message struct {
 	ApprovalID string
 	// Lifts holds the ids of the denials that the plan's warnings speak of.
 	Lifts []string
+	// Unapprovable says why nobody could approve a new task, which only shadow mode lets start, or is empty.
+	Unapprovable string
 }
 
 // TakesMessage says why a task cannot take a follow-up now.
@@ -63,12 +65,12 @@ func (e Message) apply(c *Change) error {
 			return err
 		}
 	}
+	c.noteMode(e.Rules.Ceiling.Shadow)
 	t, ceiling := c.edit(), e.Rules.Ceiling
 	t.Messages = append(t.Messages, e.Text)
 	t.Refused = append(t.Refused, e.Refused...)
 	needsApproval := t.Mode == Interactive && !t.IsChild() && !ceiling.AutoApproves(e.Permissions)
 	if ceiling.Shadow {
-		t.Shadow = true
 		t.Unapproved = t.Unapproved || needsApproval
 	}
 	if len(e.Unasked) > 0 {
@@ -89,6 +91,9 @@ func (e Message) apply(c *Change) error {
 		c.announce(entry)
 	} else {
 		c.log(entry)
+	}
+	if ceiling.Shadow {
+		e.rehearse(c, needsApproval)
 	}
 	if asked != nil {
 		c.request(asked)

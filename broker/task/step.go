@@ -70,6 +70,8 @@ type Entry struct {
 	Reason      string                    `json:"reason,omitempty"`
 	Permissions []string                  `json:"permissions,omitempty"`
 	ApprovalID  string                    `json:"approval_id,omitempty"`
+	// Remedy is set when a change of the rules would have spared what enforcing would have stopped.
+	Remedy *grants.Remedy `json:"remedy,omitzero"`
 	// Content is a new task's context, an allowed call's arguments or a reported result.
 	Content jsontext.Value `json:"content,omitzero"`
 }

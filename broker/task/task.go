@@ -83,10 +83,12 @@ type Task struct {
 	Approvals []Approval
 	// Marks holds what the task has read without being asked to, in order. None is ever taken out.
 	Marks []grants.Mark
-	// Shadow is set when the task was planned in shadow mode, and Unapproved when
-	// that spared it an approval. Such a task gets nothing once the mode is off.
+	// Shadow is set when the task's latest message or call came in shadow mode, and Switched when an earlier one came in the other.
+	// Unapproved is set when shadow mode spared it an approval. Such a task gets nothing once the mode is off.
 	Shadow     bool
+	Switched   bool
 	Unapproved bool
+	Rehearsal  Rehearsal
 	// Cleaned is set once an ended task's tuples are deleted, and its children's records show their end.
 	Cleaned bool
 

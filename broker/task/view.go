@@ -24,8 +24,11 @@ type View struct {
 	Author   string `json:"author,omitempty"`
 	// Descendants counts the tasks that were ever started under this one.
 	Descendants int `json:"descendants,omitzero"`
-	// Shadow says that the plan is not enforced.
-	Shadow bool `json:"shadow,omitzero"`
+	// Shadow says that the plan is not enforced, or was not when the task last acted. Switched says that the task has been under both modes.
+	Shadow   bool `json:"shadow,omitzero"`
+	Switched bool `json:"shadow_switched,omitzero"`
+	// EndsAtNextCall is set when only shadow mode had granted a live task's plan, and the mode is off.
+	EndsAtNextCall bool `json:"ends_at_next_call,omitzero"`
 	// Permissions holds those granted, or those proposed while the first plan waits.
 	Permissions []grants.PermissionView `json:"permissions"`
 	// Marks holds what the task and its family have read without being asked to.
@@ -50,7 +53,7 @@ type MarkView struct {
 // View gives the task without its secrets and bookkeeping.
 func (t *Task) View() View {
 	v := View{ID: t.ID, Status: t.Status, Reason: t.Reason, User: t.User, Agent: t.Agent, Mode: t.Mode,
-		Prompt: t.Messages[0], Shadow: t.Shadow, Spent: t.Spent, Refused: t.Refused, TTL: t.TTL,
+		Prompt: t.Messages[0], Shadow: t.Shadow, Switched: t.Switched, Spent: t.Spent, Refused: t.Refused, TTL: t.TTL,
 		CreatedAt: t.CreatedAt, ExpiresAt: t.ExpiresAt, EndedAt: t.EndedAt}
 	v.Permissions, v.Descendants = grants.Views(t.granted()), t.Descendants
 	if t.IsChild() {

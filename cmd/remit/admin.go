@@ -15,7 +15,7 @@ import (
 
 type auditCommands struct {
 	Export exportAudit `cmd:"" help:"Print the audit entries of all tasks as JSON lines, oldest first."`
-	Shadow listSpared  `cmd:"" help:"List the calls that only shadow mode let through, newest first."`
+	Shadow listSpared  `cmd:"" help:"List the calls, plans and tasks that enforcing would have stopped, newest first."`
 }
 
 type exportAudit struct {

@@ -43,6 +43,9 @@ func TestWhatFormat1StoredOpensWhole(t *testing.T) {
 	if entries := rt.Collect(t, r.Admin.Export(t.Context(), task.Query{})); len(entries) != 13 {
 		t.Errorf("the audit log has %d entries", len(entries))
 	}
+	if tasks := rt.Collect(t, r.Admin.Tasks(t.Context(), task.Query{Target: "Eve@outsider.example"})); len(tasks) != 1 || tasks[0].ID != live.ID {
+		t.Errorf("a search by target finds %+v", tasks)
+	}
 	waiting := rt.Collect(t, r.Anne.Approvals(t.Context(), task.Query{Status: string(task.Pending)}))
 	if len(waiting) != 1 || !strings.Contains(string(waiting[0].Arguments), "eve@") || waiting[0].Origins[0].Field != "description" {
 		t.Fatalf("waiting: %+v", waiting)
