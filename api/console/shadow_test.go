@@ -20,7 +20,7 @@ func TestTheShadowPageGroupsAllThatEnforcingWouldStop(t *testing.T) {
 	o.Expect(task.Allow, unattended, post)
 	tab := o.tab("admin")
 	tab.Visit(o.URL + "/console/shadow")
-	tab.Shows("Calls stopped\n4", "Plans held\n2", "Tasks cancelled\n1", "Requests refused\n1", "2 tasks of <b>Bot</b>",
+	tab.Shows("Calls stopped 4", "Plans held 2", "Tasks cancelled 1", "Requests refused 1", "2 tasks of <b>Bot</b>",
 		"Would have cancelled the task over send_email", "Would have refused to create the task", `standing_tools: ["list_channels"]`)
 	tab.Screen(1000, 1700, "light")
 	tab.Screenshot("shadow-report")
