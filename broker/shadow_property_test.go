@@ -120,7 +120,7 @@ func TestTheShadowReportEqualsWhatEnforcingDoes(t *testing.T) {
 			enforced := start(t, "policy: {"+limits+policy+"shadow: false}")
 			shadow := rt.Start(t, rt.Options{Config: "policy: {" + limits + policy + "shadow: true}"})
 			sorts := map[string]bool{}
-			for seed := range uint64(15) {
+			for seed := range uint64(30) {
 				does := &play{Remit: enforced, t: t, random: rand.New(rand.NewPCG(seed, uint64(len(policy))))}
 				says := &play{Remit: shadow, t: t, random: rand.New(rand.NewPCG(seed, uint64(len(policy))))}
 				does.run()
