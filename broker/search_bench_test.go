@@ -1,47 +1,55 @@
 package broker_test
 
 import (
+	"database/sql"
 	"fmt"
+	"path/filepath"
 	"testing"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/remit/remit/api/client"
+	"github.com/remit/remit/broker/store"
 	"github.com/remit/remit/broker/task"
 	"github.com/remit/remit/grants"
+	"github.com/remit/remit/grants/canon"
 	rt "github.com/remit/remit/test/remittest"
 )
 
-// storeMillionCalls stores 50,000 ended tasks of 20 calls each. Every task mails the team and four
-// people of its own, five tasks mail eve, and one in a hundred is anne's.
+// storeMillionCalls stores 50,000 ended tasks of 20 calls each. Every task mails the team, five
+// mail eve too, and one in a hundred is anne's. Each also has four targets that nobody seeks.
 func storeMillionCalls(b *testing.B, r *rt.Remit) {
-	const tasks, calls = 50_000, 20
+	const tasks = 50_000
 	now := time.Now().UTC()
 	var group errgroup.Group
-	group.SetLimit(32)
+	group.SetLimit(256)
 	for i := range tasks {
 		group.Go(func() error {
-			change := &task.Change{Now: now, Task: &task.Task{ID: fmt.Sprintf("t_%020d", i), Owner: "orchestrator:orchestrator", User: fmt.Sprint("user", i%1000),
-				Mode: task.Autonomous, Status: task.Completed, Messages: []string{"Mail the weekly report."}, CreatedAt: now, EndedAt: now, Cleaned: true}}
+			t := &task.Task{ID: fmt.Sprintf("t_%020d", i), Owner: "orchestrator:orchestrator", User: fmt.Sprint("user", i%1000), TTL: canon.Duration(time.Hour),
+				Mode: task.Autonomous, Status: task.Completed, Messages: []string{"Mail the weekly report."}, CreatedAt: now, EndedAt: now, Cleaned: true}
 			if i%100 == 0 {
-				change.Task.User = "anne"
+				t.User = "anne"
 			}
-			for call := range calls {
-				to := fmt.Sprintf("person%d.%d@acme.example", i, call%4)
-				switch {
-				case call == 0:
-					to = "team@acme.example"
-				case call == 1 && i%(tasks/5) == 0:
-					to = "eve@evil.example"
-				}
-				change.Entries = append(change.Entries, task.Entry{At: now, Type: task.CallChecked, Tool: "send_email", CallID: fmt.Sprint("c", call),
-					Decision: task.Allow, Code: task.CodePermitted, Targets: grants.Targets{"to": {{Text: to}}}})
+			to := []canon.Scalar{{Text: "team@acme.example"}}
+			if i%(tasks/5) == 0 {
+				to = append(to, canon.Scalar{Text: "eve@evil.example"})
 			}
-			return r.Parts.Store.Create(b.Context(), change)
+			call := task.Entry{At: now, Type: task.CallChecked, Tool: "send_email", Decision: task.Allow, Targets: grants.Targets{"to": to}}
+			return r.Parts.Store.Create(b.Context(), &task.Change{Now: now, Task: t, Entries: []task.Entry{call}})
 		})
 	}
 	rt.Must(b, group.Wait())
+
+	// The other calls are written in bulk, which takes a tenth of the time.
+	db, err := sql.Open("sqlite", filepath.Join(r.Dir, "data", store.File))
+	rt.Must(b, err)
+	defer db.Close()
+	const upTo = "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %d) "
+	_, err = db.Exec("PRAGMA cache_size = -400000; " +
+		fmt.Sprintf(upTo, 19) + "INSERT INTO audit (task_id, call_id, entry) SELECT task_id, call_id, entry FROM audit CROSS JOIN n; " +
+		fmt.Sprintf(upTo, 4) + "INSERT INTO task_targets (target, seq) SELECT random(), seq FROM tasks CROSS JOIN n")
+	rt.Must(b, err)
 }
 
 // BenchmarkSearchByTarget times the first page of GET /tasks?target= among a million audit rows.
