@@ -40,7 +40,11 @@ paths:
         - {name: user, in: query, schema: {type: string}}
         - {name: agent, in: query, schema: {type: string}}
         - {name: parent_id, in: query, description: Only this task's children., schema: {type: string}}
-        - {name: q, in: query, description: "Words of a task's id, user, agent or first 1,000 characters.", schema: {type: string, maxLength: 256}}
+        - {name: q, in: query, description: "Words of a task's id, user, agent, or the first 1,000 characters of each message. Accents do not count.", schema: {type: string, maxLength: 256}}
+        - name: target
+          in: query
+          description: Only tasks with a call on this value, whether it was allowed, denied, pending or malformed. Values compare in canonical form.
+          schema: {type: string, maxLength: 4096, example: eve@outsider.example}
         - $ref: "#/components/parameters/cursor"
         - $ref: "#/components/parameters/limit"
       responses:
@@ -371,7 +375,7 @@ paths:
   /shadow:
     get:
       operationId: listSpared
-      summary: List the calls that only shadow mode let through, newest first
+      summary: List the calls, plans and tasks that enforcing would have stopped, newest first
       description: For admins, and for approvers about their own tasks.
       parameters:
         - {name: user, in: query, schema: {type: string}}
@@ -384,7 +388,7 @@ paths:
     get:
       operationId: getStats
       summary: Count all tasks' checks by the hour
-      description: For admins and observers. A crash can lose the last five seconds of these counts, never of the audit log.
+      description: For admins and observers. Each count commits with its audit entry.
       parameters: [{name: over, in: query, description: How far back. The default is 24h., schema: {type: string, example: 168h}}]
       responses:
         "200":
@@ -738,7 +742,9 @@ components:
         root_id: {type: string, description: "A child's first ancestor, which the user asked for."}
         author: {type: string, description: "Who wrote a child's prompt: `agent`, `enforcer` or `orchestrator:NAME`. It is not the user's."}
         descendants: {type: integer, description: How many tasks were ever started under this one.}
-        shadow: {type: boolean, description: Its plan is not enforced.}
+        shadow: {type: boolean, description: "Its plan is not enforced, or was not when an ended task last acted."}
+        shadow_switched: {type: boolean, description: "It has been both in shadow mode and enforced."}
+        ends_at_next_call: {type: boolean, description: "Only shadow mode had granted its plan, and the mode is now off."}
         permissions: {$ref: "#/components/schemas/Permissions"}
         marks:
           type: array
@@ -919,7 +925,7 @@ components:
         type:
           type: string
           enum: [task.created, task.activated, task.updated, task.message, task.ended, approval.requested, approval.updated, approval.decided,
-            call.checked, call.reported, call.ran_in_host, tuples.deleted]
+            call.checked, call.reported, call.ran_in_host, tuples.deleted, shadow.plan_held, shadow.cancelled, shadow.refused]
         message: {type: integer, description: "Which of the task's follow-ups a `task.message` is, from 1."}
         actor: {type: string}
         status: {type: string}
@@ -933,6 +939,15 @@ components:
         reason: {type: string}
         permissions: {type: array, items: {type: string}}
         approval_id: {type: string}
+        remedy:
+          type: object
+          description: In shadow mode, values to add to a key of the policy or the catalog, so that this would not be stopped.
+          additionalProperties: false
+          required: [key, values]
+          properties:
+            key: {type: string, enum: [auto_approve, standing_tools, usual]}
+            argument: {type: string}
+            values: {type: array, items: {type: string}}
         content: {description: "Only where the policy records: a new task's context, an allowed call's arguments, or a result."}
     Tuple:
       type: object

@@ -134,7 +134,7 @@ func (c *Client) Export(ctx context.Context, q task.Query) iter.Seq2[task.Entry,
 	return pages[task.Entry](ctx, c, "/audit", q)
 }
 
-// Spared gives the calls that only shadow mode let through, newest first, through all pages.
+// Spared gives what enforcing would have stopped, newest first, through all pages.
 func (c *Client) Spared(ctx context.Context, q task.Query) iter.Seq2[task.Entry, error] {
 	return pages[task.Entry](ctx, c, "/shadow", q)
 }
@@ -144,6 +144,9 @@ func pages[T any](ctx context.Context, c *Client, path string, q task.Query) ite
 		params := url.Values{"status": {q.Status}, "user": {q.User}, "agent": {q.Agent}, "task_id": {q.TaskID}, "q": {q.Search}, "cursor": {q.Cursor}}
 		if q.ParentID != "" {
 			params.Set("parent_id", q.ParentID)
+		}
+		if q.Target != "" {
+			params.Set("target", q.Target)
 		}
 		if q.Descendants {
 			params.Set("descendants", "true")

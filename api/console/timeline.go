@@ -61,6 +61,8 @@ func headline(e task.Entry) (text, tone string) {
 		return checked(e)
 	case task.ApprovalUpdated:
 		return reviewMoved(e), "wait"
+	case task.WouldHoldPlan, task.WouldCancelTask, task.WouldRefuse:
+		return rehearsed(e)
 	case task.ApprovalRequested, task.ApprovalDecided:
 		return asked(e)
 	default:

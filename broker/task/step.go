@@ -35,6 +35,8 @@ type Change struct {
 	Call      *CallRecord
 	Yields    []grants.Yielded
 	Sightings grants.Sightings
+	// Aliases holds more keys by which a search finds the call that was checked.
+	Aliases []string
 
 	// Outcome is that of a [Check]. When Unprepared is set it was not recorded, and the check must be prepared anew.
 	Outcome    Outcome
@@ -70,6 +72,8 @@ type Entry struct {
 	ApprovalID  string                    `json:"approval_id,omitempty"`
 	// Message numbers a follow-up among its task's, from 1.
 	Message int `json:"message,omitzero"`
+	// Remedy is set when a change of the rules would have spared what enforcing would have stopped.
+	Remedy *grants.Remedy `json:"remedy,omitzero"`
 	// Content is a new task's context, an allowed call's arguments or a reported result.
 	Content jsontext.Value `json:"content,omitzero"`
 }
