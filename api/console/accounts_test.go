@@ -15,6 +15,7 @@ func startWithAccount(t *testing.T) (*rt.Remit, *oauthtest.Server, *consoletest.
 	tab := consoletest.Open(t)
 	tab.SignIn(r.URL, rt.Token("anne"))
 	tab.Click("nav [href$=accounts]")
+	tab.Has("[data-account]")
 	return r, server, tab
 }
 

@@ -119,6 +119,6 @@ func TestAWaitingPlanIsRewordedWhenAnotherGrantWidensIt(t *testing.T) {
 	waiting := o.Expect(task.Wait, created, rt.Call("", "get_project", `{"project":"Payroll"}`))
 	tab.Shows("This also widens send_email to whatever get_project returns.")
 	o.Decide(waiting.ApprovalID, task.Verdict{Decision: task.Approve})
-	tab.Shows("cc the lead of Website or Payroll (or none)")
+	tab.Shows("cc the lead of Website and/or Payroll (or none)")
 	tab.Has("[type=checkbox]:not(:checked)")
 }

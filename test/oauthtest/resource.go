@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
@@ -17,7 +18,7 @@ const MetadataPath = "/.well-known/oauth-protected-resource/mcp"
 func (s *Server) resourceHandler() http.Handler {
 	server := mcp.NewServer(&mcp.Implementation{Name: "oauthtest"}, nil)
 	s.addTool(server, "whoami", "Say who is signed in.", func(extra *mcp.RequestExtra) string {
-		return extra.TokenInfo.UserID + " with " + strings.Join(extra.TokenInfo.Scopes, " and ")
+		return extra.TokenInfo.UserID + " with " + strings.Join(slices.Sorted(slices.Values(extra.TokenInfo.Scopes)), " and ")
 	})
 	s.addTool(server, "show_token", "Repeat the bearer token.", func(extra *mcp.RequestExtra) string { return extra.Header.Get("Authorization") })
 	tools := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{Stateless: s.options.Stateless})
