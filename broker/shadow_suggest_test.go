@@ -93,3 +93,13 @@ func TestASuggestedCatalogLineAllowsOneValueOfAnOption(t *testing.T) {
 }
 
 const shadowedOnly = "policy: {shadow: true}"
+
+func TestNoLineIsSuggestedForACallThatReviewersWouldStillGet(t *testing.T) {
+	for reviews, want := range map[string]int{"": 1, ", reviews: [{tools: [list_channels], by: [bob]}]": 0} {
+		r := rt.Start(t, rt.Options{Config: "policy: {shadow: true" + reviews + "}"})
+		r.Expect(task.Allow, r.Propose(task.Interactive, "[]"), rt.Call("", "list_channels", `{}`))
+		if got := shadowReport(t, r, auth.Admin).Suggestions; len(got) != want {
+			t.Errorf("with %q the suggestions are %+v", reviews, got)
+		}
+	}
+}

@@ -106,6 +106,9 @@ func (e Check) remedy(t *Task, o Outcome) *grants.Remedy {
 	if o.Would == "" || o.Code != CodeOffPlan && o.Code != CodeOverBudget || root.holdsBack(call, nil) {
 		return nil
 	}
+	if len(e.Rules.Ceiling.Reviews(call)) > 0 {
+		return nil // Its reviewers would still be asked.
+	}
 	var usual *grants.Remedy
 	if !t.IsChild() {
 		affordable := slices.DeleteFunc(t.granted(), func(p grants.Permission) bool { return !t.HasBudget(&p) || p.Explore })
