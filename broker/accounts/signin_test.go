@@ -130,7 +130,7 @@ func TestTheOperatorsClientServesWhereNoneCanRegister(t *testing.T) {
 	}
 	r.connect(r.Anne)
 	r.Advance(oauthtest.TokenLife)
-	r.agent("anne").hears("anne with mail and files")
+	r.agent("anne").hears("anne with files and mail")
 	r.wantCount("refresh_token", 1)
 }
 
