@@ -77,8 +77,9 @@ func (postgres) skipTo(seq int64) []statement {
 
 // beforeDeleting makes the query planner use indexes. While millions of rows are being deleted,
 // its statistics are wrong, and it would scan a whole table to learn that a task has no rows left.
+// A small table with no index that fits then looks so costly that each statement would be compiled.
 func (postgres) beforeDeleting() []statement {
-	return []statement{{query: "SET LOCAL enable_seqscan = off"}}
+	return []statement{{query: "SET LOCAL enable_seqscan = off"}, {query: "SET LOCAL jit = off"}}
 }
 
 func (postgres) afterDeleting(context.Context) error { return nil }
