@@ -52,7 +52,7 @@ func start(t testing.TB, config string) office {
 	return startAlone(t, config)
 }
 
-// startAlone is for a test that restarts the process, or that is about a person's own machine.
+// startAlone is for a test that restarts or reloads the process, or that is about a person's own machine.
 func startAlone(t testing.TB, config string) office {
 	return office{Remit: rt.Start(t, rt.Options{Config: config}), t: t}
 }

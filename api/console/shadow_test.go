@@ -27,7 +27,7 @@ func TestTheShadowPageGroupsAllThatEnforcingWouldStop(t *testing.T) {
 }
 
 func TestATasksPageSaysWhichModeApplied(t *testing.T) {
-	o := start(t, "")
+	o := startAlone(t, "")
 	mailed, untouched := o.Propose(task.Autonomous, plan), o.Propose(task.Autonomous, plan)
 	rt.Must(t, o.Reconfigure(rt.Options{Config: inShadow}))
 	o.Expect(task.Allow, mailed, hijack)
