@@ -164,8 +164,7 @@ func (b *Broker) CurrentTurn(ctx context.Context, p auth.Principal, conversation
 	if t == nil || err != nil {
 		return nil, err
 	}
-	enforcer := auth.Principal{Name: p.Name, Role: auth.Enforcer, TaskID: t.ID}
-	return &Mediation{TaskID: t.ID, User: t.User, Traces: true, broker: b, caller: enforcer}, nil
+	return &Mediation{TaskID: t.ID, User: t.User, Traces: true, broker: b, caller: enforcerOf(t.ID, p)}, nil
 }
 
 // Complete ends the task.

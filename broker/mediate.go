@@ -87,6 +87,10 @@ func (m *Mediation) Check(ctx context.Context, req task.CheckRequest, wait time.
 
 // Report is [Broker.Report], for a result that came from an upstream.
 func (m *Mediation) Report(ctx context.Context, callID string, result jsontext.Value) (task.Receipt, error) {
-	enforcer := auth.Principal{Name: m.caller.Name, Role: auth.Enforcer, TaskID: m.TaskID}
-	return m.broker.Report(ctx, enforcer, m.TaskID, task.ResultRequest{CallID: callID, Result: result})
+	return m.broker.Report(ctx, enforcerOf(m.TaskID, m.caller), m.TaskID, task.ResultRequest{CallID: callID, Result: result})
+}
+
+// enforcerOf gives the principal by which the gateway or a hook acts on one task for its caller.
+func enforcerOf(taskID string, caller auth.Principal) auth.Principal {
+	return auth.Principal{Name: caller.Name, Role: auth.Enforcer, TaskID: taskID}
 }

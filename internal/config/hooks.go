@@ -50,9 +50,6 @@ func (c *Config) Path() string { return absolutePath(c.doc.Name) }
 // HookFolder is the data folder, in which hooks find the service.
 func (c *Config) HookFolder() hookclient.Folder { return hookclient.Folder(absolutePath(c.DataDir)) }
 
-// HookTokenFile is where the hooks' credential is kept.
-func (c *Config) HookTokenFile() string { return c.HookFolder().TokenFile() }
-
 // hookFiles gives all else that decides whether a hook runs and who answers it. The socket lies in the data folder.
 func (c *Config) hookFiles() []string {
 	if c.Hooks == nil {
@@ -72,10 +69,11 @@ func (c *Config) addHooks(rules *broker.Rules) error {
 	if c.Hooks == nil {
 		return nil
 	}
-	token, err := os.ReadFile(c.HookTokenFile())
+	tokenFile := c.HookFolder().TokenFile()
+	token, err := os.ReadFile(tokenFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		token = []byte(rand.Text())
-		err = renameio.WriteFile(c.HookTokenFile(), token, 0o600)
+		err = renameio.WriteFile(tokenFile, token, 0o600)
 	}
 	home, noHome := os.UserHomeDir()
 	if err := cmp.Or(err, noHome); err != nil {

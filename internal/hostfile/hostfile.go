@@ -24,9 +24,6 @@ import (
 // MaxServers is the most servers in one file.
 const MaxServers = 200
 
-// ErrNoServers says that a readable file lists no server.
-var ErrNoServers = errors.New("it lists no MCP server under mcpServers, servers or mcp_servers")
-
 // Server is one entry of a host's file.
 type Server struct {
 	Name string
@@ -86,7 +83,7 @@ func Read(path, here string) ([]Server, error) {
 	}
 	switch {
 	case len(entries) == 0:
-		return nil, doc.Locate(ErrNoServers)
+		return nil, doc.Locate(errors.New("it lists no MCP server under mcpServers, servers or mcp_servers"))
 	case len(entries) > MaxServers:
 		return nil, doc.Locate(fmt.Errorf("it lists more than %d servers", MaxServers))
 	}
